@@ -1,0 +1,53 @@
+//! Parsers for the flags that several commands share.
+
+use saltus::internal::engine::MAX_HEAPS;
+
+/// A whole number as `1600`, `100_000`, `1e5`, `2.5e6` or `2^20`.
+pub fn count(text: &str) -> Result<u64, String> {
+    let text = text.trim().replace('_', "").to_lowercase();
+    let malformed = || "expected a whole number such as 1600, 100_000, 1e5 or 2^20".to_owned();
+    let too_large = || format!("the limit is {}", u64::MAX);
+    let whole = |digits: &str| {
+        if digits.is_empty() || !digits.bytes().all(|digit| digit.is_ascii_digit()) {
+            return Err(malformed());
+        }
+        digits.parse::<u64>().map_err(|_| too_large())
+    };
+    let power = |base: u64, exponent: u64| base.checked_pow(exponent.try_into().ok()?);
+    if let Some((base, exponent)) = text.split_once('^') {
+        return power(whole(base)?, whole(exponent)?).ok_or_else(too_large);
+    }
+    let Some((mantissa, exponent)) = text.split_once('e') else {
+        return whole(&text);
+    };
+    let (units, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let fraction = fraction.trim_end_matches('0');
+    let exponent = whole(exponent.strip_prefix('+').unwrap_or(exponent))?;
+    let zeros = exponent.checked_sub(fraction.len() as u64).ok_or_else(malformed)?;
+    let digits = whole(&format!("{units}{fraction}"))?;
+    power(10, zeros).and_then(|scale| scale.checked_mul(digits)).ok_or_else(too_large)
+}
+
+/// A [`count`] of heaps that the engines can index.
+pub fn heaps(text: &str) -> Result<usize, String> {
+    match count(text)? {
+        heaps if heaps <= MAX_HEAPS as u64 => Ok(heaps as usize),
+        _ => Err(format!("the limit is {MAX_HEAPS} heaps")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_as_people_write_them() {
+        for (text, value) in [("0", 0), ("100_000", 100_000), ("1E5", 100_000), ("2.50e+3", 2500), ("2^20", 1 << 20)] {
+            assert_eq!(count(text), Ok(value));
+        }
+        for text in ["", "-1", "1.5", "1.55e1", "e5", "2^64", "1e20", "1e-2", "ten", "2^"] {
+            assert!(count(text).is_err(), "{text}");
+        }
+        assert!(heaps("2^31").unwrap_err().contains("limit"));
+    }
+}

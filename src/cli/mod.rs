@@ -1,0 +1,58 @@
+//! The command line: one file a command, and the exit statuses.
+
+mod args;
+mod interrupt;
+mod progress;
+mod sink;
+mod values;
+
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use saltus::Error;
+
+/// Sprague–Grundy values, periods and proofs for take-and-break games.
+#[derive(Parser)]
+#[command(name = "saltus", version, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Values(values::Args),
+}
+
+/// How a command that ran to its end exits.
+#[derive(Clone, Copy)]
+enum Status {
+    Done = 0,
+    Refuted = 3,
+    Undecided = 4,
+}
+
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Values(args) => values::run(args),
+    };
+    ExitCode::from(match outcome {
+        Ok(status) => status as u8,
+        // The reader, such as `head`, has all that it wants.
+        Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => 0,
+        Err(error) => {
+            tell(format_args!("error: {error}"));
+            match error {
+                Error::Input(_) => 2,
+                Error::Cancelled => 130,
+                _ => 1,
+            }
+        }
+    })
+}
+
+/// A line on stderr. Unlike `eprintln!`, it does not panic on a closed pipe.
+fn tell(line: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stderr(), "{line}");
+}

@@ -1,0 +1,65 @@
+//! The textbook enumeration: every move of every heap. Cubic, and the oracle for everything faster.
+
+use crate::Game;
+use crate::game::Rules;
+
+/// `G(0..=heaps)`.
+pub fn values(game: &Game, heaps: usize) -> Vec<u32> {
+    let mut g = Vec::with_capacity(heaps + 1);
+    while g.len() <= heaps {
+        g.push(next(game, &g));
+    }
+    g
+}
+
+/// The value of the heap that follows those in `g`.
+pub fn next(game: &Game, g: &[u32]) -> u32 {
+    let (heap, rules) = (g.len(), Rules::of(game));
+    // A nim-sum has no bit above those of its terms.
+    let bound = (*g.iter().max().unwrap_or(&0) as usize + 1).next_power_of_two();
+    let mut seen = vec![false; bound];
+    for take in 0..=rules.most_taken(heap as u64) {
+        let (digit, rest) = (game.digit(take), heap - take as usize);
+        if digit & 1 != 0 && rest == 0 {
+            seen[0] = true;
+        }
+        if digit & 2 != 0 && rest > 0 {
+            seen[g[rest] as usize] = true;
+        }
+        if digit & 4 != 0 {
+            let last = if rules == Rules::Grundy { rest.saturating_sub(1) / 2 } else { rest / 2 };
+            for a in 1..last + 1 {
+                seen[(g[a] ^ g[rest - a]) as usize] = true;
+            }
+        }
+        if digit & 8 != 0 {
+            for a in 1..rest / 3 + 1 {
+                for b in a..(rest - a) / 2 + 1 {
+                    seen[(g[a] ^ g[b] ^ g[rest - a - b]) as usize] = true;
+                }
+            }
+        }
+    }
+    seen.iter().position(|&seen| !seen).unwrap_or(bound) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// From the OEIS (A002186, A002187, A002188, A046695) and CGSuite's tests.
+    #[test]
+    fn published_first_values() {
+        let cases: [(&str, &[u32]); 6] = [
+            ("0.77", &[0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2, 6]),
+            ("0.137", &[0, 1, 1, 2, 0, 3, 1, 1, 0, 3]),
+            ("grundy", &[0, 0, 0, 1, 0, 2, 1, 0, 2, 1]),
+            ("0.6", &[0, 0, 1, 2, 0, 1, 2, 3, 1, 2]),
+            ("0.3003330[3]", &[0, 1, 0, 1, 2, 3, 2, 3, 4, 5, 4, 5, 6, 7, 6, 7, 8, 9, 8, 9, 10]),
+            ("lasker", &[0, 1, 2, 4, 3, 5, 6, 8, 7]),
+        ];
+        for (code, expected) in cases {
+            assert_eq!(values(&code.parse().unwrap(), expected.len() - 1), expected, "{code}");
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! Computing Grundy values.
+
+pub mod direct;
+pub mod repeating;
+pub mod three_heap;
+pub mod two_heap;
+mod values;
+
+pub use values::Values;
+pub(crate) use values::{Store, with_cells};
+
+use crate::game::Rules;
+use crate::{Game, Result};
+
+/// The largest `--heaps`. No value exceeds twice its heap, so every value fits 32 bits.
+pub const MAX_HEAPS: usize = (1 << 31) - 1;
+
+/// Told the last heap finished, many times a second. When it returns `false`, the engine stops early and
+/// keeps what it has: the values are then a shorter, exact prefix.
+pub type Watch<'a> = &'a (dyn Fn(usize) -> bool + Sync);
+
+/// Appends exact values of `game` up to heap `heaps` on the CPU, by the best method for its rules.
+pub fn extend(game: &Game, values: &mut Values, heaps: usize, watch: Watch) -> Result<()> {
+    match Rules::of(game) {
+        Rules::Repeating { .. } => repeating::extend(game, values, heaps, watch),
+        rules if rules.most_parts() == 3 => three_heap::extend(game, values, heaps, watch),
+        _ => two_heap::extend(game, values, heaps, watch),
+    }
+}

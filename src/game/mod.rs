@@ -1,0 +1,175 @@
+//! The rules of a game: codes, names and moves. No I/O.
+
+mod parse;
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use crate::{Error, Result};
+
+/// The most digits after the point, a repeating tail counted once.
+pub const MAX_DIGITS: usize = 64;
+
+/// The most digits of a census of every code: 1,048,575 hexadecimal codes.
+pub const MAX_CENSUS_DIGITS: usize = 5;
+
+/// A take-and-break game: a code `d0.d1d2…`, perhaps with a repeating tail, or Grundy's game.
+///
+/// Bit `2^j` of digit `dk` allows a move that removes `k` counters from a heap and leaves exactly `j` non-empty
+/// heaps. Two spellings of the same rules compare equal, and games sort in digit order.
+///
+/// ```
+/// let kayles: saltus::Game = "kayles".parse()?;
+/// assert_eq!(kayles, "·770".parse()?);
+/// assert_eq!(kayles.to_string(), "0.77");
+/// assert_eq!(kayles.id(), "g0_77");
+/// # Ok::<(), saltus::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Game {
+    /// `d0` and the digits before the tail, as few as possible.
+    head: Vec<u8>,
+    /// The shortest repeating block; empty for a finite code.
+    tail: Vec<u8>,
+    /// Grundy's game: `4.0` with parts that must differ.
+    unequal: bool,
+}
+
+impl Game {
+    /// The canonical form of `head` (from `d0`) followed by `tail` for ever.
+    fn new(mut head: Vec<u8>, mut tail: Vec<u8>) -> Game {
+        if tail.is_empty() {
+            tail.push(0);
+        }
+        let repeats = |n: &usize| tail.chunks(*n).all(|chunk| chunk == &tail[..*n]);
+        tail.truncate((1..tail.len()).find(repeats).unwrap_or(tail.len()));
+        while head.len() > 1 && head.last() == tail.last() {
+            head.pop();
+            tail.rotate_right(1);
+        }
+        if tail == [0] {
+            tail.clear();
+        }
+        Game { head, tail, unequal: false }
+    }
+
+    /// Every non-zero code `0.d1…` of at most `digits` hexadecimal digits, in digit order.
+    pub fn hexadecimal(digits: usize) -> Result<Vec<Game>> {
+        Game::every(digits, 4)
+    }
+
+    /// Every non-zero code `0.d1…` of at most `digits` octal digits, in digit order.
+    pub fn octal(digits: usize) -> Result<Vec<Game>> {
+        Game::every(digits, 3)
+    }
+
+    fn every(digits: usize, bits: usize) -> Result<Vec<Game>> {
+        if !(1..=MAX_CENSUS_DIGITS).contains(&digits) {
+            return Err(Error::Input(format!(
+                "a census of every code takes 1 to {MAX_CENSUS_DIGITS} digits, not {digits}"
+            )));
+        }
+        let code = |index: usize| {
+            let digit = |k: usize| (index >> (bits * (digits - k)) & ((1 << bits) - 1)) as u8;
+            Game::new((0..=digits).map(digit).collect(), Vec::new())
+        };
+        Ok((1..1 << (bits * digits)).map(code).collect())
+    }
+
+    /// A spelling that stays text in a spreadsheet and is safe in a file name, such as `g0_1e9`.
+    pub fn id(&self) -> String {
+        if self.unequal {
+            return self.to_string();
+        }
+        format!("g{self}").replace('.', "_").replace('[', "r").replace(']', "")
+    }
+
+    /// The digit for moves that remove `take` counters.
+    pub fn digit(&self, take: u64) -> u8 {
+        match take.checked_sub(self.head.len() as u64) {
+            None => self.head[take as usize],
+            Some(_) if self.tail.is_empty() => 0,
+            Some(past) => self.tail[(past % self.tail.len() as u64) as usize],
+        }
+    }
+}
+
+/// The shape of a game's rules, for the algorithms that depend on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rules<'a> {
+    /// The digits `d0..=dt`. The last is not 0, unless it is `d0`.
+    Finite(&'a [u8]),
+    /// The digits of `head`, from `d0`, then those of `tail` for ever.
+    Repeating {
+        /// The digits that come once.
+        head: &'a [u8],
+        /// The digits that repeat.
+        tail: &'a [u8],
+    },
+    /// Split a heap into two unequal heaps.
+    Grundy,
+}
+
+impl<'a> Rules<'a> {
+    /// The rules of `game`.
+    pub fn of(game: &'a Game) -> Self {
+        match (game.unequal, game.tail.is_empty()) {
+            (true, _) => Rules::Grundy,
+            (_, true) => Rules::Finite(&game.head),
+            _ => Rules::Repeating { head: &game.head, tail: &game.tail },
+        }
+    }
+
+    /// The most heaps that one move leaves.
+    pub fn most_parts(self) -> usize {
+        let union = |digits: &[u8]| digits.iter().fold(1, |all, digit| all | digit);
+        match self {
+            Rules::Finite(digits) => union(digits).ilog2() as usize,
+            Rules::Repeating { head, tail } => (union(head) | union(tail)).ilog2() as usize,
+            Rules::Grundy => 2,
+        }
+    }
+
+    /// The most counters that one move removes from a heap of `heap`.
+    pub fn most_taken(self, heap: u64) -> u64 {
+        match self {
+            Rules::Finite(digits) => heap.min(digits.len() as u64 - 1),
+            Rules::Repeating { .. } => heap,
+            Rules::Grundy => 0,
+        }
+    }
+}
+
+impl Ord for Game {
+    fn cmp(&self, other: &Self) -> Ordering {
+        // Two eventually periodic strings that agree this far agree for ever.
+        let span = self.head.len().max(other.head.len()) + self.tail.len() + other.tail.len();
+        let ours = (0..=span as u64).map(|k| self.digit(k));
+        let theirs = (0..=span as u64).map(|k| other.digit(k));
+        ours.cmp(theirs).then(self.unequal.cmp(&other.unequal))
+    }
+}
+
+impl PartialOrd for Game {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let hex = |digits: &[u8]| digits.iter().map(|d| format!("{d:x}")).collect::<String>();
+        let (lead, digits) = (self.head[0], hex(&self.head[1..]));
+        f.pad(&match Rules::of(self) {
+            Rules::Grundy => "grundy".to_owned(),
+            Rules::Repeating { tail, .. } => format!("{lead:x}.{digits}[{}]", hex(tail)),
+            Rules::Finite(_) => format!("{lead:x}.{digits:0<1}"),
+        })
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

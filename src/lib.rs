@@ -1,0 +1,33 @@
+//! Sprague–Grundy values, periods and proofs for take-and-break games.
+
+mod census;
+mod engine;
+mod error;
+mod game;
+mod output;
+mod pattern;
+
+pub use engine::Values;
+pub use error::{Error, Result};
+pub use game::Game;
+pub use pattern::{Break, Budget, Pattern, Proved, Verdict};
+
+/// What the `saltus` binary, its tests and its benchmarks share. Not part of the API: it changes without notice.
+#[doc(hidden)]
+pub mod internal {
+    pub mod census {
+        pub use crate::census::*;
+    }
+    pub mod engine {
+        pub use crate::engine::*;
+    }
+    pub mod game {
+        pub use crate::game::*;
+    }
+    pub mod output {
+        pub use crate::output::*;
+    }
+    pub mod pattern {
+        pub use crate::pattern::*;
+    }
+}

@@ -1,0 +1,71 @@
+//! Finds the pattern that a window shows, in linear time.
+//!
+//! A pattern holds from heap `e` exactly when the differences `G(n+1) - G(n)` have period `p` from there. Read
+//! backwards from the window's end, that is a match of the differences with themselves at offset `p`, and the
+//! Z-algorithm gives the length of the match at every offset.
+
+use super::Pattern;
+use crate::engine::{Values, with_cells};
+
+/// The observed pattern of least period, then least preperiod, in the window that `values` fills.
+pub fn detect(values: &Values, max_period: usize) -> Option<Pattern> {
+    with_cells!(&values.0, cells => detect_in(cells, max_period))
+}
+
+fn detect_in<T: Copy + Into<i64>>(g: &[T], max_period: usize) -> Option<Pattern> {
+    let n = g.len().checked_sub(1)?;
+    let back = |i: usize| g[n - i].into();
+    let step = |i: usize| back(i) - back(i + 1);
+    let mut matched = vec![0u32];
+    // The match that reaches furthest: steps `start..end` equal steps `0..end - start`.
+    let (mut start, mut end) = (0, 0);
+    for p in 1..=max_period.min(n / 2) {
+        let mut len = if p < end { (matched[p - start] as usize).min(end - p) } else { 0 };
+        while p + len < n && step(len) == step(p + len) {
+            len += 1;
+        }
+        if p + len > end {
+            (start, end) = (p, p + len);
+        }
+        matched.push(len as u32);
+        let (e, saltus) = (n - p - len, back(0) - back(p));
+        if saltus >= 0 && e <= n / 2 && n - e >= 2 * p {
+            return Some(Pattern { period: p as u64, saltus: saltus as u64, preperiod: e as u64 });
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn by_definition(g: &[u32], max_period: usize) -> Option<Pattern> {
+        let n = g.len() - 1;
+        (1..=max_period).find_map(|p| {
+            (0..=n / 2).filter(|e| n - e >= 2 * p).find_map(|e| {
+                let saltus = g[e + p].checked_sub(g[e])?;
+                let holds = (e..=n - p).all(|i| g[i + p] == g[i] + saltus);
+                holds.then_some(Pattern { period: p as u64, saltus: saltus.into(), preperiod: e as u64 })
+            })
+        })
+    }
+
+    #[test]
+    fn agrees_with_the_definition() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut found = 0;
+        for _ in 0..5000 {
+            let (p, saltus, e) = (rng.usize(1..9), rng.i32(-1..3), rng.usize(0..20));
+            let mut g = Vec::new();
+            for i in 0..rng.usize(1..50) {
+                g.push(if i < e + p { rng.u32(100..102) } else { (g[i - p] as i32 + saltus) as u32 });
+            }
+            let max_period = rng.usize(0..30);
+            let expected = by_definition(&g, max_period);
+            assert_eq!(detect(&g.iter().copied().collect(), max_period), expected, "{g:?}");
+            found += usize::from(expected.is_some());
+        }
+        assert!((500..4500).contains(&found));
+    }
+}
