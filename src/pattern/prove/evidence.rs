@@ -1,0 +1,97 @@
+//! The exact values that a pattern has been compared with.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::Break;
+use crate::engine::{self, Store, Values, Watch, with_cells};
+use crate::{Error, Game, Pattern, Result};
+
+/// Why the comparison cannot go on.
+pub(super) enum Stop {
+    Broken(Break),
+    Error(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Stop {
+        Stop::Error(error)
+    }
+}
+
+/// Exact values from heap 0, all of which fit the pattern.
+#[derive(Clone)]
+pub(super) struct Evidence<'a> {
+    pattern: Pattern,
+    values: Cow<'a, Values>,
+    /// `G(0..preperiod + period)`, copied once for all the games that share it.
+    start: Option<Arc<Values>>,
+}
+
+impl<'a> Evidence<'a> {
+    pub fn new(pattern: Pattern, known: &'a Values) -> Result<Self, Stop> {
+        let mut evidence = Evidence { pattern, values: Cow::Borrowed(known), start: None };
+        evidence.compare(0)?;
+        Ok(evidence)
+    }
+
+    /// Whether the pattern is known to hold up to `heap`.
+    pub fn covers(&self, heap: u64) -> bool {
+        heap < self.values.len() as u64
+    }
+
+    /// Computes `game` up to `heap`, in doubling steps so that an early break is cheap.
+    pub fn extend(&mut self, game: &Game, heap: u64, watch: Watch) -> Result<(), Stop> {
+        while !self.covers(heap) {
+            let from = self.values.len();
+            let step = (2 * from as u64).max(self.first_claim()).max(64);
+            let to = if heap / 3 < step / 2 { heap } else { step } as usize;
+            engine::extend(game, self.values.to_mut(), to, watch)?;
+            if self.values.len() <= to {
+                return Err(Error::Cancelled.into());
+            }
+            self.compare(from)?;
+        }
+        Ok(())
+    }
+
+    /// The first heap whose value the pattern predicts. Saturates.
+    pub fn first_claim(&self) -> u64 {
+        self.pattern.preperiod.saturating_add(self.pattern.period)
+    }
+
+    /// The values before [`Self::first_claim`], which must be covered.
+    pub fn start(&mut self) -> Arc<Values> {
+        let len = self.first_claim() as usize;
+        let copy = || match &self.values.0 {
+            Store::U8(cells) => Store::U8(cells[..len].to_vec()),
+            Store::U16(cells) => Store::U16(cells[..len].to_vec()),
+            Store::U32(cells) => Store::U32(cells[..len].to_vec()),
+        };
+        self.start.get_or_insert_with(|| Arc::new(Values(copy()))).clone()
+    }
+
+    fn compare(&mut self, from: usize) -> Result<(), Stop> {
+        if !self.covers(self.first_claim()) {
+            return Ok(());
+        }
+        let from = from.max(self.first_claim() as usize);
+        match with_cells!(&self.values.0, cells => first_break(cells, from, self.pattern)) {
+            Some(found) => Err(Stop::Broken(found)),
+            None => {
+                self.start();
+                Ok(())
+            }
+        }
+    }
+}
+
+fn first_break<T: Copy + Into<u64>>(g: &[T], from: usize, pattern: Pattern) -> Option<Break> {
+    let pairs = g[from..].iter().zip(&g[from - pattern.period as usize..]);
+    let claims = pairs.zip(from as u64..).map(|((&actual, &earlier), heap)| Break {
+        heap,
+        actual: actual.into(),
+        predicted: earlier.into() + pattern.saltus,
+    });
+    claims.into_iter().find(|claim| claim.actual != claim.predicted)
+}

@@ -1,0 +1,74 @@
+//! The prover's answers.
+
+use std::sync::Arc;
+
+use crate::{Pattern, Values};
+
+/// The prover's answer.
+#[derive(Clone, Debug)]
+pub enum Verdict {
+    /// The pattern holds for ever.
+    Proved(Proved),
+    /// The pattern fails.
+    Refuted(Break),
+    /// The budget ran out, or no theorem covers the game. The text says which.
+    Undecided(String),
+}
+
+/// The first heap at which a pattern fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Break {
+    /// The heap.
+    pub heap: u64,
+    /// Its true value.
+    pub actual: u64,
+    /// The value that the pattern gives it.
+    pub predicted: u64,
+}
+
+/// A theorem whose conditions were checked, with the figures that show how.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Theorem {
+    ExactPeriod { last_heap: u64 },
+}
+
+/// A pattern that holds for ever. Only the prover makes one.
+#[derive(Clone, Debug)]
+pub struct Proved {
+    pub(super) pattern: Pattern,
+    pub(super) theorem: Theorem,
+    /// `G(0..preperiod + period)`.
+    pub(super) start: Arc<Values>,
+}
+
+impl Proved {
+    /// The pattern that was proved.
+    pub fn pattern(&self) -> Pattern {
+        self.pattern
+    }
+
+    /// The theorem's name, as in the census's `proof` column.
+    pub fn theorem(&self) -> &'static str {
+        match self.theorem {
+            Theorem::ExactPeriod { .. } => "exact-period",
+        }
+    }
+
+    /// Why the pattern holds, in a sentence.
+    pub fn reason(&self) -> String {
+        match self.theorem {
+            Theorem::ExactPeriod { last_heap } => format!(
+                "The period holds up to heap {last_heap}, and past that heap every move has a counterpart of equal \
+                 value in an earlier repetition."
+            ),
+        }
+    }
+
+    /// `G(heap)` in constant time, for any heap up to 10^18; `None` only where the value would not fit 64 bits.
+    pub fn value(&self, heap: u64) -> Option<u64> {
+        let Pattern { period, saltus, preperiod } = self.pattern;
+        let laps = heap.saturating_sub(preperiod) / period;
+        laps.checked_mul(saltus)?.checked_add(self.start.at((heap - laps * period) as usize).into())
+    }
+}
