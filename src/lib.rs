@@ -4,6 +4,7 @@ mod census;
 mod engine;
 mod error;
 mod game;
+mod input;
 mod output;
 mod pattern;
 
@@ -23,6 +24,9 @@ pub mod internal {
     }
     pub mod game {
         pub use crate::game::*;
+    }
+    pub mod input {
+        pub use crate::input::*;
     }
     pub mod output {
         pub use crate::output::*;
