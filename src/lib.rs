@@ -11,7 +11,7 @@ mod pattern;
 pub use engine::Values;
 pub use error::{Error, Result};
 pub use game::Game;
-pub use pattern::{Break, Budget, Pattern, Proved, Verdict};
+pub use pattern::{Break, Budget, Pattern, Proved, Verdict, prove};
 
 /// What the `saltus` binary, its tests and its benchmarks share. Not part of the API: it changes without notice.
 #[doc(hidden)]

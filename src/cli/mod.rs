@@ -3,6 +3,7 @@
 mod args;
 mod interrupt;
 mod progress;
+mod prove;
 mod sink;
 mod values;
 
@@ -23,6 +24,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Values(values::Args),
+    Prove(prove::Args),
 }
 
 /// How a command that ran to its end exits.
@@ -36,6 +38,7 @@ enum Status {
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Values(args) => values::run(args),
+        Command::Prove(args) => prove::run(args),
     };
     ExitCode::from(match outcome {
         Ok(status) => status as u8,

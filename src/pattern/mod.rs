@@ -5,8 +5,10 @@ mod prove;
 
 use std::fmt;
 
+use crate::Values;
+
 pub use detect::detect;
-pub use prove::{Break, Budget, Proved, Prover, Verdict};
+pub use prove::{Break, Budget, Proved, Prover, Verdict, prove};
 
 /// The claim that `G(n + period) = G(n) + saltus` for every `n >= preperiod`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,6 +19,14 @@ pub struct Pattern {
     pub saltus: u64,
     /// The first heap from which the claim holds.
     pub preperiod: u64,
+}
+
+impl Pattern {
+    /// The value that the pattern gives `heap` when `start` holds `G(0..preperiod + period)`, if it fits.
+    fn value(self, start: &Values, heap: u64) -> Option<u64> {
+        let laps = heap.saturating_sub(self.preperiod) / self.period;
+        laps.checked_mul(self.saltus)?.checked_add(start.at((heap - laps * self.period) as usize).into())
+    }
 }
 
 /// `period/saltus/preperiod`.

@@ -1,38 +1,66 @@
 //! Deciding a pattern. `docs/proofs.md` states and proves the theorems.
 
+mod blocks;
 mod budget;
+mod case;
 mod evidence;
 mod exact;
+mod grid;
 mod shape;
+mod splits;
+mod table;
+#[cfg(test)]
+mod tests;
+mod types;
 mod verdict;
 
 pub use budget::Budget;
 pub use verdict::{Break, Proved, Verdict};
 
-use self::budget::{cost, reach};
+use self::case::Case;
 use self::evidence::{Evidence, Stop};
-use self::shape::Shape;
-use self::verdict::Theorem;
+use self::types::Catalogue;
 use super::Pattern;
-use crate::engine::{MAX_HEAPS, Values, Watch};
+use crate::engine::{Values, Watch};
 use crate::{Error, Game, Result};
 
 /// Keeps every predicted value within 64 bits.
 const MAX_SALTUS: u64 = 1_000_000_000_000_000_000;
 
-/// Where no proof is within the budget, one step in this many is spent on looking for a break.
-const SEARCH_SHARE: u64 = 16;
+/// Called often during long work. Fails when the caller asks to stop.
+type Pulse<'a> = &'a dyn Fn() -> Result<()>;
+
+/// Decides whether `pattern` holds for ever in `game`.
+///
+/// Fails with [`Error::Input`] if the period is 0 or the saltus exceeds 10^18.
+///
+/// ```
+/// use saltus::{Budget, Pattern, Verdict};
+///
+/// let pattern = Pattern { period: 6, saltus: 3, preperiod: 0 };
+/// let Verdict::Proved(proved) = saltus::prove(&"0.3f".parse()?, pattern, Budget::default())? else { panic!() };
+/// assert_eq!(proved.value(6 * 10u64.pow(17)), Some(3 * 10u64.pow(17)));
+///
+/// let pattern = Pattern { period: 43, saltus: 32, preperiod: 604 };
+/// let Verdict::Refuted(at) = saltus::prove(&"0.f6".parse()?, pattern, Budget::default())? else { panic!() };
+/// assert_eq!((at.heap, at.actual, at.predicted), (1929, 326, 1253));
+/// # Ok::<(), saltus::Error>(())
+/// ```
+pub fn prove(game: &Game, pattern: Pattern, budget: Budget) -> Result<Verdict> {
+    Ok(Prover::new(budget).decide(&[game], pattern, &Values::default(), &|_| true)?.remove(0))
+}
 
 /// Decides patterns, and keeps the tables that decisions share.
 #[derive(Default)]
 pub struct Prover {
     budget: Budget,
+    catalogue: Catalogue,
 }
 
 impl Prover {
     /// A prover that gives each pattern this budget.
     pub fn new(budget: Budget) -> Self {
-        Prover { budget }
+        Prover { budget, catalogue: Catalogue::default() }
     }
 
     /// One verdict for each of `games`, which all begin with the exact values `known` (perhaps none).
@@ -50,36 +78,15 @@ impl Prover {
             Stop::Broken(found) => Ok(Verdict::Refuted(found)),
             Stop::Error(error) => Err(error),
         };
-        match Evidence::new(pattern, known) {
-            Ok(shared) => games
-                .iter()
-                .map(|game| self.decide_one(game, pattern, shared.clone(), watch).or_else(stopped))
-                .collect(),
-            Err(stop) => Ok(vec![stopped(stop)?; games.len()]),
-        }
-    }
-
-    fn decide_one(&self, game: &Game, pattern: Pattern, mut evidence: Evidence, watch: Watch) -> Result<Verdict, Stop> {
-        let cause = match Shape::of(game).filter(|_| pattern.saltus == 0) {
-            None => "no theorem covers this game".into(),
-            Some(shape) => {
-                let last_heap = exact::last_heap(shape, pattern);
-                if evidence.covers(last_heap) || last_heap <= reach(game, self.budget.0) {
-                    evidence.extend(game, last_heap, watch)?;
-                    let theorem = Theorem::ExactPeriod { last_heap };
-                    return Ok(Verdict::Proved(Proved { pattern, theorem, start: evidence.start() }));
-                }
-                if last_heap > MAX_HEAPS as u64 {
-                    format!("a proof needs more than the limit of {MAX_HEAPS} heaps")
-                } else {
-                    format!("a proof needs a budget of {}", cost(game, last_heap))
-                }
-            }
+        let shared = match Evidence::new(pattern, known) {
+            Ok(evidence) => evidence,
+            Err(stop) => return Ok(vec![stopped(stop)?; games.len()]),
         };
-        let searched = reach(game, self.budget.0 / SEARCH_SHARE);
-        if evidence.first_claim() <= searched {
-            evidence.extend(game, searched, watch)?;
-        }
-        Ok(Verdict::Undecided(cause))
+        let mut table = None;
+        let decide = |&game| {
+            let case = Case { prover: self, game, pattern, evidence: shared.clone(), watch };
+            case.decide(&mut table).or_else(stopped)
+        };
+        games.iter().map(decide).collect()
     }
 }

@@ -31,6 +31,7 @@ pub struct Break {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Theorem {
     ExactPeriod { last_heap: u64 },
+    CarryTypes { types: usize, height: i128 },
 }
 
 /// A pattern that holds for ever. Only the prover makes one.
@@ -52,6 +53,7 @@ impl Proved {
     pub fn theorem(&self) -> &'static str {
         match self.theorem {
             Theorem::ExactPeriod { .. } => "exact-period",
+            Theorem::CarryTypes { .. } => "carry-types",
         }
     }
 
@@ -62,13 +64,15 @@ impl Proved {
                 "The period holds up to heap {last_heap}, and past that heap every move has a counterpart of equal \
                  value in an earlier repetition."
             ),
+            Theorem::CarryTypes { types, height } => format!(
+                "With values cut into blocks of {height}, the mex rule at every heap reduces to {types} types of \
+                 carry, and the pattern obeys it in each."
+            ),
         }
     }
 
     /// `G(heap)` in constant time, for any heap up to 10^18; `None` only where the value would not fit 64 bits.
     pub fn value(&self, heap: u64) -> Option<u64> {
-        let Pattern { period, saltus, preperiod } = self.pattern;
-        let laps = heap.saturating_sub(preperiod) / period;
-        laps.checked_mul(saltus)?.checked_add(self.start.at((heap - laps * period) as usize).into())
+        self.pattern.value(&self.start, heap)
     }
 }

@@ -1,0 +1,119 @@
+//! One game and one pattern: picks the theorem, and the cheaper way to check its conditions.
+//!
+//! Every choice here rests on a cost given by formula. Values already known and tables already built save time, but
+//! never change what the budget allows.
+
+use super::blocks::Blocks;
+use super::budget::{cost, reach};
+use super::evidence::{Evidence, Stop};
+use super::shape::Shape;
+use super::splits::Family;
+use super::table::Table;
+use super::verdict::Theorem;
+use super::{Proved, Prover, Verdict, exact};
+use crate::engine::{MAX_HEAPS, Watch};
+use crate::{Error, Game, Pattern};
+
+/// One step in this many may go on looking for an early break, and as many on listing types.
+const SHARE: u64 = 16;
+
+pub(super) struct Case<'a> {
+    pub prover: &'a Prover,
+    pub game: &'a Game,
+    pub pattern: Pattern,
+    pub evidence: Evidence<'a>,
+    pub watch: Watch<'a>,
+}
+
+impl Case<'_> {
+    /// `table` is the last one that another game used.
+    pub fn decide(mut self, table: &mut Option<Table>) -> Result<Verdict, Stop> {
+        let Some(shape) = Shape::of(self.game) else {
+            return self.give_up("no theorem covers this game".into());
+        };
+        if self.pattern.saltus > 0 {
+            return self.arithmetic(shape, table);
+        }
+        let last_heap = exact::last_heap(shape, self.pattern);
+        if !self.holds_to(last_heap)? {
+            return self.give_up(needs("a proof", self.price(last_heap)));
+        }
+        Ok(self.proved(Theorem::ExactPeriod { last_heap }))
+    }
+
+    fn arithmetic(mut self, shape: Shape, table: &mut Option<Table>) -> Result<Verdict, Stop> {
+        let (budget, first_claim, watch) = (self.prover.budget.0, self.evidence.first_claim(), self.watch);
+        if !self.holds_to(first_claim)? {
+            return self.give_up(needs("reaching the end of the first period", self.price(first_claim)));
+        }
+        let pulse = || if watch(first_claim as usize) { Ok(()) } else { Err(Error::Cancelled) };
+        // Most false patterns fail within a few periods.
+        self.search((first_claim + self.pattern.period).min(reach(self.game, budget / SHARE)))?;
+
+        let blocks = Blocks::new(shape, self.pattern, self.evidence.start());
+        let family = Family { modulus: blocks.modulus, tail: shape.tail.is_some() };
+        let Some(types) = self.prover.catalogue.get(family, budget / SHARE, &pulse)? else {
+            return self.give_up(format!("the types of carry modulo {} are too many for the budget", family.modulus));
+        };
+        let theorem = Theorem::CarryTypes { types: types.list.len(), height: blocks.height };
+        let last_heap = blocks.last_heap(types.last_block());
+        let by_values = self.price(last_heap);
+        let by_table = Table::cost(self.game, shape, &blocks, &types);
+        let cheaper = |&steps: &u64| steps <= budget && by_values.is_none_or(|by_values| steps < by_values);
+
+        if let Some(steps) = by_table.filter(cheaper).filter(|_| !self.evidence.covers(last_heap)) {
+            self.search(reach(self.game, steps / SHARE))?;
+            let table = match table.take_if(|table| table.blocks == blocks) {
+                Some(same) => table.insert(same),
+                None => table.insert(Table::new(blocks, &pulse)?),
+            };
+            if let Some(found) = table.first_break(self.game, &types, &pulse)? {
+                return Ok(Verdict::Refuted(found));
+            }
+        } else if !self.holds_to(last_heap)? {
+            return self.give_up(needs("a proof", by_values.into_iter().chain(by_table).min()));
+        }
+        Ok(self.proved(theorem))
+    }
+
+    /// The steps to compute up to `heap`, unless no engine goes so far.
+    fn price(&self, heap: u64) -> Option<u64> {
+        (heap <= MAX_HEAPS as u64).then(|| cost(self.game, heap)).filter(|&steps| steps < u64::MAX)
+    }
+
+    /// Checks the pattern up to `heap`, or answers `false` at once if the budget does not go so far.
+    fn holds_to(&mut self, heap: u64) -> Result<bool, Stop> {
+        if self.price(heap).is_some_and(|steps| steps <= self.prover.budget.0) {
+            self.evidence.extend(self.game, heap, self.watch)?;
+        }
+        Ok(self.evidence.covers(heap))
+    }
+
+    /// Looks for a break up to `heap`, if the pattern claims anything by then.
+    fn search(&mut self, heap: u64) -> Result<(), Stop> {
+        if self.evidence.first_claim() <= heap {
+            self.evidence.extend(self.game, heap, self.watch)?;
+        }
+        Ok(())
+    }
+
+    fn proved(mut self, theorem: Theorem) -> Verdict {
+        Verdict::Proved(Proved { pattern: self.pattern, theorem, start: self.evidence.start() })
+    }
+
+    fn give_up(&mut self, cause: String) -> Result<Verdict, Stop> {
+        let searched = reach(self.game, self.prover.budget.0 / SHARE);
+        self.search(searched)?;
+        Ok(Verdict::Undecided(match self.evidence.first_claim() <= searched {
+            true => format!("it holds up to heap {searched}, but {cause}"),
+            false => cause,
+        }))
+    }
+}
+
+fn needs(task: &str, steps: Option<u64>) -> String {
+    match steps {
+        Some(steps) => format!("{task} needs a budget of {steps}"),
+        None => format!("{task} is beyond any budget"),
+    }
+}
