@@ -87,6 +87,13 @@ impl Values {
         self.push(value);
     }
 
+    /// Makes room for `more` values of the present width, or says that memory has run out.
+    pub(crate) fn reserve(&mut self, more: usize) -> crate::Result<()> {
+        let heaps = self.len() + more;
+        with_cells!(&mut self.0, cells => cells.try_reserve(more).or_else(|_| cells.try_reserve_exact(more)))
+            .map_err(|_| crate::Error::Failed(format!("there is not enough memory for {heaps} values")))
+    }
+
     pub(crate) fn truncate(&mut self, len: usize) {
         with_cells!(&mut self.0, cells => cells.truncate(len));
     }

@@ -1,17 +1,142 @@
-//! Runs the direct enumeration.
+//! Games whose moves leave at most two heaps: finite octal codes and Grundy's game.
+//!
+//! The heaps are taken in stages. Each stage picks the best mask for the values so far, and then the cheaper of
+//! two exact methods, `sparse` or `dense`. `docs/two-heap.md` describes them.
 
-use super::{Values, Watch, direct};
-use crate::{Game, Result};
+mod cell;
+mod dense;
+mod depth;
+mod guess;
+mod mask;
+mod moves;
+mod planes;
+mod rows;
+mod sieve;
+mod sparse;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod witness;
+
+pub use depth::depth;
+pub use mask::Mask;
+pub use tally::best_mask;
+
+use cell::{Cell, Isa};
+use dense::Dense;
+use moves::Moves;
+use sparse::Sparse;
+use tally::Tally;
+
+use super::{Values, Watch, with_cells};
+use crate::{Error, Game, Result};
+
+/// From this heap on every move is possible, with room to spare. The methods rely on that.
+const FIRST_FAST: usize = 256;
+
+/// Below this heap no block is long enough to share among threads.
+const FIRST_THREADED: usize = 8192;
+
+/// How the heaps of a stage are computed.
+#[derive(Clone, Copy, Debug)]
+enum Method {
+    Sparse(Mask),
+    Dense,
+}
+
+/// What a method works from.
+struct Stage<'a> {
+    moves: &'a Moves,
+    /// Of the values before the stage. Its bound holds throughout the stage.
+    tally: &'a Tally,
+    /// The heap after the stage's last.
+    end: usize,
+    threaded: bool,
+    watch: Watch<'a>,
+}
+
+/// Why a method returned.
+enum Stop {
+    Done,
+    /// The next heap's value is the bound, which may need wider cells.
+    AtBound,
+    /// By `watch`.
+    Asked,
+}
 
 /// Appends exact values of `game` up to heap `heaps`.
 pub fn extend(game: &Game, values: &mut Values, heaps: usize, watch: Watch) -> Result<()> {
-    let mut g = values.to_vec();
-    while g.len() <= heaps {
-        g.push(direct::next(game, &g));
-        values.push(g[g.len() - 1]);
-        if !watch(g.len() - 1) {
-            break;
+    let moves = Moves::of(game, Isa::detect())
+        .ok_or_else(|| Error::Input(format!("{game} is not a finite code whose moves leave at most two heaps")))?;
+    if heaps >= FIRST_THREADED && rayon::current_num_threads() > 1 {
+        // From a thread of the pool, sharing out a block costs no switch of threads.
+        rayon::scope(|_| extend_by(&moves, None, values, heaps, watch))
+    } else {
+        extend_by(&moves, None, values, heaps, watch)
+    }
+}
+
+fn extend_by(moves: &Moves, forced: Option<Method>, values: &mut Values, heaps: usize, watch: Watch) -> Result<()> {
+    let (mut tally, mut dense, mut sparse) = (Tally::default(), Dense::new(), None::<Sparse>);
+    while values.len() <= heaps {
+        let len = values.len();
+        let end = (heaps + 1).min(len + (len / 4).max(FIRST_FAST));
+        // A guess may run a few heaps over.
+        values.reserve(end - len + 64)?;
+        let stop = if moves.splits.is_empty() {
+            extend_unsplit(moves, values, end, watch)
+        } else {
+            with_cells!(&values.0, g => tally.update(g));
+            let threaded = len >= FIRST_THREADED && rayon::current_num_threads() > 1;
+            let stage = Stage { moves, tally: &tally, end, threaded, watch };
+            if len < FIRST_FAST {
+                values.push(with_cells!(&values.0, g => moves.next(g, tally.bound())) as u32);
+                if watch(len) { Stop::Done } else { Stop::Asked }
+            } else {
+                with_cells!(&mut values.0, g => match forced.unwrap_or_else(|| choose(g, &stage)) {
+                    Method::Dense => dense.run(g, &stage),
+                    Method::Sparse(mask) => {
+                        sparse.take_if(|sparse| sparse.mask() != mask);
+                        sparse.get_or_insert_with(|| Sparse::new(mask)).run(g, &stage)
+                    }
+                })
+            }
+        };
+        match stop {
+            Stop::Done => {}
+            Stop::AtBound => values.push(tally.bound() as u32),
+            Stop::Asked => break,
         }
     }
     Ok(())
+}
+
+/// The method that should take fewer cycles a heap.
+fn choose<T: Cell>(g: &[T], stage: &Stage) -> Method {
+    let (heap, bound) = (g.len(), stage.tally.bound() as f64);
+    let (mask, rare) = best_mask(stage.tally.counts(), &stage.moves.splits);
+    let recent = heap - (heap / 8).min(4096)..heap;
+    let rate = recent.clone().filter(|&heap| mask.is_rare(heap, g[heap].index())).count() as f64 / recent.len() as f64;
+    let guess = 1.2 * rare as f64 + 30.0;
+    let (check, plan) = (bound * bound / 2.0 + 20_000.0, 3000.0 * bound / (stage.end - heap) as f64);
+    // A rare heap costs a scan of all its pairs, and the guesses after it.
+    let upsets = rate * 0.1 * (heap * stage.moves.splits.len()) as f64 + (2.0 * check * guess * rate).sqrt();
+    if guess + check / 500.0 + plan + upsets < Dense::cost(stage.moves, heap) {
+        Method::Sparse(mask)
+    } else {
+        Method::Dense
+    }
+}
+
+/// Without splits a heap has at most 65 options, so one word holds them.
+fn extend_unsplit(moves: &Moves, values: &mut Values, end: usize, watch: Watch) -> Stop {
+    for heap in values.len()..end {
+        let seen =
+            with_cells!(&values.0, g => moves.unsplit(g, heap).fold(0u128, |seen, value| seen | 1 << value.min(127)));
+        values.push(seen.trailing_ones());
+        if (heap % 4096 == 0 || heap + 1 == end) && !watch(heap) {
+            return Stop::Asked;
+        }
+    }
+    Stop::Done
 }

@@ -1,0 +1,55 @@
+//! How far a scan from the smallest part must go to confirm the values: the `depth` of `saltus stats`.
+
+use super::FIRST_FAST;
+use super::cell::{Cell, Isa};
+use super::mask::Mask;
+use super::moves::Moves;
+use super::tally::Tally;
+use super::witness::Witnesses;
+use crate::engine::{Values, Watch, with_cells};
+use crate::{Error, Game, Result};
+
+/// The least `d` such that every rare value below a heap's own is the value of an option that is not a split or has
+/// a part of at most `d`. `None` for a game that the sparse-space method does not cover.
+///
+/// `values` must be exact. `watch` is told how many heaps are done.
+pub fn depth(game: &Game, values: &Values, mask: Mask, watch: Watch) -> Result<Option<usize>> {
+    let Some(moves) = Moves::of(game, Isa::detect()).filter(|moves| !moves.splits.is_empty()) else {
+        return Ok(None);
+    };
+    rayon::scope(|_| with_cells!(&values.0, g => deepest(&moves, g, mask, watch))).map(Some)
+}
+
+/// Any witness within the depth so far will do, so only the doubts need their least one. The largest heaps go
+/// first: a heap below twice the depth cannot raise it, and that spares a dense game nearly all of its heaps.
+fn deepest<T: Cell>(moves: &Moves, g: &[T], mask: Mask, watch: Watch) -> Result<usize> {
+    let least = |heap: usize, value: usize| {
+        let wrong = || Error::Failed(format!("the value of heap {heap} is wrong: no option has the value {value}"));
+        moves.least_witness(g, heap, value).ok_or_else(wrong)
+    };
+    let mut tally = Tally::default();
+    tally.update(g);
+    let (mut depth, mut end, mut len) = (0, g.len(), 1);
+    while end > FIRST_FAST.max(2 * depth) {
+        let start = (end - len.min(end / 4)).max(FIRST_FAST).max(2 * depth);
+        let mut witnesses = Witnesses::new(moves, &tally, mask, g, start..end, depth);
+        for first in (start..end).step_by(witnesses.block()) {
+            let last = end.min(first + witnesses.block());
+            for doubt in witnesses.doubts(g, first..last, rayon::current_num_threads() > 1) {
+                if doubt.heap > 2 * depth {
+                    depth = depth.max(least(doubt.heap, doubt.value)?);
+                }
+            }
+            if !watch(g.len() - end + last - start) {
+                return Err(Error::Cancelled);
+            }
+        }
+        (end, len) = (start, end.min(2 * len));
+    }
+    for heap in 2 * depth..end {
+        for value in (0..g[heap].index()).filter(|&value| mask.is_rare(heap, value)) {
+            depth = depth.max(least(heap, value)?);
+        }
+    }
+    Ok(depth)
+}

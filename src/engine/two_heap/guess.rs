@@ -1,0 +1,188 @@
+//! The first half of the sparse-space method: each heap's least common value that is not an option.
+//!
+//! A split has a common value only if exactly one part is rare, so the pairs with a rare heap give every common
+//! option. The result is the heap's value unless a smaller, rare value is missing too, which `witness` checks.
+//! Each rare heap is paired with eight consecutive heaps at a time.
+
+use rayon::prelude::*;
+
+use super::cell::Cell;
+use super::mask::Mask;
+use super::moves::Moves;
+use super::rows::Rows;
+
+const LANES: usize = 8;
+
+/// With threads, the rare heaps from this one on are paired with this many heaps at a time.
+const BATCH: usize = 512;
+
+/// A rare heap.
+#[derive(Clone, Copy)]
+pub struct Rare {
+    pub heap: u32,
+    pub value: u32,
+}
+
+/// The rare heaps, by how they can be paired while the rows from `first` on are filled.
+struct Tiers<'a> {
+    /// Too small for the lanes, whose other parts would not be known yet.
+    near: &'a [Rare],
+    lanes: &'a [Rare],
+    /// Too large to be a part in every row.
+    late: &'a [Rare],
+}
+
+impl<'a> Tiers<'a> {
+    fn new(rare: &'a [Rare], moves: &Moves, first: usize) -> Self {
+        let (rare, late) = split_at_heap(rare, first);
+        let (near, lanes) = split_at_heap(rare, LANES.saturating_sub(moves.least_split()));
+        Tiers { near, lanes, late }
+    }
+
+    /// Visits the values of the splits of `rest` that the lanes leave out.
+    #[inline(always)]
+    fn singly<T: Cell>(&self, g: &[T], rest: usize, mut visit: impl FnMut(usize)) {
+        let value = |rare: &Rare| g[rest - rare.heap as usize].index() ^ rare.value as usize;
+        for rare in self.near {
+            visit(value(rare));
+        }
+        for rare in self.late {
+            if (rare.heap as usize) < rest {
+                visit(value(rare));
+            }
+        }
+    }
+}
+
+fn split_at_heap(rare: &[Rare], heap: usize) -> (&[Rare], &[Rare]) {
+    rare.split_at(rare.partition_point(|rare| (rare.heap as usize) < heap))
+}
+
+/// The other parts when `rare` is split off the counts from `rest` on.
+#[inline(always)]
+fn partners<'a, T>(g: &'a [T], rest: usize, rare: &Rare) -> &'a [T; LANES] {
+    g[rest - rare.heap as usize..].first_chunk().expect("the other parts are known")
+}
+
+/// Guesses values under one mask.
+pub struct Guesser<'a> {
+    moves: &'a Moves,
+    bound: usize,
+    /// For even and for odd heaps, a row in which the rare values are marked.
+    rare_values: [Vec<u8>; 2],
+    rows: Rows,
+    threaded: bool,
+}
+
+impl<'a> Guesser<'a> {
+    /// For values below `bound`, a power of two.
+    pub fn new(moves: &'a Moves, mask: Mask, bound: usize, threaded: bool) -> Self {
+        let row = |heap| (0..Rows::stride(bound)).map(|value| mask.is_rare(heap, value).into()).collect();
+        let count = moves.most_split() - moves.least_split() + if threaded { BATCH } else { LANES };
+        Guesser { moves, bound, rare_values: [row(0), row(1)], rows: Rows::new(count, bound), threaded }
+    }
+
+    /// Appends guesses until `g` has `end` values, or until no common value below the bound is left for a heap.
+    pub fn extend<T: Cell>(&mut self, g: &mut Vec<T>, rare: &[Rare], end: usize) {
+        let start = g.len();
+        // The last lanes may read past the end.
+        g.resize(end + LANES, T::default());
+        let cells = g.as_mut_slice();
+        let reached = self.moves.isa.run(
+            #[inline(always)]
+            || if self.bound <= 64 { self.by_words(cells, rare, start) } else { self.by_rows(cells, rare, start) },
+        );
+        g.truncate(reached);
+    }
+
+    /// Values below 64: a row is one word, and no branch depends on the values.
+    #[inline(always)]
+    fn by_words<T: Cell>(&self, g: &mut [T], rare: &[Rare], start: usize) -> usize {
+        const RING: usize = 128;
+        let (moves, first) = (self.moves, start - self.moves.most_split());
+        let (tiers, least) = (Tiers::new(rare, moves, first), moves.least_split());
+        let word = |row: &Vec<u8>| (0..self.bound).map(|value| u64::from(row[value]) << value).sum::<u64>();
+        let rare_values = self.rare_values.each_ref().map(word);
+        let bit = |value: usize| 1u64.wrapping_shl(value as u32);
+        let mut rows = [0u64; RING];
+        let rests = first..g.len() - LANES - least;
+        for base in rests.clone().step_by(LANES) {
+            let mut lanes = [0u64; LANES];
+            for rare in tiers.lanes {
+                let partners = partners(g, base, rare);
+                for lane in 0..LANES {
+                    lanes[lane] |= 1 << ((partners[lane].index() as u64 ^ u64::from(rare.value)) & 63);
+                }
+            }
+            for (rest, mut row) in (base..rests.end).zip(lanes) {
+                tiers.singly(g, rest, |value| row |= bit(value));
+                rows[rest % RING] = row;
+                let heap = rest + least;
+                if heap >= start {
+                    let mut seen = row | rare_values[heap % 2];
+                    moves.splits[1..].iter().for_each(|k| seen |= rows[(heap - k) % RING]);
+                    moves.takes.iter().for_each(|k| seen |= bit(g[heap - k].index()));
+                    let value = seen.trailing_ones() as usize;
+                    if value >= self.bound {
+                        return heap;
+                    }
+                    g[heap] = T::of(value);
+                }
+            }
+        }
+        g.len() - LANES
+    }
+
+    #[inline(always)]
+    fn by_rows<T: Cell>(&mut self, g: &mut [T], rare: &[Rare], start: usize) -> usize {
+        let (moves, bound, first) = (self.moves, self.bound, start - self.moves.most_split());
+        let (tiers, least) = (Tiers::new(rare, moves, first), moves.least_split());
+        let rests = first..g.len() - LANES - least;
+        let (mut own, mut shared) = split_at_heap(tiers.lanes, BATCH);
+        // Waking a thread costs about as much as 100,000 pairs.
+        if !self.threaded || shared.len() * rests.len().min(BATCH) < 200_000 {
+            (own, shared) = (tiers.lanes, &[]);
+        }
+        self.rows.start_at(first);
+        for base in rests.clone().step_by(LANES) {
+            if shared.is_empty() {
+                self.rows.run(base, LANES).fill(0);
+            } else if (base - first).is_multiple_of(BATCH) {
+                let count = (rests.end - base).next_multiple_of(LANES).min(BATCH);
+                let groups = self.rows.run(base, count).par_chunks_mut(LANES * Rows::stride(bound));
+                groups.enumerate().for_each(|(group, rows)| {
+                    rows.fill(0);
+                    mark_lanes(rows, bound, g, base + group * LANES, shared);
+                });
+            }
+            mark_lanes(self.rows.run(base, LANES), bound, g, base, own);
+            for rest in base..rests.end.min(base + LANES) {
+                let row = self.rows.row(rest);
+                tiers.singly(g, rest, |value| row[value] = 1);
+                let heap = rest + least;
+                if heap >= start {
+                    let value = self.rows.next_hole(moves, &g[..heap], 0, &self.rare_values[heap % 2]);
+                    if value == bound {
+                        return heap;
+                    }
+                    g[heap] = T::of(value);
+                }
+            }
+        }
+        g.len() - LANES
+    }
+}
+
+/// Marks the splits with a part in `rare`, in the rows of the counts from `rest` on.
+#[inline(never)]
+fn mark_lanes<T: Cell>(rows: &mut [u8], bound: usize, g: &[T], rest: usize, rare: &[Rare]) {
+    let last = bound.checked_sub(1).expect("the bound is a power of two");
+    let mut rows = rows.chunks_exact_mut(Rows::stride(bound));
+    let rows: [&mut [u8]; LANES] = std::array::from_fn(|_| &mut rows.next().expect("a row for each lane")[..bound]);
+    for rare in rare {
+        let partners = partners(g, rest, rare);
+        for lane in 0..LANES {
+            rows[lane][(partners[lane].index() ^ rare.value as usize) & last] = 1;
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The recent values, transposed: for each value, a bitset of the heaps that have it.
+
+use std::ops::Range;
+
+use super::cell::Cell;
+
+/// Heaps are read this many 64-bit words at a time.
+pub const WORDS: usize = 8;
+
+/// One bitset for each value that occurs in a window of heaps.
+pub struct Planes {
+    /// The planes one after another. The first stays empty, for the values that have none.
+    bits: Vec<u8>,
+    /// Where each value's plane begins.
+    starts: Vec<u32>,
+    stride: usize,
+    /// The heaps that are entered. The first is a multiple of 8.
+    heaps: Range<usize>,
+    capacity: usize,
+}
+
+impl Planes {
+    /// Room for `capacity` heaps, and a plane for each of `values`, which are below `bound`.
+    pub fn new(values: impl Iterator<Item = usize>, bound: usize, capacity: usize) -> Planes {
+        // An odd number of cache lines, so that the planes fall in different sets.
+        let stride = ((capacity / 512 + 3) | 1) * 64;
+        let (mut starts, mut len) = (vec![0; bound], stride);
+        for value in values {
+            starts[value] = len as u32;
+            len += stride;
+        }
+        Planes { bits: vec![0; len], starts, stride, heaps: 0..0, capacity }
+    }
+
+    /// Makes the window hold at least `heaps`, which must fit, and end with them.
+    pub fn cover<T: Cell>(&mut self, g: &[T], heaps: Range<usize>) {
+        if heaps.end > self.heaps.start + self.capacity + 8 || !self.heaps.contains(&heaps.start) {
+            let start = heaps.start / 8 * 8;
+            if self.heaps.contains(&start) {
+                let kept = (start - self.heaps.start) / 8..self.stride;
+                for plane in self.bits.chunks_mut(self.stride) {
+                    plane.copy_within(kept.clone(), 0);
+                    plane[kept.len()..].fill(0);
+                }
+                self.heaps.start = start;
+            } else {
+                self.bits.fill(0);
+                self.heaps = start..start;
+            }
+        }
+        self.end_at(g, heaps.end);
+    }
+
+    /// Enters or removes heaps at the end. Those removed must still have their values in `g`.
+    pub fn end_at<T: Cell>(&mut self, g: &[T], end: usize) {
+        let changed = end.min(self.heaps.end)..end.max(self.heaps.end);
+        for (bit, value) in (changed.start - self.heaps.start..).zip(&g[changed]) {
+            let start = &mut self.starts[value.index()];
+            if *start == 0 {
+                *start = self.bits.len() as u32;
+                self.bits.resize(self.bits.len() + self.stride, 0);
+            }
+            self.bits[*start as usize + bit / 8] ^= 1 << (bit % 8);
+        }
+        self.heaps.end = end;
+    }
+
+    /// Where the plane of `value` begins, or 0 for the empty plane.
+    #[inline(always)]
+    pub fn start(&self, value: usize) -> usize {
+        self.starts[value] as usize
+    }
+
+    /// The byte of a plane that holds `heap`.
+    #[inline(always)]
+    pub fn byte(&self, heap: usize) -> usize {
+        (heap - self.heaps.start) / 8
+    }
+
+    /// The words from a plane's start plus a byte.
+    #[inline(always)]
+    pub fn read(&self, at: usize) -> [u64; WORDS] {
+        let bytes: &[u8; 8 * WORDS] = self.bits[at..at + 8 * WORDS].try_into().expect("the length is right");
+        std::array::from_fn(|word| u64::from_le_bytes(bytes.as_chunks().0[word]))
+    }
+}

@@ -1,0 +1,90 @@
+//! Pair rows: for each of some consecutive counts of counters, the values that its splits are known to have.
+//!
+//! A row serves every digit that splits, so its pairs are visited once. It holds a byte a value, because a
+//! plain store is the cheapest way to mark one.
+
+use super::cell::Cell;
+use super::moves::Moves;
+
+/// Rows are searched this many bytes at a time.
+const WORD: usize = 16;
+
+/// A ring of rows.
+pub struct Rows {
+    marks: Vec<u8>,
+    /// A power of two above every value.
+    bound: usize,
+    /// The ring's length less one.
+    wrap: usize,
+    /// The count whose row comes first.
+    origin: usize,
+}
+
+impl Rows {
+    /// Empty rows for at least `count` consecutive counts.
+    pub fn new(count: usize, bound: usize) -> Rows {
+        let count = count.next_power_of_two();
+        Rows { marks: vec![0; count * Rows::stride(bound)], bound, wrap: count - 1, origin: 0 }
+    }
+
+    /// The distance between rows. The gap keeps them in different cache sets, and lets a search overrun.
+    pub fn stride(bound: usize) -> usize {
+        bound + if bound < 1024 { WORD } else { 64 }
+    }
+
+    /// Puts the row of `rest` at the start of the ring.
+    pub fn start_at(&mut self, rest: usize) {
+        self.origin = rest;
+    }
+
+    #[inline(always)]
+    fn offset(&self, rest: usize) -> usize {
+        ((rest - self.origin) & self.wrap) * Rows::stride(self.bound)
+    }
+
+    /// The row of `rest`.
+    #[inline(always)]
+    pub fn row(&mut self, rest: usize) -> &mut [u8] {
+        let offset = self.offset(rest);
+        &mut self.marks[offset..offset + self.bound]
+    }
+
+    /// The `count` rows from that of `rest`, gaps included. They must not pass the end of the ring.
+    #[inline(always)]
+    pub fn run(&mut self, rest: usize, count: usize) -> &mut [u8] {
+        let offset = self.offset(rest);
+        &mut self.marks[offset..offset + count * Rows::stride(self.bound)]
+    }
+
+    /// The least value from `from` that is marked neither in a row that `heap` splits into nor in `skip`, which is
+    /// empty or as long as a stride. It is the bound if there is none.
+    #[inline(always)]
+    pub fn hole(&self, moves: &Moves, heap: usize, from: usize, skip: &[u8]) -> usize {
+        const FULL: u128 = u128::from_le_bytes([1; WORD]);
+        let word = |bytes: &[u8], at: usize| u128::from_le_bytes(*bytes[at..].first_chunk().expect("rows are padded"));
+        let mut at = from;
+        while at < self.bound {
+            let mut marks = if skip.is_empty() { 0 } else { word(skip, at) };
+            for k in &moves.splits {
+                marks |= word(&self.marks, self.offset(heap - k) + at);
+            }
+            if marks != FULL {
+                return self.bound.min(at + (marks ^ FULL).trailing_zeros() as usize / 8);
+            }
+            at += WORD;
+        }
+        self.bound
+    }
+
+    /// Like [`Rows::hole`] for the heap that follows `g`, and also passes over the moves that leave one heap.
+    #[inline(always)]
+    pub fn next_hole<T: Cell>(&self, moves: &Moves, g: &[T], mut from: usize, skip: &[u8]) -> usize {
+        loop {
+            let hole = self.hole(moves, g.len(), from, skip);
+            if !moves.takes.iter().any(|k| g[g.len() - k].index() == hole) {
+                return hole;
+            }
+            from = hole + 1;
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! How often and where each value has occurred, and the best mask that follows from it.
+
+use super::cell::Cell;
+use super::mask::Mask;
+
+/// How many of each value's first heaps are kept.
+const FIRSTS: usize = 96;
+
+/// A histogram that grows with the sequence.
+#[derive(Default)]
+pub struct Tally {
+    /// For each value, how many even and how many odd heaps have it.
+    counts: Vec<[u32; 2]>,
+    /// For each value, its first heaps after heap 0.
+    firsts: Vec<Vec<u32>>,
+    len: usize,
+}
+
+impl Tally {
+    /// Counts the values of `g` that are new since the last call.
+    pub fn update<T: Cell>(&mut self, g: &[T]) {
+        for (heap, value) in g.iter().map(|value| value.index()).enumerate().skip(self.len) {
+            if value >= self.counts.len() {
+                self.counts.resize((value + 1).next_power_of_two(), [0; 2]);
+                self.firsts.resize(self.counts.len(), Vec::new());
+            }
+            let count = &mut self.counts[value][heap % 2];
+            *count += 1;
+            if *count as usize <= FIRSTS && heap > 0 && self.firsts[value].len() < FIRSTS {
+                self.firsts[value].push(heap as u32);
+            }
+        }
+        self.len = g.len();
+    }
+
+    /// The least power of two above every value.
+    pub fn bound(&self) -> usize {
+        self.counts.len()
+    }
+
+    /// The first heaps with this value, in order.
+    pub fn firsts(&self, value: usize) -> &[u32] {
+        &self.firsts[value]
+    }
+
+    /// For each value, how many even and how many odd heaps have it.
+    pub fn counts(&self) -> &[[u32; 2]] {
+        &self.counts
+    }
+}
+
+/// The mask with the fewest rare heaps, and their number, from the counts of each value at even and odd heaps.
+///
+/// The Walsh–Hadamard transform of the histogram is, for every mask at once, its rare heaps less its common ones.
+/// Heap parity is tried if all of `splits` have one parity. Bits above the values are set, as Flammenkamp has them.
+pub fn best_mask(counts: &[[u32; 2]], splits: &[usize]) -> (Mask, usize) {
+    let total: i64 = counts.iter().flatten().map(|&count| i64::from(count)).sum();
+    let shared = splits.first().map(|k| k % 2).filter(|parity| splits.iter().all(|k| k % 2 == *parity));
+    let best = |parity: Option<u8>| {
+        let signed = |&[even, odd]: &[u32; 2]| match parity {
+            None => i64::from(even) + i64::from(odd),
+            Some(0) => i64::from(even) - i64::from(odd),
+            Some(_) => i64::from(odd) - i64::from(even),
+        };
+        let mut excess: Vec<i64> = counts.iter().map(signed).collect();
+        for level in 0..excess.len().ilog2() {
+            for pair in excess.chunks_mut(2 << level) {
+                let (low, high) = pair.split_at_mut(1 << level);
+                low.iter_mut().zip(high).for_each(|(low, high)| (*low, *high) = (*low + *high, *low - *high));
+            }
+        }
+        let bits = (0..excess.len()).min_by_key(|&bits| excess[bits]).expect("there is a value");
+        (Mask { bits: (bits | !(excess.len() - 1)) as u32, parity }, ((total + excess[bits]) / 2) as usize)
+    };
+    let plain = best(None);
+    shared.map(|k| best(Some(k as u8))).filter(|with_parity| with_parity.1 < plain.1).unwrap_or(plain)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_transform_finds_the_best_mask() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for _ in 0..300 {
+            let g: Vec<u8> = (0..rng.usize(1..40)).map(|_| rng.u8(0..16)).collect();
+            let k = rng.u8(0..2);
+            let mut tally = Tally::default();
+            tally.update(&g[..g.len() / 2]);
+            tally.update(&g);
+            let rare = |mask: Mask| (0..g.len()).filter(|&heap| mask.is_rare(heap, g[heap].into())).count();
+            let least = |parity| (0..16).map(|bits| rare(Mask { bits, parity })).min().unwrap();
+            let (mask, count) = best_mask(tally.counts(), &[k.into(), usize::from(k) + 2]);
+            assert_eq!((rare(mask), count), (count, least(None).min(least(Some(k)))));
+            assert_eq!(best_mask(tally.counts(), &[1, 2]).1, least(None));
+        }
+    }
+}
