@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use rayon::prelude::*;
@@ -141,15 +142,36 @@ fn verdicts_agree_with_deep_computation() {
     }
 }
 
+#[test]
+#[ignore = "computes the default census a code at a time"]
+fn every_pattern_of_the_default_census_is_decided() {
+    let (prover, mut counts, mut time) = (Prover::default(), [0; 3], Duration::ZERO);
+    for game in Game::hexadecimal(3).unwrap() {
+        let g = values(&game, 1600);
+        let Some(found) = detect(&g.iter().copied().collect(), 400) else { continue };
+        let start = Instant::now();
+        match decide(&prover, &game, found, &g) {
+            Verdict::Proved(_) => counts[usize::from(found.saltus > 0)] += 1,
+            Verdict::Refuted(_) => counts[2] += 1,
+            Verdict::Undecided(cause) => panic!("{game} {found}: {cause}"),
+        }
+        time += start.elapsed();
+    }
+    println!("deciding took {time:.2?}");
+    assert_eq!(counts, [672, 1443, 9], "periodic, arithmetic, false");
+}
+
 /// With no budget, only the known values count, and a bound that is too low would prove a false period.
 #[test]
 fn no_exact_period_is_proved_just_before_it_breaks() {
     let prover = Prover::new(Budget(0));
-    let games = [Game::hexadecimal(2).unwrap(), random_games(5, 1500, false), random_games(6, 3000, true)].concat();
+    let games = [Game::hexadecimal(3).unwrap(), random_games(5, 1500, false), random_games(6, 3000, true)].concat();
     let mut tight = 0;
     for game in games {
-        let g = direct::values(&game, 40);
-        for pattern in (1..7).flat_map(|period| (0..8).map(move |preperiod| pattern([period, 0, preperiod]))) {
+        let g = direct::values(&game, if game.to_string().contains('[') { 40 } else { 100 });
+        let all = (1..13).flat_map(|p| (0..20).map(move |e| (p, e)));
+        let least = all.filter(|&(p, e)| g[e] == g[e + p] && (e == 0 || g[e - 1] != g[e - 1 + p]));
+        for pattern in least.map(|(p, e)| pattern([p as u64, 0, e as u64])) {
             if let Some([heap, ..]) = first_break(&g, pattern) {
                 let verdict = decide(&prover, &game, pattern, &g[..heap as usize]);
                 assert!(matches!(verdict, Verdict::Undecided(_)), "{game} {pattern}");
@@ -168,6 +190,21 @@ fn kayles_needs_168_values() {
     let g = values(&kayles, 167);
     assert!(matches!(decide(&prover, &kayles, pattern([12, 0, 71]), &g[..167]), Verdict::Undecided(_)));
     assert!(matches!(decide(&prover, &kayles, pattern([12, 0, 71]), &g), Verdict::Proved(_)));
+}
+
+/// No game is known whose period breaks so late that three parts matter, so the bound itself is the test.
+#[test]
+fn three_parts_need_three_lengths() {
+    let (prover, mut checked) = (Prover::new(Budget(0)), 0);
+    for game in Game::hexadecimal(3).unwrap().into_iter().filter(|game| game.digit(3) >= 8) {
+        let g = direct::values(&game, 140);
+        if let Some(found) = detect(&g[..60].iter().copied().collect(), 15).filter(|found| found.saltus == 0) {
+            let needed = (3 * (found.preperiod.max(1) + found.period) + 3) as usize;
+            assert!(!matches!(decide(&prover, &game, found, &g[..needed - 1]), Verdict::Proved(_)), "{game}");
+            checked += usize::from(matches!(decide(&prover, &game, found, &g[..needed]), Verdict::Proved(_)));
+        }
+    }
+    assert!(checked > 0);
 }
 
 #[test]
@@ -209,12 +246,12 @@ fn a_proved_pattern_answers_huge_heaps() {
 #[test]
 fn a_verdict_ignores_company_and_history() {
     let games = Game::hexadecimal(2).unwrap();
-    let (all, shared): (Vec<_>, _) = (games.iter().collect(), Prover::new(Budget(10_000_000)));
-    for claim in [[1, 1, 4], [3, 2, 4], [6, 3, 0], [2, 0, 3]] {
+    let (all, shared): (Vec<_>, _) = (games.iter().collect(), Prover::new(Budget(20_000_000)));
+    for claim in [[1, 1, 4], [3, 2, 4], [6, 3, 0], [3, 3, 9], [9, 3, 9], [2, 0, 3]] {
         let together = shared.decide(&all, pattern(claim), &Values::default(), &|_| true).unwrap();
         assert!(together.iter().any(|verdict| matches!(verdict, Verdict::Proved(_))));
         for (game, verdict) in games.iter().zip(&together) {
-            assert_eq!(text(&prove(game, pattern(claim), Budget(10_000_000)).unwrap()), text(verdict), "{game}");
+            assert_eq!(text(&prove(game, pattern(claim), Budget(20_000_000)).unwrap()), text(verdict), "{game}");
         }
     }
 }

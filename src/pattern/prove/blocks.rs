@@ -30,7 +30,7 @@ pub(super) struct Blocks {
 }
 
 impl Blocks {
-    /// The least height that Lemma 2 allows. The saltus must not be 0.
+    /// The least height that Lemmas 2 and 3 allow. The saltus must not be 0.
     pub fn new(shape: Shape, pattern: Pattern, start: Arc<Values>) -> Blocks {
         let [p, s, e] = [pattern.period, pattern.saltus, pattern.preperiod].map(i128::from);
         let lags = (e..e + p).map(|n| s * n - p * i128::from(start.at(n as usize)));
@@ -39,7 +39,7 @@ impl Blocks {
         let above_start = (u64::from(start.peak().0) + 1).next_power_of_two();
         let mut height = i128::from(above_start.max(1 << rise.trailing_zeros()));
         loop {
-            let (lightest, heaviest) = (least_lag.min(0), (most_lag + p * (height - 1)).max(s * e));
+            let (lightest, heaviest) = (least_lag.min(0), most_lag + p * (height - 1));
             let bounded_above = heaviest - 3 * lightest < i128::from(MAX_CARRY + 1) * p * height;
             let bounded_below =
                 lightest - 3 * heaviest - s * i128::from(shape.head) > i128::from(MIN_CARRY - 1) * p * height;

@@ -53,7 +53,8 @@ impl Case<'_> {
         let blocks = Blocks::new(shape, self.pattern, self.evidence.start());
         let family = Family { modulus: blocks.modulus, tail: shape.tail.is_some() };
         let Some(types) = self.prover.catalogue.get(family, budget / SHARE, &pulse)? else {
-            return self.give_up(format!("the types of carry modulo {} are too many for the budget", family.modulus));
+            return self
+                .give_up(format!("the types of carry modulo {} cannot be listed within the budget", family.modulus));
         };
         let theorem = Theorem::CarryTypes { types: types.list.len(), height: blocks.height };
         let last_heap = blocks.last_heap(types.last_block());
