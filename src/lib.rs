@@ -7,6 +7,7 @@ mod game;
 mod input;
 mod output;
 mod pattern;
+mod solve;
 
 pub use engine::Values;
 pub use error::{Error, Result};
@@ -33,5 +34,8 @@ pub mod internal {
     }
     pub mod pattern {
         pub use crate::pattern::*;
+    }
+    pub mod solve {
+        pub use crate::solve::*;
     }
 }

@@ -5,6 +5,7 @@ mod interrupt;
 mod progress;
 mod prove;
 mod sink;
+mod solve;
 mod values;
 
 use std::io::{ErrorKind, Write};
@@ -25,6 +26,7 @@ struct Cli {
 enum Command {
     Values(values::Args),
     Prove(prove::Args),
+    Solve(solve::Args),
 }
 
 /// How a command that ran to its end exits.
@@ -37,6 +39,7 @@ enum Status {
 
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::Solve(args) => solve::run(args),
         Command::Values(args) => values::run(args),
         Command::Prove(args) => prove::run(args),
     };

@@ -1,0 +1,89 @@
+//! Who wins a position, and how.
+
+mod laps;
+mod options;
+mod sequence;
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+pub use sequence::{Reach, Sequence};
+
+use crate::game::Rules;
+use crate::{Error, Game, Result};
+use options::Options;
+
+/// The largest heap of a position.
+pub const MAX_HEAP: u64 = 1_000_000_000_000_000_000;
+
+/// A move in one heap of a position.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Move {
+    /// Which heap, from 0.
+    pub heap: usize,
+    /// How many counters it removes.
+    pub take: u64,
+    /// The non-empty heaps that it leaves, smallest first.
+    pub to: Vec<u64>,
+}
+
+/// A solved position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Solution {
+    /// Each heap's value.
+    pub values: Vec<u64>,
+    /// Their nim-sum. The player to move wins unless it is 0.
+    pub value: u64,
+    /// Winning moves, in order. There is at least one unless `value` is 0.
+    pub moves: Vec<Move>,
+    /// Whether there are more winning moves than these.
+    pub truncated: bool,
+}
+
+/// Solves the position `heaps`, which `sequence` must reach, and lists up to `limit` winning moves, at least one.
+pub fn solve(game: &Game, sequence: &Sequence, heaps: &[u64], limit: usize) -> Result<Solution> {
+    let value_of = |&heap: &u64| {
+        let value = sequence.value(heap).filter(|_| heap <= MAX_HEAP);
+        value.ok_or_else(|| Error::Input(format!("the value of heap {heap} is not known")))
+    };
+    let values = heaps.iter().map(value_of).collect::<Result<Vec<u64>>>()?;
+    let value = values.iter().fold(0, |sum, value| sum ^ value);
+    // No heap has an option of its own value.
+    if value == 0 {
+        return Ok(Solution { values, value, moves: Vec::new(), truncated: false });
+    }
+
+    let options = Options::new(game, sequence.computed(), sequence.proved().map(|proved| proved.pattern()));
+    let mut moves = BTreeSet::new();
+    // Moves that leave fewer heaps come first, so that a list that is cut keeps the simplest.
+    let search = (0..=Rules::of(game).most_parts()).try_for_each(|parts| {
+        heaps.iter().enumerate().try_for_each(|(heap, &size)| {
+            options.each(size, parts, values[heap] ^ value, &mut |to| {
+                let found = Move { heap, take: size - to.iter().sum::<u64>(), to: to.to_vec() };
+                if moves.len() >= limit.max(1) && !moves.contains(&found) {
+                    return ControlFlow::Break(());
+                }
+                moves.insert(found);
+                ControlFlow::Continue(())
+            })
+        })
+    });
+
+    let wins = |found: &Move| {
+        let left = found.to.iter().try_fold(0, |sum, &part| Some(sum ^ sequence.value(part)?));
+        is_legal(game, heaps[found.heap], found) && left == Some(values[found.heap] ^ value)
+    };
+    if moves.is_empty() || !moves.iter().all(wins) {
+        return Err(Error::Failed(format!("the winning moves of {game} failed their check; this is a bug in saltus")));
+    }
+    Ok(Solution { values, value, moves: moves.into_iter().collect(), truncated: search.is_break() })
+}
+
+/// Whether the rules allow `found` in a heap of `size`.
+fn is_legal(game: &Game, size: u64, found: &Move) -> bool {
+    let Move { take, to, .. } = found;
+    to.iter().try_fold(*take, |sum, &part| sum.checked_add(part)) == Some(size)
+        && !to.contains(&0)
+        && game.digit(*take) >> to.len() & 1 == 1
+        && (Rules::of(game) != Rules::Grundy || to[0] != to[1])
+}
