@@ -1,6 +1,7 @@
 //! The command line: one file a command, and the exit statuses.
 
 mod args;
+mod completions;
 mod interrupt;
 mod progress;
 mod prove;
@@ -27,6 +28,7 @@ enum Command {
     Values(values::Args),
     Prove(prove::Args),
     Solve(solve::Args),
+    Completions(completions::Args),
 }
 
 /// How a command that ran to its end exits.
@@ -40,6 +42,7 @@ enum Status {
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Solve(args) => solve::run(args),
+        Command::Completions(args) => completions::run(args),
         Command::Values(args) => values::run(args),
         Command::Prove(args) => prove::run(args),
     };
