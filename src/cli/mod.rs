@@ -3,6 +3,7 @@
 mod args;
 mod completions;
 mod interrupt;
+mod plot;
 mod progress;
 mod prove;
 mod sink;
@@ -29,6 +30,7 @@ enum Command {
     Prove(prove::Args),
     Solve(solve::Args),
     Completions(completions::Args),
+    Plot(plot::Args),
 }
 
 /// How a command that ran to its end exits.
@@ -43,6 +45,7 @@ pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Solve(args) => solve::run(args),
         Command::Completions(args) => completions::run(args),
+        Command::Plot(args) => plot::run(args),
         Command::Values(args) => values::run(args),
         Command::Prove(args) => prove::run(args),
     };

@@ -1,3 +1,5 @@
 //! Writing results.
 
 pub mod atomic;
+pub mod markup;
+pub mod plot;

@@ -1,0 +1,84 @@
+//! `saltus plot`.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use saltus::internal::output::plot::{Subject, View, chart};
+use saltus::{Error, Game, Result};
+
+use super::progress::Bar;
+use super::sink::Sink;
+use super::{Status, args};
+
+const MOST_GAMES: usize = 32;
+
+/// Draw value against heap, as SVG or PNG
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  saltus plot kayles --heaps 200 --out kayles.svg
+  saltus plot 0.28 0.7f --view detrended --out climbers.png")]
+pub struct Args {
+    /// Codes, ids or names; each gets a row of the picture
+    #[arg(value_name = "CODE", required = true)]
+    codes: Vec<Game>,
+    /// The last heap
+    #[arg(long, value_name = "N", default_value = "1600", value_parser = args::heaps)]
+    heaps: usize,
+    /// Which panels to draw
+    #[arg(long, default_value = "auto")]
+    view: View,
+    /// The file format [default: from the extension of --out, or svg]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+    /// Where to write; - is stdout
+    #[arg(long, value_name = "FILE", default_value = "-")]
+    out: PathBuf,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Svg,
+    Png,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let (format, sink, count) = (format(&args)?, Sink::open(&args.out)?, args.codes.len());
+    if count > MOST_GAMES {
+        return Err(Error::Input(format!("a picture holds up to {MOST_GAMES} games, not {count}; try saltus report")));
+    }
+    if format == Format::Png && matches!(sink, Sink::Stdout) && std::io::stdout().is_terminal() {
+        return Err(Error::Input("a terminal cannot show a PNG; give --out FILE.png".into()));
+    }
+    let bar = Bar::new();
+    let compute = |(index, game): (usize, &Game)| {
+        Subject::compute(game, args.heaps, &|heap| {
+            // The engines take about quadratic time.
+            let share = (heap as f64 / args.heaps.max(1) as f64).powi(2).min(1.0);
+            bar.show((index as f64 + share) / count as f64, || format!("{game}, heap {heap}"));
+            true
+        })
+    };
+    let scene = chart(&args.codes.iter().enumerate().map(compute).collect::<Result<Vec<_>>>()?, args.view);
+    drop(bar);
+    sink.write(|out| match format {
+        Format::Svg => scene.write_svg(out),
+        Format::Png => scene.write_png(out),
+    })?;
+    Ok(Status::Done)
+}
+
+fn format(args: &Args) -> Result<Format> {
+    let extension = args.out.extension().map(|extension| Format::from_str(&extension.to_string_lossy(), true));
+    let path = args.out.display();
+    match (args.format, extension) {
+        (Some(asked), Some(Ok(named))) if asked != named => {
+            Err(Error::Input(format!("--format and the extension of {path} disagree")))
+        }
+        (Some(format), _) | (None, Some(Ok(format))) => Ok(format),
+        (None, None) => Ok(Format::Svg),
+        (None, Some(Err(_))) => {
+            Err(Error::Input(format!("{path} ends in neither .svg nor .png; rename it, or give --format")))
+        }
+    }
+}

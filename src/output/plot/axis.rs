@@ -1,0 +1,38 @@
+//! Scales and their ticks.
+
+/// A linear map from the numbers `low..=high` to the pixels `from..=to`.
+#[derive(Clone, Copy)]
+pub struct Axis {
+    pub low: f64,
+    pub high: f64,
+    pub from: f64,
+    pub to: f64,
+}
+
+impl Axis {
+    pub fn pixel(&self, number: f64) -> f64 {
+        self.from + (number - self.low) / (self.high - self.low) * (self.to - self.from)
+    }
+
+    /// Round whole numbers in range, at least `gap` pixels apart.
+    pub fn ticks(&self, gap: f64) -> impl Iterator<Item = i64> + use<> {
+        let least = (self.high - self.low) * gap / (self.to - self.from).abs();
+        let mut steps = (0..18).flat_map(|power| [1, 2, 5].map(|lead| lead * 10i64.pow(power)));
+        let step = steps.find(|&step| step as f64 >= least).unwrap_or(i64::MAX);
+        let (first, last) = ((self.low / step as f64).ceil() as i64, (self.high / step as f64).floor() as i64);
+        (first..=last).map(move |index| index * step)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ticks_are_round_and_in_range() {
+        let ticks = |low, high| Axis { low, high, from: 200.0, to: 0.0 }.ticks(40.0).collect::<Vec<_>>();
+        assert_eq!(ticks(0.0, 1.0), [0, 1]);
+        assert_eq!(ticks(-130.0, 20.5), [-100, -50, 0]);
+        assert_eq!(ticks(0.0, 1600.0), [0, 500, 1000, 1500]);
+    }
+}

@@ -1,0 +1,28 @@
+//! Pictures of value against heap. [`chart`] lays out a [`Scene`] of plain shapes, which is written as SVG or PNG.
+
+mod axis;
+mod chart;
+mod png;
+mod scene;
+mod subject;
+mod svg;
+
+use std::io::Write;
+
+pub use chart::{View, chart};
+pub use scene::Scene;
+pub use subject::Subject;
+
+use crate::Result;
+
+impl Scene {
+    /// Writes the picture as SVG.
+    pub fn write_svg(&self, out: &mut dyn Write) -> Result<()> {
+        Ok(svg::write(self, out)?)
+    }
+
+    /// Writes the picture as PNG, at twice the size.
+    pub fn write_png(&self, out: &mut dyn Write) -> Result<()> {
+        png::write(self, out)
+    }
+}

@@ -1,0 +1,78 @@
+//! `saltus plot`.
+
+use std::io::Cursor;
+use std::process::{Command, Output};
+
+fn run(args: &str) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_saltus")).arg("plot").args(args.split(' ')).output().unwrap()
+}
+
+fn picture(args: &str) -> Vec<u8> {
+    let output = run(args);
+    assert!(output.status.success(), "{args}: {}", String::from_utf8_lossy(&output.stderr));
+    output.stdout
+}
+
+fn svg(args: &str) -> String {
+    String::from_utf8(picture(args)).unwrap()
+}
+
+/// The heights of the dots in the last panel, in pixels from the top.
+fn dots(svg: &str) -> Vec<f64> {
+    let path = svg.rsplit_once("d=\"M").unwrap().1.split_once('"').unwrap().0;
+    path.split('M').map(|dot| dot.split([' ', 'h']).nth(1).unwrap().parse().unwrap()).collect()
+}
+
+#[test]
+fn each_heap_has_a_dot_at_its_value() {
+    let dots = dots(&svg("kayles --heaps 11"));
+    let values: Vec<f64> = dots.iter().map(|y| ((dots[0] - y) / (dots[0] - dots[1])).round()).collect();
+    assert_eq!(values, [0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2, 6].map(f64::from));
+}
+
+#[test]
+fn removing_the_trend_leaves_a_plain_period() {
+    let svg = svg("0.28 --heaps 400 --view detrended");
+    assert!(svg.contains("period 53, saltus 16") && svg.contains("preperiod 1") && svg.contains(", proved"));
+    let dots = dots(&svg);
+    assert!((1..=400 - 53).all(|heap| (dots[heap] - dots[heap + 53]).abs() < 0.2));
+    assert!(dots[1..].iter().any(|y| (y - dots[1]).abs() > 50.0));
+}
+
+#[test]
+fn a_refuted_pattern_is_not_marked() {
+    let svg = svg("0.1e9 --heaps 200");
+    assert!(svg.contains("3/2/91 breaks at heap 245") && !svg.contains("preperiod"));
+}
+
+#[test]
+fn a_million_heaps_make_a_small_picture() {
+    assert!(picture("0.28 kayles --heaps 1e6").len() < 100_000);
+}
+
+#[test]
+fn the_smallest_windows_have_no_undefined_lengths() {
+    for heaps in 0..5 {
+        let svg = svg(&format!("0.0 nim grundy 0.f --heaps {heaps} --view both"));
+        assert!(!svg.contains("NaN") && !svg.contains("inf") && !svg.contains("=\"-"), "{svg}");
+    }
+}
+
+#[test]
+fn a_png_has_its_text_and_its_marks() {
+    let mut reader = png::Decoder::new(Cursor::new(picture("kayles --heaps 200 --format png"))).read_info().unwrap();
+    let mut rgb = vec![0; reader.output_buffer_size().unwrap()];
+    let width = reader.next_frame(&mut rgb).unwrap().width as usize;
+    let dark_in_title = rgb[..3 * width * 64].chunks(3).filter(|pixel| pixel[0] < 100).count();
+    assert!((200..2000).contains(&dark_in_title), "{dark_in_title}");
+    assert!(rgb.chunks(3).filter(|pixel| pixel == &[0xfb, 0xc9, 0x8a]).count() > 20_000);
+}
+
+#[test]
+fn the_format_must_be_clear() {
+    for (args, cause) in [("0.7 --out a.jpg", "neither .svg nor .png"), ("0.7 --out a.svg --format png", "disagree")] {
+        let output = run(args);
+        assert_eq!(output.status.code(), Some(2));
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause));
+    }
+}
