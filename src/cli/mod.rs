@@ -6,6 +6,7 @@ mod interrupt;
 mod plot;
 mod progress;
 mod prove;
+mod report;
 mod sink;
 mod solve;
 mod values;
@@ -31,6 +32,7 @@ enum Command {
     Solve(solve::Args),
     Completions(completions::Args),
     Plot(plot::Args),
+    Report(report::Args),
 }
 
 /// How a command that ran to its end exits.
@@ -46,6 +48,7 @@ pub fn main() -> ExitCode {
         Command::Solve(args) => solve::run(args),
         Command::Completions(args) => completions::run(args),
         Command::Plot(args) => plot::run(args),
+        Command::Report(args) => report::run(args),
         Command::Values(args) => values::run(args),
         Command::Prove(args) => prove::run(args),
     };

@@ -18,6 +18,13 @@ const NAMES: [(&str, &str); 8] = [
 
 const POINTS: [char; 4] = ['.', '·', '•', ','];
 
+impl Game {
+    /// The games that have names, each with its code as output writes it.
+    pub(crate) fn names() -> [(&'static str, String); NAMES.len()] {
+        NAMES.map(|(name, code)| (name, parse(code).expect("the names' codes are well formed").to_string()))
+    }
+}
+
 impl FromStr for Game {
     type Err = Error;
 

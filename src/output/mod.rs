@@ -3,3 +3,4 @@
 pub mod atomic;
 pub mod markup;
 pub mod plot;
+pub mod report;
