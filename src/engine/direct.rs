@@ -34,8 +34,9 @@ pub fn next(game: &Game, g: &[u32]) -> u32 {
         }
         if digit & 8 != 0 {
             for a in 1..rest / 3 + 1 {
-                for b in a..(rest - a) / 2 + 1 {
-                    seen[(g[a] ^ g[b] ^ g[rest - a - b]) as usize] = true;
+                let (first, middles, lasts) = (g[a], &g[a..=(rest - a) / 2], &g[..=rest - 2 * a]);
+                for (middle, last) in middles.iter().zip(lasts.iter().rev()) {
+                    seen[(first ^ middle ^ last) as usize] = true;
                 }
             }
         }
@@ -43,9 +44,27 @@ pub fn next(game: &Game, g: &[u32]) -> u32 {
     seen.iter().position(|&seen| !seen).unwrap_or(bound) as u32
 }
 
+/// How many moves [`next`] enumerates at `heap`.
+pub fn options(game: &Game, heap: usize) -> u64 {
+    let rules = Rules::of(game);
+    let moves = |take: u64| {
+        let rest = heap as u64 - take;
+        let pairs = rest.saturating_sub((rules == Rules::Grundy).into()) / 2;
+        let counts = [(rest == 0).into(), (rest > 0).into(), pairs, (rest * rest + 6) / 12];
+        (0..4).filter(|&parts| game.digit(take) >> parts & 1 != 0).map(|parts| counts[parts]).sum::<u64>()
+    };
+    (0..=rules.most_taken(heap as u64)).map(moves).sum()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn options_are_counted() {
+        // Of 9: one heap; 1+8, 2+7, 3+6, 4+5; and 117, 126, 135, 144, 225, 234, 333.
+        assert_eq!(options(&"0.f".parse().unwrap(), 10), 1 + 4 + 7);
+    }
 
     /// From the OEIS (A002186, A002187, A002188, A046695) and CGSuite's tests.
     #[test]

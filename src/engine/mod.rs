@@ -1,11 +1,19 @@
 //! Computing Grundy values.
 
+mod class;
 pub mod direct;
+mod host;
+mod monitor;
+mod moves;
 pub mod repeating;
 pub mod three_heap;
 pub mod two_heap;
 mod values;
 
+pub use class::Class;
+pub(crate) use class::regroup;
+pub use host::{Cpu, Direct, thread_pool};
+pub use monitor::Monitor;
 pub use values::Values;
 pub(crate) use values::{Store, with_cells};
 
@@ -18,6 +26,18 @@ pub const MAX_HEAPS: usize = (1 << 31) - 1;
 /// Told the last heap finished, many times a second. When it returns `false`, the engine stops early and
 /// keeps what it has: the values are then a shorter, exact prefix.
 pub type Watch<'a> = &'a (dyn Fn(usize) -> bool + Sync);
+
+/// A back end: advances many classes together.
+pub trait Engine: Sync {
+    /// What it is, for a summary.
+    fn name(&self) -> String;
+
+    /// Brings every class to heap `heaps`, splitting those whose members disagree.
+    ///
+    /// It returns early when `monitor` asks. Then, and after a failure too, `classes` still hold every game, each
+    /// with exact values only.
+    fn advance(&self, classes: &mut Vec<Class>, heaps: usize, monitor: &Monitor) -> Result<()>;
+}
 
 /// Appends exact values of `game` up to heap `heaps` on the CPU, by the best method for its rules.
 pub fn extend(game: &Game, values: &mut Values, heaps: usize, watch: Watch) -> Result<()> {

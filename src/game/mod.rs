@@ -120,6 +120,11 @@ impl<'a> Rules<'a> {
         }
     }
 
+    /// Whether the game is a code with a last digit.
+    pub fn is_finite(self) -> bool {
+        matches!(self, Rules::Finite(_))
+    }
+
     /// The most heaps that one move leaves.
     pub fn most_parts(self) -> usize {
         let union = |digits: &[u8]| digits.iter().fold(1, |all, digit| all | digit);

@@ -1,0 +1,75 @@
+//! Games that are computed once because their values agree so far.
+
+use std::collections::BTreeMap;
+
+use super::Values;
+use crate::Game;
+use crate::game::Rules;
+
+/// Games and the exact values that they all begin with.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Class {
+    /// The members, in digit order.
+    pub games: Vec<Game>,
+    /// Their values from heap 0.
+    pub values: Values,
+}
+
+impl Class {
+    /// A class with no values yet.
+    pub fn new(games: Vec<Game>) -> Class {
+        Class { games, values: Values::default() }
+    }
+
+    /// Whether the value of heap `heaps` is known.
+    pub fn reaches(&self, heaps: usize) -> bool {
+        self.values.len() > heaps
+    }
+
+    /// The most heaps that a move of any member leaves.
+    pub(crate) fn most_parts(&self) -> usize {
+        self.games.iter().map(|game| Rules::of(game).most_parts()).max().unwrap_or(0)
+    }
+
+    /// One class for each member.
+    pub(crate) fn apart(self) -> Vec<Class> {
+        self.games.into_iter().map(|game| Class { games: vec![game], values: self.values.clone() }).collect()
+    }
+
+    /// One class for the finite codes, and one for each other member.
+    pub(crate) fn apart_unless_finite(self) -> Vec<Class> {
+        let (finite, others): (Vec<_>, _) = self.games.into_iter().partition(|game| Rules::of(game).is_finite());
+        let mut classes = Class { games: others, values: self.values.clone() }.apart();
+        classes.extend((!finite.is_empty()).then_some(Class { games: finite, values: self.values }));
+        classes
+    }
+
+    /// Appends each member's next value, and parts the members that disagree.
+    pub(crate) fn split(self, next: impl IntoIterator<Item = u32>) -> Vec<Class> {
+        let mut parts = BTreeMap::<u32, Vec<Game>>::new();
+        for (game, value) in self.games.into_iter().zip(next) {
+            parts.entry(value).or_default().push(game);
+        }
+        let prefixes = std::iter::repeat_n(self.values, parts.len());
+        let append = |((value, games), mut values): ((u32, Vec<Game>), Values)| {
+            values.push(value);
+            Class { games, values }
+        };
+        parts.into_iter().zip(prefixes).map(append).collect()
+    }
+}
+
+/// Joins the classes whose values are equal, and sorts the result by first member.
+pub(crate) fn regroup(mut classes: Vec<Class>) -> Vec<Class> {
+    classes.sort_by(|a, b| a.values.iter().cmp(b.values.iter()));
+    classes.dedup_by(|later, kept| {
+        let same = later.values == kept.values;
+        if same {
+            kept.games.append(&mut later.games);
+        }
+        same
+    });
+    classes.iter_mut().for_each(|class| class.games.sort());
+    classes.sort_by(|a, b| a.games[0].cmp(&b.games[0]));
+    classes
+}

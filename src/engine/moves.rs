@@ -1,0 +1,61 @@
+//! The moves of a class's members as bit masks, and the few rule sets that stand for them all.
+
+use crate::Game;
+
+/// For each number of heaps left, the amounts that a move may take. With `reach` the class's last digit, taking
+/// `k` is bit `reach - k`, so that the bits line up with the sizes `n - reach ..= n` that remain of heap `n`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Moves(pub [u128; 4]);
+
+impl Moves {
+    pub fn of(game: &Game, reach: usize) -> Moves {
+        Moves(std::array::from_fn(|parts| {
+            (0..=reach).fold(0, |mask, take| mask << 1 | u128::from(game.digit(take as u64) >> parts & 1))
+        }))
+    }
+
+    fn with(self, other: Moves) -> Moves {
+        Moves(std::array::from_fn(|parts| self.0[parts] | other.0[parts]))
+    }
+
+    fn count(self) -> u32 {
+        self.0.iter().map(|mask| mask.count_ones()).sum()
+    }
+}
+
+/// More moves never lower a mex. So all members have value `v` exactly when the `least` ones have every option
+/// below `v` and the `union` lacks `v`: a class of hundreds is usually checked with two or three rule sets.
+pub(crate) struct Bracket {
+    /// The last digit of any member.
+    pub reach: usize,
+    /// The members whose moves include no other member's.
+    pub least: Vec<Moves>,
+    /// Every move of any member.
+    pub union: Moves,
+}
+
+impl Bracket {
+    /// For finite codes, from heap `from` on.
+    pub fn of(games: &[Game], from: usize) -> Bracket {
+        let reach = reach(games);
+        let mut all: Vec<Moves> = games.iter().map(|game| Moves::of(game, reach)).collect();
+        if from > reach {
+            // No heap is small enough to take whole any more.
+            all.iter_mut().for_each(|moves| moves.0[0] = 0);
+        }
+        all.sort_by_key(|moves| moves.count());
+        let (mut least, mut union) = (Vec::<Moves>::new(), Moves::default());
+        for moves in all {
+            union = union.with(moves);
+            if least.iter().all(|fewer| fewer.with(moves) != moves) {
+                least.push(moves);
+            }
+        }
+        Bracket { reach, least, union }
+    }
+}
+
+/// The last digit of any of these finite codes.
+pub(crate) fn reach(games: &[Game]) -> usize {
+    games.iter().map(|game| crate::game::Rules::of(game).most_taken(u64::MAX)).max().unwrap_or(0) as usize
+}

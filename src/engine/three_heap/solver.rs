@@ -1,0 +1,223 @@
+//! Advances one class a block of heaps at a time.
+//!
+//! The first time that a block's mex reaches a group of values, the group is searched for the whole block at once.
+//! Mostly all its values turn out to be options of every heap, and it is closed. The others stay on a short list
+//! of open groups, exact for all splits into heaps from before the block, and the mex walks only that list.
+
+use super::cover::{Cover, Found, common};
+use super::pair_rows::PairRows;
+use super::splits::Splits;
+use super::tile::{Cell, GROUP, Tile, bit_of, group_of};
+use crate::Game;
+use crate::engine::moves::{Bracket, Moves};
+
+/// A group with a value that some heap of the block may lack as an option.
+struct Open<const L: usize> {
+    group: usize,
+    /// Exact for the moves that leave only heaps below `upto`.
+    found: Found<L>,
+    upto: usize,
+    /// Bit `i`: some member is not known to have the whole group as options of the block's heap `i`.
+    doubtful: u128,
+}
+
+/// `L` is the length of a tile: a block's heaps and the last digit's index.
+pub struct Solver<'a, const L: usize> {
+    games: &'a [Game],
+    /// The values so far.
+    pub g: Vec<u32>,
+    heaps: usize,
+    bracket: Bracket,
+    least: Vec<Cover<L>>,
+    union: Cover<L>,
+    pairs: Splits<L>,
+    triples: Splits<L>,
+    rows: PairRows,
+    /// The next size to table as a single heap, and as a pair.
+    tabled: (usize, usize),
+    pair_steps: u64,
+    /// By group: the values of the even and of the odd heaps below `freed`. `(a, b, b)` has the value `G(a)`, so
+    /// these are triples of every later size of the same parity. The length is a power of two.
+    free: Vec<[Cell; 2]>,
+    freed: usize,
+    /// The block's heaps, its open groups, ascending, and the first group not yet searched.
+    start: usize,
+    end: usize,
+    open: Vec<Open<L>>,
+    searched: usize,
+}
+
+impl<'a, const L: usize> Solver<'a, L> {
+    /// `g` holds at least two values, and more than the last digit's index.
+    pub fn new(games: &'a [Game], bracket: Bracket, g: Vec<u32>, heaps: usize) -> Self {
+        Solver {
+            games,
+            g,
+            heaps,
+            least: bracket.least.iter().map(|&moves| Cover::new(moves)).collect(),
+            union: Cover::new(bracket.union),
+            bracket,
+            pairs: Splits::new(heaps / 2),
+            triples: Splits::new(2 * heaps / 3),
+            rows: PairRows::default(),
+            tabled: (1, 2),
+            pair_steps: 0,
+            free: vec![[0; 2]],
+            freed: 1,
+            start: 0,
+            end: 0,
+            open: Vec::new(),
+            searched: 0,
+        }
+    }
+
+    /// Pairs tabled and tiles read so far.
+    pub fn steps(&self) -> u64 {
+        self.pair_steps + self.pairs.probes + self.triples.probes
+    }
+
+    /// Appends a block of values. If the members disagree at a heap, it stops there and gives each one's value.
+    /// `waiting` is asked during long set-up, and stops the block by returning false.
+    #[inline(always)]
+    pub fn block(&mut self, waiting: impl Fn() -> bool) -> Option<Vec<u32>> {
+        if !self.begin(waiting) {
+            return None;
+        }
+        while self.g.len() < self.end {
+            let (index, options) = self.first_incomplete(0);
+            let (open, low) = (&self.open[index], options.trailing_ones());
+            if self.union.options(&open.found, self.g.len() - self.start) >> low & 1 != 0 {
+                return Some(self.games.iter().map(|game| self.mex(game)).collect());
+            }
+            self.g.push((GROUP * open.group) as u32 + low);
+        }
+        None
+    }
+
+    /// The least size that a move leaves of the block's first heap: the first of every tile.
+    fn base(&self) -> usize {
+        self.start - self.bracket.reach
+    }
+
+    /// Brings the tables up to what the next block reads.
+    #[inline(always)]
+    fn begin(&mut self, waiting: impl Fn() -> bool) -> bool {
+        let bits = self.g[self.start..].iter().fold(0, |bits, value| bits | value);
+        let groups = self.free.len().max((group_of(bits) + 1).next_power_of_two());
+        self.start = self.g.len();
+        // A rest is at most two thirds of its heap, so growing by at most a half keeps every rest's parts known.
+        self.end = self.start + (L - self.bracket.reach).min(self.start / 2).min(self.heaps + 1 - self.start);
+        let (g, base) = (&self.g, self.base());
+        if self.bracket.union.0[2] != 0 {
+            self.pairs.file_parts(g, groups, base.div_ceil(2));
+            while self.tabled.0 <= (self.end - 1) / 2 {
+                let value = g[self.tabled.0];
+                self.pairs.mark_rests(group_of(value), self.tabled.0, bit_of(value));
+                self.tabled.0 += 1;
+            }
+        }
+        let has_triples = self.bracket.union.0[3] != 0;
+        if has_triples {
+ self.triples.file_parts(g, groups, base.div_ceil(3));
+}
+        while has_triples && self.tabled.1 <= 2 * (self.end - 1) / 3 {
+            let size = self.tabled.1;
+            self.pair_steps += self.rows.build(g, size, self.heaps, |group, row| self.triples.mark_rests(group, size, row));
+            self.tabled.1 += 1;
+            if size.is_multiple_of(256) && !waiting() {
+                return false;
+            }
+        }
+        self.free.resize(groups, [0; 2]);
+        while self.freed + 2 <= base {
+            self.free[group_of(g[self.freed])][self.freed % 2] |= bit_of(g[self.freed]);
+            self.freed += 1;
+        }
+        self.open.clear();
+        self.searched = 0;
+        true
+    }
+
+    /// The first open group from index `from` with a value that some member lacks as an option of the next heap,
+    /// and the options that all members have there.
+    #[inline(always)]
+    fn first_incomplete(&mut self, from: usize) -> (usize, Cell) {
+        let heap = self.g.len() - self.start;
+        for index in from.. {
+            if index == self.open.len() {
+                self.open_next();
+            }
+            if self.open[index].doubtful >> heap & 1 != 0 {
+                self.catch_up(index);
+                let found = &self.open[index].found;
+                let options = self.least.iter().fold(Cell::MAX, |all, cover| all & cover.options(found, heap));
+                if options != Cell::MAX {
+                    return (index, options);
+                }
+            }
+        }
+        unreachable!("a heap has finitely many options")
+    }
+
+    /// One member's value at the next heap.
+    #[cold]
+    fn mex(&mut self, game: &Game) -> u32 {
+        let (cover, mut from) = (Cover::new(Moves::of(game, self.bracket.reach)), 0);
+        loop {
+            let (index, _) = self.first_incomplete(from);
+            match cover.options(&self.open[index].found, self.g.len() - self.start) {
+                Cell::MAX => from = index + 1,
+                options => return (GROUP * self.open[index].group) as u32 + options.trailing_ones(),
+            }
+        }
+    }
+
+    /// Adds the moves that leave one of the block's own heaps.
+    #[inline(always)]
+    fn catch_up(&mut self, index: usize) {
+        let base = self.base();
+        let open = &mut self.open[index];
+        let [singles, pairs, triples] = &mut open.found;
+        for (size, &value) in (open.upto - base..).zip(&self.g[open.upto..]) {
+            singles[size] = single(value, open.group);
+            self.pairs.add_fresh(open.group, value, size, pairs);
+            self.triples.add_fresh(open.group, value, size, triples);
+        }
+        open.upto = self.g.len();
+    }
+
+    /// Searches the next groups until one stays open.
+    #[inline(always)]
+    fn open_next(&mut self) {
+        let (base, least) = (self.base(), &self.least);
+        let remaining = self.g.len() - self.start..self.end - self.start;
+        let closes = |found: [&Tile<L>; 3]| {
+            common(least, found)[remaining.clone()].iter().fold(Cell::MAX, |all, cell| all & cell) == Cell::MAX
+        };
+        loop {
+            let group = self.searched;
+            self.searched += 1;
+            let free = self.free.get(group).copied().unwrap_or_default();
+            let free = [free[base % 2], free[1 - base % 2]];
+            let (mut singles, mut pairs, mut triples) = ([0; L], [0; L], std::array::from_fn(|size| free[size % 2]));
+            let by_triples = |triples: &Tile<L>| closes([&[0; L], &[0; L], triples]);
+            if (free[0] | free[1] == Cell::MAX && by_triples(&triples))
+                || self.triples.search(group, base, &mut triples, by_triples)
+            {
+                continue;
+            }
+            singles.iter_mut().zip(&self.g[base..self.start]).for_each(|(cell, &value)| *cell = single(value, group));
+            if self.pairs.search(group, base, &mut pairs, |pairs| closes([&singles, pairs, &triples])) {
+                continue;
+            }
+            let sure = common(least, [&singles, &pairs, &triples]);
+            let doubtful = sure.iter().rev().fold(0, |heaps, &cell| heaps << 1 | u128::from(cell != Cell::MAX));
+            return self.open.push(Open { group, found: [singles, pairs, triples], upto: self.start, doubtful });
+        }
+    }
+}
+
+/// The cell of `group` that holds just `value`, if it lies there.
+fn single(value: u32, group: usize) -> Cell {
+    if group_of(value) == group { bit_of(value) } else { 0 }
+}
