@@ -9,7 +9,9 @@ mod output;
 mod pattern;
 mod solve;
 
-pub use engine::Values;
+pub use census::row::Row;
+pub use census::{Census, Outcome, Progress};
+pub use engine::{Backend, Values};
 pub use error::{Error, Result};
 pub use game::Game;
 pub use pattern::{Break, Budget, Pattern, Proved, Verdict, prove};

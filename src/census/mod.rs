@@ -1,3 +1,19 @@
 //! The census: many games advanced together, classified and written as rows.
 
+mod builder;
+pub mod checkpoint;
+mod classify;
+mod job;
+mod lockstep;
+pub mod memory;
+mod merge;
+mod outcome;
 pub mod row;
+mod shard;
+
+pub use builder::Census;
+pub use job::Job;
+pub use lockstep::Progress;
+pub use merge::merge;
+pub use outcome::Outcome;
+pub use shard::Shard;

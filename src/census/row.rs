@@ -80,3 +80,13 @@ impl Row {
         ]
     }
 }
+
+/// Writes rows as a census CSV. A shard's has one more column, with `shard` in every row.
+pub fn write_csv(rows: &[Row], shard: Option<&str>, out: impl std::io::Write) -> crate::Result<()> {
+    let mut csv = csv::Writer::from_writer(out);
+    csv.write_record(COLUMNS.into_iter().chain(shard.map(|_| "shard")))?;
+    for row in rows {
+        csv.write_record(row.cells().iter().map(String::as_str).chain(shard))?;
+    }
+    Ok(csv.flush()?)
+}

@@ -1,15 +1,20 @@
 //! The command line: one file a command, and the exit statuses.
 
 mod args;
+mod census;
+mod classify;
 mod completions;
 mod interrupt;
+mod merge;
 mod plot;
 mod progress;
 mod prove;
 mod report;
+mod resources;
 mod sink;
 mod solve;
 mod values;
+mod window;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -27,12 +32,15 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Census(census::Args),
+    Classify(classify::Args),
     Values(values::Args),
     Prove(prove::Args),
     Solve(solve::Args),
     Completions(completions::Args),
     Plot(plot::Args),
     Report(report::Args),
+    Merge(merge::Args),
 }
 
 /// How a command that ran to its end exits.
@@ -49,6 +57,9 @@ pub fn main() -> ExitCode {
         Command::Completions(args) => completions::run(args),
         Command::Plot(args) => plot::run(args),
         Command::Report(args) => report::run(args),
+        Command::Census(args) => census::run(args),
+        Command::Classify(args) => classify::run(args),
+        Command::Merge(args) => merge::run(args),
         Command::Values(args) => values::run(args),
         Command::Prove(args) => prove::run(args),
     };

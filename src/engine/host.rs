@@ -20,7 +20,11 @@ impl Engine for Direct {
         "direct".into()
     }
 
-    fn advance(&self, classes: &mut Vec<Class>, heaps: usize, monitor: &Monitor) -> Result<()> {
+    fn needs(&self, _: &Class, heaps: usize) -> u64 {
+        4 * heaps as u64
+    }
+
+    fn advance(&self, classes: &mut Vec<Class>, heaps: usize, _: u64, monitor: &Monitor) -> Result<()> {
         run_tasks(classes, heaps, monitor, &|mut class, watch| {
             if class.games.len() > 1 {
                 return Ok(class.apart());
@@ -40,24 +44,18 @@ impl Engine for Direct {
 }
 
 /// The fastest method for each class.
-pub struct Cpu {
-    /// The bytes that the tables of the running classes may take together.
-    pub memory: u64,
-}
-
-impl Cpu {
-    /// About how many bytes of working storage it takes to advance `class` to `heaps`.
-    pub fn needs(class: &Class, heaps: usize) -> u64 {
-        if class.most_parts() == 3 { three_heap::memory(&class.values, heaps) } else { 3 * heaps as u64 }
-    }
-}
+pub struct Cpu;
 
 impl Engine for Cpu {
     fn name(&self) -> String {
         "cpu".into()
     }
 
-    fn advance(&self, classes: &mut Vec<Class>, heaps: usize, monitor: &Monitor) -> Result<()> {
+    fn needs(&self, class: &Class, heaps: usize) -> u64 {
+        if class.most_parts() == 3 { three_heap::memory(&class.values, heaps) } else { 3 * heaps as u64 }
+    }
+
+    fn advance(&self, classes: &mut Vec<Class>, heaps: usize, memory: u64, monitor: &Monitor) -> Result<()> {
         let step = |mut class: Class, watch: Watch| {
             let finite = class.games.iter().all(|game| Rules::of(game).is_finite());
             if finite && (class.most_parts() == 3 || heaps <= SHARED_TWO_HEAP) {
@@ -71,15 +69,17 @@ impl Engine for Cpu {
             }
             Ok(if finite { class.apart() } else { class.apart_unless_finite() })
         };
-        let mut needs: Vec<u64> = classes.iter().map(|class| Cpu::needs(class, heaps)).collect();
+        let mut needs: Vec<u64> = classes.iter().map(|class| self.needs(class, heaps)).collect();
         needs.sort_unstable_by(|a, b| b.cmp(a));
         let mut total = 0u64;
         let fitting = needs.iter().take_while(|&&need| {
             total = total.saturating_add(need);
-            total <= self.memory
+            total <= memory
         });
         match fitting.count() {
-            count if count >= rayon::current_num_threads().min(needs.len()) => run_tasks(classes, heaps, monitor, &step),
+            count if count >= rayon::current_num_threads().min(needs.len()) => {
+                run_tasks(classes, heaps, monitor, &step)
+            }
             count => thread_pool(count.max(1))?.install(|| run_tasks(classes, heaps, monitor, &step)),
         }
     }
@@ -104,7 +104,8 @@ struct Tasks<'a> {
 }
 
 fn run_tasks(classes: &mut Vec<Class>, heaps: usize, monitor: &Monitor, step: Step) -> Result<()> {
-    let tasks = Tasks { heaps, monitor, step, progressed: false.into(), done: Mutex::default(), failure: OnceLock::new() };
+    let tasks =
+        Tasks { heaps, monitor, step, progressed: false.into(), done: Mutex::default(), failure: OnceLock::new() };
     rayon::scope(|scope| tasks.spawn(scope, std::mem::take(classes)));
     *classes = regroup(tasks.done.into_inner().expect("a panic has already ended the scope"));
     tasks.failure.into_inner().map_or(Ok(()), Err)

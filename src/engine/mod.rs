@@ -1,5 +1,6 @@
 //! Computing Grundy values.
 
+mod backend;
 mod class;
 pub mod direct;
 mod host;
@@ -10,6 +11,7 @@ pub mod three_heap;
 pub mod two_heap;
 mod values;
 
+pub use backend::Backend;
 pub use class::Class;
 pub(crate) use class::regroup;
 pub use host::{Cpu, Direct, thread_pool};
@@ -32,11 +34,15 @@ pub trait Engine: Sync {
     /// What it is, for a summary.
     fn name(&self) -> String;
 
-    /// Brings every class to heap `heaps`, splitting those whose members disagree.
+    /// About how many bytes of working storage it takes to bring `class` to heap `heaps`.
+    fn needs(&self, class: &Class, heaps: usize) -> u64;
+
+    /// Brings every class to heap `heaps`, splitting those whose members disagree. It works on no more classes at
+    /// once than fit `memory` bytes.
     ///
     /// It returns early when `monitor` asks. Then, and after a failure too, `classes` still hold every game, each
     /// with exact values only.
-    fn advance(&self, classes: &mut Vec<Class>, heaps: usize, monitor: &Monitor) -> Result<()>;
+    fn advance(&self, classes: &mut Vec<Class>, heaps: usize, memory: u64, monitor: &Monitor) -> Result<()>;
 }
 
 /// Appends exact values of `game` up to heap `heaps` on the CPU, by the best method for its rules.

@@ -118,11 +118,12 @@ impl<'a, const L: usize> Solver<'a, L> {
         }
         let has_triples = self.bracket.union.0[3] != 0;
         if has_triples {
- self.triples.file_parts(g, groups, base.div_ceil(3));
-}
+            self.triples.file_parts(g, groups, base.div_ceil(3));
+        }
         while has_triples && self.tabled.1 <= 2 * (self.end - 1) / 3 {
             let size = self.tabled.1;
-            self.pair_steps += self.rows.build(g, size, self.heaps, |group, row| self.triples.mark_rests(group, size, row));
+            self.pair_steps +=
+                self.rows.build(g, size, self.heaps, |group, row| self.triples.mark_rests(group, size, row));
             self.tabled.1 += 1;
             if size.is_multiple_of(256) && !waiting() {
                 return false;

@@ -104,7 +104,13 @@ impl<const L: usize> Splits<L> {
     /// Adds to `found` the values in `group` of the splits of the sizes from `base` whose largest part is filed.
     /// Stops early, and returns true, once `enough` accepts what is found.
     #[inline(always)]
-    pub fn search(&mut self, group: usize, base: usize, found: &mut Tile<L>, enough: impl Fn(&Tile<L>) -> bool) -> bool {
+    pub fn search(
+        &mut self,
+        group: usize,
+        base: usize,
+        found: &mut Tile<L>,
+        enough: impl Fn(&Tile<L>) -> bool,
+    ) -> bool {
         if group >= self.order.len() {
             return false;
         }
@@ -155,7 +161,8 @@ impl<const L: usize> Splits<L> {
             return 0;
         }
         let tile = column.tile(base, part);
-        let count = |at: usize| bytemuck::pod_read_unaligned::<u64>(bytemuck::cast_slice(&tile[at..at + 4])).count_ones();
+        let count =
+            |at: usize| bytemuck::pod_read_unaligned::<u64>(bytemuck::cast_slice(&tile[at..at + 4])).count_ones();
         count(L / 8) + count(5 * L / 8)
     }
 

@@ -1,0 +1,86 @@
+//! The public face of a census.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use super::{Job, Outcome, Progress};
+use crate::{Backend, Budget, Game, Result};
+
+/// Computes and classifies many games together. The defaults are those of `saltus census`.
+///
+/// ```
+/// use std::ops::ControlFlow;
+/// use saltus::{Census, Game};
+///
+/// let outcome = Census::new(Game::hexadecimal(2)?).heaps(600).run_with(|progress| {
+///     eprintln!("{:.0}%", 100.0 * progress.done);
+///     ControlFlow::Continue(()) // `Break` cancels
+/// })?;
+/// let row = outcome.row(&"0.3f".parse()?).unwrap();
+/// assert_eq!((row.class(), row.status()), ("arithmetic", "proved"));
+/// assert_eq!(row.pattern.unwrap().to_string(), "6/3/0");
+/// outcome.write_csv(std::io::sink())?;
+/// # Ok::<(), saltus::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Census(Job);
+
+impl Census {
+    /// A census of these games. Their order and any repeats make no difference.
+    pub fn new(games: impl IntoIterator<Item = Game>) -> Census {
+        Census(Job::new(games))
+    }
+
+    /// The window is heaps `0..=heaps`. The default is 1,600, and the limit 2^31 − 1.
+    pub fn heaps(self, heaps: usize) -> Census {
+        Census(Job { heaps, ..self.0 })
+    }
+
+    /// The longest period to look for. The default is a quarter of the heaps.
+    pub fn max_period(self, max_period: usize) -> Census {
+        Census(Job { max_period: Some(max_period), ..self.0 })
+    }
+
+    /// The work allowed for deciding each pattern. With `None`, patterns stay observed and every heap is computed.
+    pub fn prove(self, budget: Option<Budget>) -> Census {
+        Census(Job { budget, ..self.0 })
+    }
+
+    /// What computes the values. The result is the same on each.
+    pub fn backend(self, backend: Backend) -> Census {
+        Census(Job { backend, ..self.0 })
+    }
+
+    /// Restricts the GPU back end to an adapter whose name contains this text.
+    pub fn adapter(self, name: impl Into<String>) -> Census {
+        Census(Job { adapter: Some(name.into()), ..self.0 })
+    }
+
+    /// How many threads to use. The default, and 0, is as many as rayon has: one for each core.
+    pub fn threads(self, threads: usize) -> Census {
+        Census(Job { threads, ..self.0 })
+    }
+
+    /// The most bytes to plan for. The default is half of the machine's memory.
+    pub fn memory(self, bytes: u64) -> Census {
+        Census(Job { memory: Some(bytes), ..self.0 })
+    }
+
+    /// Saves to this file as it goes, and resumes from it if it exists.
+    pub fn checkpoint(self, path: impl Into<PathBuf>) -> Census {
+        Census(Job { checkpoint: Some(path.into()), ..self.0 })
+    }
+
+    /// Runs the census to its end.
+    pub fn run(&self) -> Result<Outcome> {
+        self.run_with(|_| ControlFlow::Continue(()))
+    }
+
+    /// Runs the census, calling `progress` on this thread at the start and then about ten times a second.
+    ///
+    /// If that returns `Break`, the census saves its checkpoint and fails with [`crate::Error::Cancelled`].
+    pub fn run_with(&self, progress: impl FnMut(Progress) -> ControlFlow<()>) -> Result<Outcome> {
+        self.0.run(progress)
+    }
+}

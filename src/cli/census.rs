@@ -1,0 +1,114 @@
+//! `saltus census`.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use saltus::internal::census::{Job, Shard};
+use saltus::internal::input::read_codes;
+use saltus::{Error, Game, Outcome, Result, Row};
+
+use super::resources::{Resources, Saving, watcher};
+use super::sink::Sink;
+use super::window::Window;
+use super::{Status, interrupt, tell};
+
+/// Classify many codes and write a CSV: by default all 4,095 of three digits
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  saltus census\n  saltus census --heaps 2^15 --checkpoint deep.ckpt --out deep.csv"
+)]
+pub struct Args {
+    /// Codes, ids or names [default: every non-zero code of --digits]
+    #[arg(value_name = "CODE")]
+    games: Vec<Game>,
+    /// Read the codes from a list, or from a CSV with a code or id column
+    #[arg(long, value_name = "FILE")]
+    codes: Option<PathBuf>,
+    /// Every non-zero code of up to this many digits, at most 5
+    #[arg(long, value_name = "D", default_value = "3", conflicts_with_all = ["games", "codes"])]
+    digits: usize,
+    /// Only the digits 0 to 7
+    #[arg(long, conflicts_with_all = ["games", "codes"])]
+    octal: bool,
+    #[command(flatten)]
+    window: Window,
+    /// Where to write the CSV; - is stdout
+    #[arg(long, value_name = "FILE", default_value = "census.csv")]
+    out: PathBuf,
+    /// Also write a line a code: the code, then its values
+    #[arg(long, value_name = "FILE")]
+    values: Option<PathBuf>,
+    #[command(flatten)]
+    saving: Saving,
+    /// Run part I of N, from 1; `saltus merge` joins the parts
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let games = match &args.codes {
+        Some(path) => [args.games.clone(), read_codes(path)?].concat(),
+        None if !args.games.is_empty() => args.games.clone(),
+        None if args.octal => Game::octal(args.digits)?,
+        None => Game::hexadecimal(args.digits)?,
+    };
+    let (out, values) = open_sinks(&args)?;
+    let Saving { checkpoint, save_every } = args.saving;
+    let job = Job { checkpoint, save_every, shard: args.shard, ..args.window.job(games, &args.resources) };
+    interrupt::catch();
+    let began = Instant::now();
+    let outcome = job.run(watcher()).inspect_err(|error| {
+        if let (Error::Cancelled | Error::Failed(_), Some(path)) = (error, &job.checkpoint)
+            && path.exists()
+        {
+            tell(format_args!("The same command resumes from {}.", path.display()));
+        }
+    })?;
+    let seconds = began.elapsed().as_secs_f64();
+    // A closed pipe on one output must not cost the other.
+    let written = out.write(|out| outcome.write_csv(out));
+    values.map_or(Ok(()), |sink| sink.write(|out| outcome.write_values(out)))?;
+    written?;
+    tell(format_args!(
+        "{} codes to heap {} in {seconds:.1} s on {}",
+        outcome.rows().len(),
+        job.heaps,
+        outcome.backend()
+    ));
+    summarise(&outcome);
+    if let Sink::File(_) = out {
+        tell(format_args!("Wrote {}", args.out.display()));
+    }
+    Ok(Status::Done)
+}
+
+/// The two outputs, checked against each other and against the files that the run depends on.
+fn open_sinks(args: &Args) -> Result<(Sink, Option<Sink>)> {
+    let (out, values) = (Sink::open(&args.out)?, args.values.as_deref().map(Sink::open).transpose()?);
+    if let Some(path) = &args.values {
+        if path == Path::new("-") && args.out == *path {
+            return Err(Error::Input("--out and --values cannot both go to stdout".into()));
+        }
+        out.apart_from(path, "the --values file")?;
+    }
+    for sink in std::iter::once(&out).chain(&values) {
+        for (path, role) in [(&args.saving.checkpoint, "the checkpoint"), (&args.codes, "the --codes file")] {
+            path.as_ref().map_or(Ok(()), |path| sink.apart_from(path, role))?;
+        }
+    }
+    Ok((out, values))
+}
+
+fn summarise(outcome: &Outcome) {
+    let count = |wanted: &dyn Fn(&Row) -> bool| outcome.rows().iter().filter(|row| wanted(row)).count();
+    for class in ["periodic", "arithmetic"] {
+        let [proved, observed] =
+            ["proved", "observed"].map(|status| count(&|row| (row.class(), row.status()) == (class, status)));
+        tell(format_args!("  {class:10} {:7}  ({proved} proved, {observed} only observed)", proved + observed));
+    }
+    let (open, refuted) =
+        (count(&|row| row.pattern.is_none()), count(&|row| row.pattern.is_none() && !row.note.is_empty()));
+    tell(format_args!("  {:10} {open:7}  ({refuted} with a refuted pattern)", "unsettled"));
+}

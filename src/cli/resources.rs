@@ -1,0 +1,119 @@
+//! The flags that say what a command may use, and how it is watched while it runs.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use saltus::internal::census::{Job, memory};
+use saltus::internal::engine::thread_pool;
+use saltus::{Backend, Game, Progress, Result};
+
+use super::progress::Bar;
+use super::{args, interrupt};
+
+const MAX_THREADS: u64 = 1024;
+
+/// `--threads` and `--memory`.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Resources")]
+pub struct Limits {
+    /// How many threads to use [default: one a core]
+    #[arg(long, value_name = "T", value_parser = threads)]
+    threads: Option<usize>,
+    /// The most memory to plan for, such as 512MiB or 8G [default: half of the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    memory: Option<u64>,
+}
+
+impl Limits {
+    pub fn memory(&self) -> u64 {
+        self.memory.unwrap_or_else(memory::default_allowance)
+    }
+
+    /// Runs `work` with the threads asked for as rayon's current pool.
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        thread_pool(self.threads.unwrap_or(0))?.install(work)
+    }
+
+    /// The default census of `games` within these limits.
+    pub fn job(&self, games: impl IntoIterator<Item = Game>, heaps: usize) -> Job {
+        Job { heaps, threads: self.threads.unwrap_or(0), memory: self.memory, ..Job::new(games) }
+    }
+}
+
+/// `--backend` and `--adapter`, with the limits.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Resources")]
+pub struct Resources {
+    /// What computes the values
+    #[arg(long, value_enum, default_value = "auto")]
+    backend: BackendName,
+    /// Use the adapter whose name contains this text; see `saltus devices`
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum BackendName {
+    /// A hardware GPU where it should pay, else cpu
+    Auto,
+    /// Compute shaders on any adapter, a software one too
+    Gpu,
+    /// The fastest method on the processor
+    Cpu,
+    /// The textbook enumeration
+    Direct,
+}
+
+impl Resources {
+    /// The default census of `games` on these resources.
+    pub fn job(&self, games: impl IntoIterator<Item = Game>, heaps: usize) -> Job {
+        let backend = match self.backend {
+            BackendName::Auto => Backend::Auto,
+            BackendName::Gpu => Backend::Gpu,
+            BackendName::Cpu => Backend::Cpu,
+            BackendName::Direct => Backend::Direct,
+        };
+        Job { backend, adapter: self.adapter.clone(), ..self.limits.job(games, heaps) }
+    }
+}
+
+/// `--checkpoint` and how often it is saved.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Long runs")]
+pub struct Saving {
+    /// Save here as the run goes; the same command resumes, also with a larger --heaps
+    #[arg(long, value_name = "FILE")]
+    pub checkpoint: Option<PathBuf>,
+    /// The seconds between two saves
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    pub save_every: Duration,
+}
+
+/// A progress callback that draws a bar, and cancels on a signal that [`interrupt::catch`] has caught.
+pub fn watcher() -> impl FnMut(Progress) -> ControlFlow<()> {
+    let bar = Bar::new();
+    move |progress| {
+        bar.show(progress.done, || format!("advancing {} to heap {}", progress.sequences, progress.heap));
+        if interrupt::requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+fn threads(text: &str) -> Result<usize, String> {
+    match args::count(text)? {
+        threads @ 1..=MAX_THREADS => Ok(threads as usize),
+        _ => Err(format!("give 1 to {MAX_THREADS} threads")),
+    }
+}
+
+fn size(text: &str) -> Result<u64, String> {
+    let bytes = args::count(text).or_else(|_| text.trim().parse().map(|size: bytesize::ByteSize| size.0));
+    bytes.map_err(|_| "expected a size such as 512MiB or 8G".into())
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or_else(|| "expected a number of seconds, such as 60 or 0.5".into())
+}
