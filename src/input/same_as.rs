@@ -47,7 +47,8 @@ impl<'a> Resolver<'a> {
         match (fitting.next(), fitting.next(), literal) {
             (Some(only), None, _) => Ok(Some(self.rows[only].game.clone())),
             (Some(one), Some(other), _) => Err(format!(
-                "same_as {} has been through a spreadsheet, and could be {} or {}; write the id, or use the original file",
+                "same_as {} has been through a spreadsheet, and could be {} or {}; \
+                 write the id, or use the original file",
                 shown(),
                 self.rows[one].game,
                 self.rows[other].game

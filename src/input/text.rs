@@ -15,7 +15,7 @@ const MAX_BYTES: u64 = 1 << 30;
 /// How much of a file decides whether it is text.
 const SNIFFED_BYTES: usize = 1024;
 
-/// A file's content, with `\n` for every line end.
+/// A file's content, with `\n` for every line end and a space for every no-break space.
 pub struct Text {
     /// How messages name the file.
     pub name: String,
@@ -54,7 +54,10 @@ impl Text {
             let cause = format!("it is not valid {}; it may have been cut short", encoding.name());
             return Err(unreadable(name, cause));
         }
-        Ok(Text { name: name.into(), content: content.replace("\r\n", "\n").replace('\r', "\n") })
+        Ok(Text {
+            name: name.into(),
+            content: content.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " "),
+        })
     }
 
     /// An error about the whole file.

@@ -76,7 +76,9 @@ pub fn solve(game: &Game, sequence: &Sequence, heaps: &[u64], limit: usize) -> R
     if moves.is_empty() || !moves.iter().all(wins) {
         return Err(Error::Failed(format!("the winning moves of {game} failed their check; this is a bug in saltus")));
     }
-    Ok(Solution { values, value, moves: moves.into_iter().collect(), truncated: search.is_break() })
+    let mut moves = Vec::from_iter(moves);
+    moves.sort_by_key(|found| (found.heap, found.take, found.to.len()));
+    Ok(Solution { values, value, moves, truncated: search.is_break() })
 }
 
 /// Whether the rules allow `found` in a heap of `size`.

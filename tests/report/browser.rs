@@ -34,7 +34,7 @@ pub fn check(page: &str, script: &str) {
         let cause = "no Chromium is on PATH, and SALTUS_BROWSER names none";
         assert!(env::var_os("SALTUS_REQUIRE_BROWSER").is_none(), "{cause}");
         // Not `eprintln!`, which the test harness would hide.
-        writeln!(std::io::stderr(), "skipped a browser test: {cause}").unwrap();
+        let _ = writeln!(std::io::stderr(), "skipped a browser test: {cause}");
         return;
     };
     let folder = tempfile::tempdir().unwrap();

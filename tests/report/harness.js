@@ -9,7 +9,8 @@ function same(actual, expected) {
 }
 
 function has(selector, text) {
-  if (!one(selector).textContent.includes(text)) throw new Error(`${selector} lacks ${text}: ${one(selector).textContent}`);
+  if (!one(selector).textContent.includes(text))
+    throw new Error(`${selector} lacks ${text}: ${one(selector).textContent}`);
 }
 
 async function until(condition) {
@@ -32,5 +33,11 @@ function plotted(code) {
 function run(test) {
   const finish = (outcome) => (document.documentElement.dataset.outcome ??= outcome);
   window.onerror = finish;
-  window.onload = () => setTimeout(() => test().then(() => finish("passed"), (error) => finish(error.stack)));
+  window.onload = () =>
+    setTimeout(() =>
+      test().then(
+        () => finish("passed"),
+        (error) => finish(error.stack),
+      ),
+    );
 }

@@ -36,7 +36,7 @@ fn page(rows: &str) -> String {
 #[test]
 fn the_page_has_its_counts_and_needs_nothing_else() {
     let page = page(ROWS);
-    assert!(page.contains("<b>2</b> <span>arithmetic</span> <small>1 proved, 1 observed</small>"));
+    assert!(page.contains("<b>2</b> <span>arithmetic</span> <small>1&nbsp;proved, 1&nbsp;observed</small>"));
     assert!(page.contains("<b>4</b> <span>sequences</span>"));
     assert!(!page.contains("<img") && !page.contains("<b>carries") && !page.contains("://"));
 }

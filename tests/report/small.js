@@ -7,7 +7,13 @@ for (const [code, id, values] of sequences) {
 has("#rows td:last-child", "<img src=x onerror=alert(1)> & <!-- %%data%%");
 same(document.images.length, 0);
 
-for (const [query, codes] of [["·770", "0.77"], ["G0_2", "0.28 0.29"], ["Kayles", "0.77"], ["onerror", "0.007"], ["zz", ""]]) {
+for (const [query, codes] of [
+  ["·770", "0.77"],
+  ["G0_2", "0.28 0.29"],
+  ["Kayles", "0.77"],
+  ["onerror", "0.007"],
+  ["zz", ""],
+]) {
   enter("search", query);
   same(listed(), codes);
 }
@@ -32,7 +38,10 @@ same(listed(), "0.28 0.29");
 one("#rows a").click();
 await plotted("0.28");
 has("#verdict", "G(n + 53) = G(n) + 16 for n ≥ 1. Proved (<b>carries</b>).");
-same(texts("#rules li"), ["take 1 counter from a heap, leaving one heap", "take 2 counters from a heap, leaving three heaps"]);
+same(texts("#rules li"), [
+  "take 1 counter from a heap, leaving one heap",
+  "take 2 counters from a heap, leaving three heaps",
+]);
 same(texts("#sharing a"), ["0.29"]);
 same(texts("#caption b"), []);
 const before = one("#plot").toDataURL();

@@ -37,7 +37,12 @@ const census = (({ heaps, codes, finding, findings, names }) => {
     const name = nameOf.get(code) ?? "";
     return { index, code, name, kind, status, period, saltus, preperiod, proof, maxValue, maxHeap, first, note };
   });
-  return { heaps, rows, byCode: new Map(rows.map((row) => [row.code, row])), sharing: groupBy(rows, (row) => row.first) };
+  return {
+    heaps,
+    rows,
+    byCode: new Map(rows.map((row) => [row.code, row])),
+    sharing: groupBy(rows, (row) => row.first),
+  };
 })(JSON.parse(byId("data").textContent));
 
 const shadeOf = (row) => `${row.kind}-${row.status}`;

@@ -7,7 +7,8 @@ const SLICE_MILLISECONDS = 60;
 let opened = null;
 
 function verdictInWords(row) {
-  const largest = `Up to heap ${grouped(census.heaps)} the largest value is ${grouped(row.maxValue)}, ` +
+  const largest =
+    `Up to heap ${grouped(census.heaps)} the largest value is ${grouped(row.maxValue)}, ` +
     `first at heap ${grouped(row.maxHeap)}.`;
   if (!row.period) return `Unsettled. ${largest}`;
   const law = `G(n + ${grouped(row.period)}) = G(n)${row.saltus ? ` + ${grouped(row.saltus)}` : ""}`;
@@ -25,14 +26,17 @@ function openDetail(row) {
   byId("verdict").replaceChildren(swatch(shadeOf(row)), verdictInWords(row));
   Object.assign(byId("note"), { textContent: row.note, hidden: !row.note });
   byId("rules").replaceChildren(...rulesInWords(rules).map((rule) => element("li", {}, rule)));
-  byId("marks").replaceChildren(...(row.period ? ["preperiod", "period"] : [])
-    .map((name) => swatch(name, `${name} ${grouped(row[name])}`)));
+  byId("marks").replaceChildren(
+    ...(row.period ? ["preperiod", "period"] : []).map((name) => swatch(name, `${name} ${grouped(row[name])}`)),
+  );
   showSharing(row, SHARING_SHOWN);
 
   // A settled game opens on a window in which its period can be seen.
   const windows = [50, 100, 200, 500, 1000, 2000, 5000].filter((heaps) => heaps < limit).concat(limit);
   const enough = row.period ? 2 * row.preperiod + 4 * row.period : Infinity;
-  byId("window").replaceChildren(...windows.map((heaps) => element("option", { value: heaps }, `0 to ${grouped(heaps)}`)));
+  byId("window").replaceChildren(
+    ...windows.map((heaps) => element("option", { value: heaps }, `0 to ${grouped(heaps)}`)),
+  );
   byId("window").value = windows.find((heaps) => heaps >= enough) ?? limit;
 
   if (!byId("detail").open) byId("detail").showModal();
@@ -41,10 +45,14 @@ function openDetail(row) {
 }
 
 function showSharing(row, most) {
-  const others = census.sharing.get(row.first).map((other) => other.code).filter((code) => code !== row.code);
+  const others = census.sharing
+    .get(row.first)
+    .map((other) => other.code)
+    .filter((code) => code !== row.code);
   if (!census.byCode.has(row.first)) others.unshift(row.first);
   const who = others.length ? counted(others.length, "other code") : "No other code here";
-  byId("sharing-title").textContent = `${who} ${others.length > 1 ? "have" : "has"} these values up to heap ${grouped(census.heaps)}`;
+  byId("sharing-title").textContent =
+    `${who} ${others.length > 1 ? "have" : "has"} these values up to heap ${grouped(census.heaps)}`;
   const more = element("button", { onclick: () => showSharing(row, 5 * most) }, "More");
   const codes = others.slice(0, most).map((code) => element("span", {}, link(code)));
   byId("sharing").replaceChildren(...codes, ...(others.length > most ? [more] : []));
@@ -61,7 +69,12 @@ function showPlot() {
 
   const shown = values.slice(0, last + 1);
   const slope = byId("detrend").checked ? trend(row, shown) : 0;
-  drawPlot(byId("plot"), row, shown.map((value, heap) => value - slope * heap), last);
+  drawPlot(
+    byId("plot"),
+    row,
+    shown.map((value, heap) => value - slope * heap),
+    last,
+  );
   if (values.length <= last) {
     byId("caption").textContent = "Computing…";
     showPlot.timer = setTimeout(showPlot);
@@ -79,7 +92,9 @@ function showPlot() {
 
 // Whether the first values of a game fit what its row says.
 function agrees({ period, saltus, preperiod, maxValue, maxHeap }, values) {
-  return values.every((value, heap) =>
-    (heap === maxHeap ? value === maxValue : value < maxValue + (heap > maxHeap ? 1 : 0)) &&
-    (!period || heap < preperiod + period || value === values[heap - period] + saltus));
+  return values.every(
+    (value, heap) =>
+      (heap === maxHeap ? value === maxValue : value < maxValue + (heap > maxHeap ? 1 : 0)) &&
+      (!period || heap < preperiod + period || value === values[heap - period] + saltus),
+  );
 }

@@ -63,7 +63,7 @@ fn counts(rows: &[&Row]) -> String {
         let with = |status: &str| count(&|row| row.class() == class && row.status() == status);
         let detail = match class {
             "unsettled" => "no pattern, or a false one".into(),
-            _ => format!("{} proved, {} observed", with("proved"), with("observed")),
+            _ => format!("{}&nbsp;proved, {}&nbsp;observed", with("proved"), with("observed")),
         };
         tile(class, count(&|row| row.class() == class), detail)
     };

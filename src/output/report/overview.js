@@ -17,8 +17,11 @@ const blocks = (() => {
 
 function buildMap() {
   const present = new Set(census.rows.map(shadeOf));
-  byId("legend").append(...SHADES.filter((shade) => present.has(shade))
-    .map((shade) => swatch(shade, shade.replace("-open", "").replace("-", ", "))));
+  byId("legend").append(
+    ...SHADES.filter((shade) => present.has(shade)).map((shade) =>
+      swatch(shade, shade.replace("-open", "").replace("-", ", ")),
+    ),
+  );
   for (const { prefix, side, cells, canvas } of blocks) {
     const rowAt = ({ clientX, clientY }) => {
       const box = canvas.getBoundingClientRect();
@@ -45,12 +48,16 @@ function drawMap() {
     const gap = side <= 8 ? 2 : 0;
     Object.assign(canvas, { width: side * size, height: Math.ceil(cells.length / side) * size });
     const pen = canvas.getContext("2d");
-    cells.forEach((row, index) => {
-      if (!row) return;
+    const alike = (a, b) => b && a.kind === b.kind && a.status === b.status && matches.has(a) === matches.has(b);
+    for (let start = 0, end = 1; start < cells.length; start = end++) {
+      const row = cells[start];
+      if (!row) continue;
+      // Neighbours mostly agree, and one rectangle for them all is much quicker.
+      while (!gap && end % side && alike(row, cells[end])) end++;
       pen.fillStyle = colours[shadeOf(row)];
       pen.globalAlpha = matches.has(row) ? 1 : 0.15;
-      pen.fillRect((index % side) * size, Math.floor(index / side) * size, size - gap, size - gap);
-    });
+      pen.fillRect((start % side) * size, Math.floor(start / side) * size, (end - start) * size - gap, size - gap);
+    }
   }
 }
 
@@ -60,15 +67,21 @@ function buildBars(field, choose) {
   const groups = [...groupBy(settled, (row) => row[field])].sort(([, a], [, b]) => b.length - a.length);
   const rare = groups.length > MOST_BARS ? groups.splice(MOST_BARS - 1) : [];
   const bars = groups.sort(([a], [b]) => a - b).map(([value, rows]) => ({ value, rows, label: grouped(value) }));
-  if (rare.length) bars.push({ rows: rare.flatMap(([, rows]) => rows), label: `${grouped(rare.length)} others` });
+  if (rare.length) bars.push({ rows: rare.flatMap(([, rows]) => rows), label: "other" });
 
   const longest = Math.max(...bars.map(({ rows }) => rows.length));
   const button = ({ value, rows, label }) => {
     const byShade = groupBy(rows, shadeOf);
     const parts = SHADES.filter((shade) => byShade.has(shade)).map((shade) =>
-      element("span", { style: `--colour: var(--${shade}); width: ${(100 * byShade.get(shade).length) / longest}%` }));
-    return element("button", { disabled: value === undefined, onclick: () => choose(value) },
-      element("b", {}, label), element("span", { className: "bar" }, ...parts), grouped(rows.length));
+      element("span", { style: `--colour: var(--${shade}); width: ${(100 * byShade.get(shade).length) / longest}%` }),
+    );
+    return element(
+      "button",
+      { disabled: value === undefined, onclick: () => choose(value) },
+      element("b", {}, label),
+      element("span", { className: "bar" }, ...parts),
+      grouped(rows.length),
+    );
   };
   const lead = settled.length ? `Codes with each ${field}. Choose a bar to list them.` : "No code has a pattern.";
   byId(`${field}-chart`).append(element("p", {}, lead), ...bars.map(button));

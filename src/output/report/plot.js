@@ -4,7 +4,10 @@
 function trend(row, values) {
   if (row.period) return row.saltus / row.period;
   const span = Math.max(1, values.length >> 1);
-  const rises = values.slice(span).map((value, heap) => value - values[heap]).sort((a, b) => a - b);
+  const rises = values
+    .slice(span)
+    .map((value, heap) => value - values[heap])
+    .sort((a, b) => a - b);
   const middle = rises.slice(rises.length >> 3, rises.length - (rises.length >> 3));
   return middle.reduce((sum, rise) => sum + rise / middle.length, 0) / span;
 }
@@ -39,7 +42,8 @@ function drawPlot(canvas, row, heights, last) {
 
   const band = (name, from, heaps) => {
     const start = x(from - 0.5);
-    if (heaps && from <= last) fill(name, start, top, Math.max(1.5, Math.min(right, x(from + heaps - 0.5)) - start), bottom - top);
+    if (heaps && from <= last)
+      fill(name, start, top, Math.max(1.5, Math.min(right, x(from + heaps - 0.5)) - start), bottom - top);
   };
   band("preperiod", 0, row.preperiod);
   band("period", row.preperiod, row.period);

@@ -2,9 +2,12 @@
 
 function parseRules(code) {
   const unequal = code === "grundy";
-  const [head, tail] = (unequal ? "4" : code).replace(/[.\]]/g, "").split("[").concat("")
+  const [head, tail] = (unequal ? "4" : code)
+    .replace(/[.\]]/g, "")
+    .split("[")
+    .concat("")
     .map((digits) => Array.from(digits, (digit) => parseInt(digit, 16)));
-  const digit = (take) => (take < head.length ? head[take] : tail[(take - head.length) % tail.length] ?? 0);
+  const digit = (take) => (take < head.length ? head[take] : (tail[(take - head.length) % tail.length] ?? 0));
   return { head, tail, unequal, digit, union: [...head, ...tail].reduce((all, digit) => all | digit) };
 }
 

@@ -2,7 +2,12 @@
 
 const PAGE_ROWS = 50;
 
-const numeric = (title, field) => ({ title, field, className: "number", cell: (row) => row[field]?.toLocaleString("en-US") });
+const numeric = (title, field) => ({
+  title,
+  field,
+  className: "number",
+  cell: (row) => row[field]?.toLocaleString("en-US"),
+});
 const COLUMNS = [
   { title: "Code", field: "index", cell: (row) => link(row.code) },
   { title: "Class", field: "kind", cell: (row) => swatch(shadeOf(row), row.kind) },
@@ -20,7 +25,10 @@ const table = { matches: [], column: COLUMNS[0], descending: false, page: 0 };
 // A code in any spelling finds the codes that start with it. Other text is looked for in names, proofs and notes.
 function searchFor(text) {
   const query = text.trim().toLowerCase();
-  const code = query.replace(/^g([048c])_/, "$1.").replace(/^([048c]\.[\da-f]*)r/, "$1[")
+  if (!query) return () => true;
+  const code = query
+    .replace(/^g([048c])_/, "$1.")
+    .replace(/^([048c]\.[\da-f]*)r/, "$1[")
     .replace(/^([048c]?)[.,·•]/, (_, lead) => `${lead || 0}.`);
   if (/^[048c]\./.test(code)) {
     // Trailing zeros change no code, yet 0.70 is also the start of 0.701.
@@ -33,9 +41,13 @@ function searchFor(text) {
 
 function filterRows() {
   const form = byId("filters").elements;
-  const chosen = ["kind", "status", "period", "saltus"].map((field) => [field, form[field].value]).filter(([, value]) => value);
+  const chosen = ["kind", "status", "period", "saltus"]
+    .map((field) => [field, form[field].value])
+    .filter(([, value]) => value);
   const found = searchFor(form.search.value);
-  const rows = census.rows.filter((row) => chosen.every(([field, value]) => String(row[field]) === value) && found(row));
+  const rows = census.rows.filter(
+    (row) => chosen.every(([field, value]) => String(row[field]) === value) && found(row),
+  );
   table.matches = form.distinct.checked ? Array.from(groupBy(rows, (row) => row.first).values(), ([row]) => row) : rows;
   sortRows();
 }
@@ -60,7 +72,9 @@ function showPage(page) {
   const cells = (row) => COLUMNS.map(({ className = "", cell }) => element("td", { className }, cell(row) ?? ""));
   table.page = page;
   byId("rows").replaceChildren(...table.matches.slice(start, end).map((row) => element("tr", {}, ...cells(row))));
-  byId("shown").textContent = length ? `${grouped(start + 1)}–${grouped(end)} of ${grouped(length)}` : "No code matches";
+  byId("shown").textContent = length
+    ? `${grouped(start + 1)}–${grouped(end)} of ${grouped(length)}`
+    : "No code matches";
   byId("previous").disabled = page === 0;
   byId("next").disabled = end === length;
 }
@@ -71,11 +85,15 @@ function buildTable() {
       Object.assign(table, { column, descending: table.column === column && !table.descending });
       sortRows();
     };
-    byId("headings").append(element("th", { className: column.className ?? "" }, element("button", { onclick }, column.title)));
+    byId("headings").append(
+      element("th", { className: column.className ?? "" }, element("button", { onclick }, column.title)),
+    );
   }
   for (const field of ["period", "saltus"]) {
     const values = [...new Set(census.rows.map((row) => row[field]))].filter((value) => value !== null);
-    byId("filters").elements[field].append(...values.sort((a, b) => a - b).map((value) => element("option", { value }, grouped(value))));
+    byId("filters").elements[field].append(
+      ...values.sort((a, b) => a - b).map((value) => element("option", { value }, grouped(value))),
+    );
   }
   byId("previous").onclick = () => showPage(table.page - 1);
   byId("next").onclick = () => showPage(table.page + 1);
