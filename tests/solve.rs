@@ -138,7 +138,9 @@ fn small_positions_of_random_codes_agree_with_play() {
 #[test]
 fn proved_games_have_a_winning_move_in_huge_heaps() {
     let mut rng = fastrand::Rng::with_seed(5);
-    for code in ["kayles", "dawsons-chess", "0.333", "0.28", "0.3f", "0.8f", "0.9c", "0.bf"] {
+    for code in
+        ["kayles", "dawsons-chess", "0.333", "0.28", "0.3f", "0.8f", "0.9c", "0.bf", "nim", "lasker", "0.[f]", "4.[7]"]
+    {
         let game: Game = code.parse().unwrap();
         let sequence = sequence(&game, 10u64.pow(18));
         let proved = sequence.proved().unwrap();
@@ -154,6 +156,13 @@ fn proved_games_have_a_winning_move_in_huge_heaps() {
             }
         }
     }
+}
+
+#[test]
+fn nim_has_every_winning_move_in_huge_heaps() {
+    let (a, b) = (10u64.pow(18), 10u64.pow(18) - 1);
+    let moves = json!([{"heap": 0, "from": a, "to": [b ^ 5]}]);
+    assert_eq!(answer("nim 1e18 999999999999999999 5"), json!({"value": a ^ b ^ 5, "winner": "first", "moves": moves}));
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 const SHARING_SHOWN = 60;
 const SLICE_MILLISECONDS = 60;
+// Drawing after every slice would take longer than the computing.
+const DRAWING_MILLISECONDS = 400;
 
 // The open row, with the values computed so far.
 let opened = null;
@@ -20,7 +22,7 @@ function verdictInWords(row) {
 function openDetail(row) {
   const rules = parseRules(row.code);
   const limit = Math.min(census.heaps, plotLimit(rules));
-  opened = { row, values: [], source: grundyValues(rules, limit) };
+  opened = { row, values: [], source: grundyValues(rules, limit), nextDrawing: 0 };
 
   byId("detail-title").textContent = row.name && row.name !== row.code ? `${row.code} (${row.name})` : row.code;
   byId("verdict").replaceChildren(swatch(shadeOf(row)), verdictInWords(row));
@@ -67,19 +69,21 @@ function showPlot() {
   const deadline = performance.now() + SLICE_MILLISECONDS;
   while (values.length <= last && performance.now() < deadline) values.push(source.next().value);
 
-  const shown = values.slice(0, last + 1);
-  const slope = byId("detrend").checked ? trend(row, shown) : 0;
-  drawPlot(
-    byId("plot"),
-    row,
-    shown.map((value, heap) => value - slope * heap),
-    last,
-  );
-  if (values.length <= last) {
+  const done = values.length > last;
+  if (!done) {
     byId("caption").textContent = "Computing…";
     showPlot.timer = setTimeout(showPlot);
-    return;
+    if (performance.now() < opened.nextDrawing) return;
   }
+  const shown = values.slice(0, last + 1);
+  const slope = byId("detrend").checked ? trend(row, shown) : 0;
+  const heights = shown.map((value, heap) => value - slope * heap);
+  drawPlot(byId("plot"), row, heights, last);
+  opened.nextDrawing = performance.now() + DRAWING_MILLISECONDS;
+  if (done) showCaption(row, values, last, slope);
+}
+
+function showCaption(row, values, last, slope) {
   const what = slope ? `G(n) ${slope < 0 ? "+" : "−"} ${Math.abs(slope).toPrecision(4)} n` : "G(n)";
   const part = last < census.heaps ? ` of the census’s ${grouped(census.heaps)}` : "";
   byId("caption").replaceChildren(

@@ -60,6 +60,8 @@ function drawPlot(canvas, row, heights, last) {
   const radius = Math.min(3, 0.6 + 0.8 * Math.sqrt((right - left) / (last + 1)));
   pen.fillStyle = colour("link");
   heights.forEach((value, heap) => {
+    // A tiny square looks the same as a tiny disc, and is far quicker.
+    if (radius < 1) return pen.fillRect(x(heap) - radius, y(value) - radius, 2 * radius, 2 * radius);
     pen.beginPath();
     pen.arc(x(heap), y(value), radius, 0, 2 * Math.PI);
     pen.fill();

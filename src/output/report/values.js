@@ -13,15 +13,14 @@ function* grundyValues(rules, last) {
   const triples = [];
   for (let heap = 0; heap <= last; heap++) {
     const options = new Int32Array(bound / 32 + 1);
-    const add = (set) => set.forEach((word, index) => (options[index] |= word));
     const mostTaken = rules.tail.length ? heap : Math.min(heap, rules.head.length - 1);
     for (let take = 0; take <= mostTaken; take++) {
       const digit = rules.digit(take);
       const rest = heap - take;
       if (digit & 1 && rest === 0) options[0] |= 1;
       if (digit & 2 && rest > 0) options[g[rest] >> 5] |= 1 << g[rest];
-      if (digit & 4) add((pairs[rest] ??= pairSums(g, rest, bound, rules.unequal)));
-      if (digit & 8) add((triples[rest] ??= tripleSums(g, rest, bound)));
+      if (digit & 4) include(options, (pairs[rest] ??= pairSums(g, rest, bound, rules.unequal)));
+      if (digit & 8) include(options, (triples[rest] ??= tripleSums(g, rest, bound)));
     }
     let mex = 0;
     while ((options[mex >> 5] >> mex) & 1) mex++;
@@ -29,6 +28,10 @@ function* grundyValues(rules, last) {
     g[heap] = mex;
     yield mex;
   }
+}
+
+function include(set, other) {
+  for (let word = 0; word < other.length; word++) set[word] |= other[word];
 }
 
 function pairSums(g, rest, bound, unequal) {
