@@ -48,12 +48,20 @@ pub(super) fn spare<'a>(
     let stored = stored + heaps as u64;
     let mut neediest: Vec<&Class> = live.iter().filter(|class| !class.reaches(heaps)).collect();
     neediest.sort_by_cached_key(|class| Reverse(engine.needs(class, heaps)));
-    for class in neediest.into_iter().take_while(|class| stored + engine.needs(class, heaps) > allowance) {
+    ensure(stored, allowance)?;
+    let room = (allowance - stored).min(engine.ceiling());
+    for class in neediest.into_iter().take_while(|class| engine.needs(class, heaps) > room) {
         let mut further = vec![class.clone()];
         Cpu.advance(&mut further, SECOND_LOOK.min(heaps), allowance, &Monitor::default())?;
-        ensure(stored + further.iter().map(|class| engine.needs(class, heaps)).max().unwrap_or(0), allowance)?;
+        let needed = further.iter().map(|class| engine.needs(class, heaps)).max().unwrap_or(0);
+        if needed > engine.ceiling() {
+            let (game, needed, limit) = (&class.games[0], ByteSize(needed), ByteSize(engine.ceiling()));
+            return Err(Error::Input(format!(
+                "{game} needs about {needed} at {heaps} heaps, and the adapter binds at most {limit}; use --backend cpu"
+            )));
+        }
+        ensure(stored + needed, allowance)?;
     }
-    ensure(stored, allowance)?;
     Ok(allowance - stored)
 }
 

@@ -4,6 +4,7 @@ mod args;
 mod census;
 mod classify;
 mod completions;
+mod devices;
 mod interrupt;
 mod merge;
 mod plot;
@@ -41,6 +42,7 @@ enum Command {
     Plot(plot::Args),
     Report(report::Args),
     Merge(merge::Args),
+    Devices(devices::Args),
 }
 
 /// How a command that ran to its end exits.
@@ -59,6 +61,7 @@ pub fn main() -> ExitCode {
         Command::Report(args) => report::run(args),
         Command::Census(args) => census::run(args),
         Command::Classify(args) => classify::run(args),
+        Command::Devices(args) => devices::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Values(args) => values::run(args),
         Command::Prove(args) => prove::run(args),

@@ -1,5 +1,7 @@
 //! Choosing an engine.
 
+#[cfg(feature = "gpu")]
+use super::gpu::choose;
 use super::{Cpu, Direct, Engine};
 use crate::{Error, Game, Result};
 
@@ -27,20 +29,21 @@ impl Backend {
             }
             (Backend::Cpu, None) => Ok(Box::new(Cpu)),
             (Backend::Direct, None) => Ok(Box::new(Direct)),
-            (Backend::Gpu, _) => gpu::open(games, heaps, adapter),
-            (Backend::Auto, _) => gpu::open_if_it_pays(games, heaps, adapter),
+            (Backend::Gpu, _) => choose::open(games, adapter),
+            (Backend::Auto, _) => choose::open_if_it_pays(games, heaps, adapter),
         }
     }
 }
 
-mod gpu {
+#[cfg(not(feature = "gpu"))]
+mod choose {
     use super::{Cpu, Engine, Error, Game, Result};
 
-    pub fn open(_: &[Game], _: usize, _: Option<&str>) -> Result<Box<dyn Engine>> {
+    pub fn open(_: &[Game], _: Option<&str>) -> Result<Box<dyn Engine>> {
         Err(Error::Input("this saltus was built without the gpu feature; use --backend cpu".into()))
     }
 
-    pub fn open_if_it_pays(games: &[Game], heaps: usize, adapter: Option<&str>) -> Result<Box<dyn Engine>> {
-        if adapter.is_some() { open(games, heaps, adapter) } else { Ok(Box::new(Cpu)) }
+    pub fn open_if_it_pays(games: &[Game], _: usize, adapter: Option<&str>) -> Result<Box<dyn Engine>> {
+        if adapter.is_some() { open(games, adapter) } else { Ok(Box::new(Cpu)) }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
-use std::time::Instant;
 
 use super::class::regroup;
+use super::monitor::Lease;
 use super::{Class, Engine, Monitor, Values, Watch, direct, extend, three_heap};
 use crate::game::Rules;
 use crate::{Error, Result};
@@ -136,17 +136,14 @@ impl Tasks<'_> {
     }
 
     fn watched(&self, class: Class) -> Result<Vec<Class>> {
-        let (began, set_up, known) = (Instant::now(), OnceLock::new(), AtomicUsize::new(class.values.len()));
+        let (lease, known) = (Lease::new(self.monitor), AtomicUsize::new(class.values.len()));
         (self.step)(class, &|heap| {
             let before = known.fetch_max(heap + 1, Relaxed);
             if before <= heap {
                 self.monitor.advanced(before, heap + 1);
                 self.progressed.store(true, Relaxed);
-                set_up.get_or_init(|| began.elapsed());
             }
-            // A pause loses the class's tables, so they must first earn what they cost to build.
-            let paused = self.monitor.is_pausing() && set_up.get().is_some_and(|&set_up| began.elapsed() > 8 * set_up);
-            !paused && !self.monitor.is_cancelled()
+            lease.goes_on(before <= heap)
         })
     }
 }

@@ -3,6 +3,8 @@
 mod backend;
 mod class;
 pub mod direct;
+#[cfg(feature = "gpu")]
+pub mod gpu;
 mod host;
 mod monitor;
 mod moves;
@@ -36,6 +38,11 @@ pub trait Engine: Sync {
 
     /// About how many bytes of working storage it takes to bring `class` to heap `heaps`.
     fn needs(&self, class: &Class, heaps: usize) -> u64;
+
+    /// The most that one class may need, however much memory there is.
+    fn ceiling(&self) -> u64 {
+        u64::MAX
+    }
 
     /// Brings every class to heap `heaps`, splitting those whose members disagree. It works on no more classes at
     /// once than fit `memory` bytes.

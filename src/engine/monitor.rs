@@ -1,6 +1,8 @@
 //! What a running engine shares with whoever watches it.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 /// Requests to stop, going in, and the work done, coming out.
 #[derive(Debug, Default)]
@@ -52,5 +54,27 @@ impl Monitor {
     /// All that [`Monitor::count`] was told.
     pub fn steps(&self) -> u64 {
         self.steps.load(Relaxed)
+    }
+}
+
+/// The right of one computation to go on. Pausing loses its tables, so they first earn what they cost to build.
+pub(super) struct Lease<'a> {
+    monitor: &'a Monitor,
+    began: Instant,
+    set_up: OnceLock<Duration>,
+}
+
+impl<'a> Lease<'a> {
+    pub fn new(monitor: &'a Monitor) -> Self {
+        Lease { monitor, began: Instant::now(), set_up: OnceLock::new() }
+    }
+
+    /// `progressed` says whether there are new values since the last call.
+    pub fn goes_on(&self, progressed: bool) -> bool {
+        if progressed {
+            self.set_up.get_or_init(|| self.began.elapsed());
+        }
+        let earned = || self.set_up.get().is_some_and(|&set_up| self.began.elapsed() > 8 * set_up);
+        !(self.monitor.is_cancelled() || self.monitor.is_pausing() && earned())
     }
 }

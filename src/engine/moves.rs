@@ -14,6 +14,12 @@ impl Moves {
         }))
     }
 
+    /// The set bits for the moves that leave `parts` heaps.
+    pub fn shifts(self, parts: usize) -> impl Iterator<Item = usize> {
+        let mask = self.0[parts];
+        (0..128 - mask.leading_zeros() as usize).filter(move |bit| mask >> bit & 1 != 0)
+    }
+
     fn with(self, other: Moves) -> Moves {
         Moves(std::array::from_fn(|parts| self.0[parts] | other.0[parts]))
     }

@@ -12,8 +12,7 @@ pub struct Cover<const L: usize>(Vec<usize>);
 
 impl<const L: usize> Cover<L> {
     pub fn new(moves: Moves) -> Self {
-        let shifts = |mask: u128| (0..128 - mask.leading_zeros() as usize).filter(move |bit| mask >> bit & 1 != 0);
-        Cover((0..3).flat_map(|kind| shifts(moves.0[kind + 1]).map(move |shift| kind * L + shift)).collect())
+        Cover((0..3).flat_map(|kind| moves.shifts(kind + 1).map(move |shift| kind * L + shift)).collect())
     }
 
     /// The options of the block's heap `index`.
