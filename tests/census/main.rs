@@ -1,0 +1,10 @@
+//! The engines and the census, from the outside.
+
+mod bad_input;
+mod cpu;
+#[cfg(feature = "gpu")]
+mod gpu;
+mod published;
+mod resume;
+mod shards;
+mod support;

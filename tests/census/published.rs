@@ -1,0 +1,88 @@
+//! The census against figures from the literature.
+
+use saltus::{Census, Game, Outcome};
+
+use crate::support::{Folder, games};
+
+fn count(outcome: &Outcome, class: &str, status: &str) -> usize {
+    outcome.rows().iter().filter(|row| (row.class(), row.status()) == (class, status)).count()
+}
+
+fn pattern(outcome: &Outcome, code: &str) -> String {
+    outcome.row(&code.parse().unwrap()).unwrap().pattern.map_or("none".into(), |pattern| pattern.to_string())
+}
+
+/// From the essay "A period with a constant added".
+#[test]
+fn the_essays_counts() {
+    let outcome = Census::new(Game::hexadecimal(3).unwrap()).heaps(160).max_period(40).prove(None).run().unwrap();
+    assert_eq!((count(&outcome, "arithmetic", "observed"), count(&outcome, "periodic", "observed")), (1433, 617));
+    let saltus = outcome.rows().iter().filter_map(|row| Some(row.pattern?.saltus));
+    assert_eq!(saltus.filter(|saltus| saltus.count_ones() > 1).count(), 21);
+}
+
+/// From the same essay; the preperiods of the octal games are Guy and Smith's.
+#[test]
+fn the_essays_eleven_codes() {
+    let named = [
+        ("0.07", "34/0/53"),
+        ("0.137", "34/0/52"),
+        ("0.17", "34/0/33"),
+        ("0.77", "12/0/71"),
+        ("0.8", "3/1/1"),
+        ("0.8f", "7/4/7"),
+        ("0.9f", "3/2/4"),
+        ("0.bf", "1/1/4"),
+        ("0.28", "53/16/1"),
+        ("0.007", "none"),
+        ("0.37", "none"),
+    ];
+    let peaks: [(usize, &[(&str, u64)]); 2] =
+        [(600, &[("0.28", 181), ("0.007", 35), ("0.37", 21)]), (1600, &[("0.007", 74), ("0.37", 50)])];
+    for (heaps, peaks) in peaks {
+        let outcome =
+            Census::new(named.map(|(code, _)| code.parse().unwrap())).heaps(heaps).max_period(60).run().unwrap();
+        named.iter().for_each(|(code, expected)| assert_eq!(pattern(&outcome, code), *expected, "{code}"));
+        for (code, peak) in peaks {
+            assert_eq!(outcome.row(&code.parse().unwrap()).unwrap().max_value, *peak, "{code}");
+        }
+    }
+}
+
+#[test]
+fn the_default_census_decides_every_pattern() {
+    let outcome = Census::new(Game::hexadecimal(3).unwrap()).run().unwrap();
+    let counts = [("periodic", "proved"), ("arithmetic", "proved"), ("unsettled", "open")];
+    assert_eq!(counts.map(|(class, status)| count(&outcome, class, status)), [672, 1443, 1980]);
+    assert_eq!(outcome.rows().iter().filter(|row| row.note.contains("breaks at heap")).count(), 9);
+    assert_eq!(outcome.rows().iter().filter(|row| row.same_as.is_none()).count(), 831);
+    assert_eq!(["0.3de", "0.338", "0.3f3"].map(|code| pattern(&outcome, code)), ["9/8/576", "17/6/1", "10/5/0"]);
+    let note = &outcome.row(&games("0.f6")[0]).unwrap().note;
+    assert!(note.contains("43/32/604") && note.contains("heap 1929: the value is 326 and not 1253"), "{note}");
+}
+
+/// From Nowakowski, "Unsolved problems in combinatorial games", problem A3.
+#[test]
+fn the_late_drop_of_0_7f() {
+    assert_eq!(Folder::new().run("values 0.7f --from 94156 --heaps 94156"), "94156 26614\n");
+}
+
+#[test]
+fn the_commands_write_the_documented_formats() {
+    let folder = Folder::new();
+    folder.run("census 0.29 .28 kayles 0.770 --heaps 300 --values values.txt");
+    let csv = String::from_utf8(folder.read("census.csv")).unwrap();
+    let expected = "code,id,class,status,period,saltus,preperiod,proof,heaps,max_value,max_heap,same_as,note\n\
+        0.28,g0_28,arithmetic,proved,53,16,1,carry-types,300,91,300,,\n\
+        0.29,g0_29,arithmetic,proved,53,16,1,carry-types,300,91,300,0.28,\n\
+        0.77,g0_77,periodic,proved,12,0,71,exact-period,300,8,27,,\n";
+    assert_eq!(csv, expected);
+    let values = String::from_utf8(folder.read("values.txt")).unwrap();
+    let last = values.lines().nth(2).unwrap();
+    assert!(last.starts_with("0.77 0 1 2 3 1 4 3 2 1 4 2 6 ") && last.split(' ').count() == 302);
+    assert_eq!(folder.run("census --codes census.csv --heaps 300 --out -"), expected);
+    assert_eq!(folder.run("values g0_77 --from 4 --heaps 5"), "4 1\n5 4\n");
+    let verdicts = folder.run("classify 0.3f 0.f6");
+    assert!(verdicts.contains("0.3f is arithmetic-periodic") && verdicts.contains("0: 0 1 2 0 1 2\n"), "{verdicts}");
+    assert!(verdicts.contains("0.f6 is unsettled") && verdicts.contains("1929"), "{verdicts}");
+}
