@@ -47,7 +47,7 @@ impl Dense {
         let (moves, bound) = (stage.moves, stage.tally.bound());
         // Neighbouring shares both fill the rows between them.
         let overlap = moves.most_split() - moves.least_split();
-        let width = (32 + 3 * overlap).next_power_of_two() - overlap;
+        let width = (64 + 3 * overlap).next_power_of_two() - overlap;
         let count =
             if stage.threaded { (g.len() / (128 * width)).clamp(1, 4 * rayon::current_num_threads()) } else { 1 };
         let share = |_| Share { heaps: 0..0, rows: Rows::new(width + overlap, bound), settled: Vec::new(), filled: 0 };

@@ -6,7 +6,7 @@
 
 use rayon::prelude::*;
 
-use super::cell::Cell;
+use super::cell::{Cell, Splat};
 use super::mask::Mask;
 use super::moves::Moves;
 use super::rows::Rows;
@@ -176,13 +176,12 @@ impl<'a> Guesser<'a> {
 /// Marks the splits with a part in `rare`, in the rows of the counts from `rest` on.
 #[inline(never)]
 fn mark_lanes<T: Cell>(rows: &mut [u8], bound: usize, g: &[T], rest: usize, rare: &[Rare]) {
-    let last = bound.checked_sub(1).expect("the bound is a power of two");
-    let mut rows = rows.chunks_exact_mut(Rows::stride(bound));
-    let rows: [&mut [u8]; LANES] = std::array::from_fn(|_| &mut rows.next().expect("a row for each lane")[..bound]);
+    let (stride, splat) = (Rows::stride(bound), Splat::<T>::new(bound));
+    assert!(rows.len() >= LANES * stride);
     for rare in rare {
-        let partners = partners(g, rest, rare);
-        for lane in 0..LANES {
-            rows[lane][(partners[lane].index() ^ rare.value as usize) & last] = 1;
-        }
+        splat.xor_each(partners(g, rest, rare), rare.value, |lane, value| {
+            // SAFETY: `Splat` keeps the value below the bound, which is at most the stride, and the lane below 8.
+            unsafe { *rows.get_unchecked_mut(lane * stride + value) = 1 }
+        });
     }
 }

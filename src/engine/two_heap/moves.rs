@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cell::{Cell, Isa};
+use super::cell::{Cell, Isa, Splat};
 use crate::Game;
 use crate::game::Rules;
 
@@ -74,20 +74,18 @@ impl Moves {
         self.isa.run(
             #[inline(always)]
             || {
-                // The nim-sums are made by vector, which leaves one load and one store a pair.
-                let mut sums = [T::default(); 256];
-                let last = row.len().checked_sub(1).expect("a row is not empty");
+                // The nim-sums are made by vector, which leaves little more than one store a pair.
+                let (mut sums, splat) = ([T::default(); 512], Splat::<T>::new(row.len()));
                 for (small, large) in small.chunks(sums.len()).zip(large.rchunks(sums.len())) {
                     for (sum, (&a, &b)) in sums.iter_mut().zip(small.iter().zip(large.iter().rev())) {
                         *sum = a ^ b;
                     }
-                    let (eights, tail) = sums[..small.len()].as_chunks::<8>();
+                    let (eights, tail) = sums[..small.len()].as_chunks();
                     for eight in eights {
-                        for sum in eight {
-                            row[sum.index() & last] = 1;
-                        }
+                        // SAFETY: `Splat` keeps the value below the row's length.
+                        splat.xor_each(eight, 0, |_, sum| unsafe { *row.get_unchecked_mut(sum) = 1 });
                     }
-                    tail.iter().for_each(|sum| row[sum.index() & last] = 1);
+                    tail.iter().for_each(|sum| row[sum.index()] = 1);
                 }
             },
         )

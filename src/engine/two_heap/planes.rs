@@ -67,20 +67,26 @@ impl Planes {
 
     /// Where the plane of `value` begins, or 0 for the empty plane.
     #[inline(always)]
-    pub fn start(&self, value: usize) -> usize {
-        self.starts[value] as usize
+    pub fn start(&self, value: usize) -> u32 {
+        self.starts[value]
     }
 
-    /// The byte of a plane that holds `heap`.
+    /// The planes from `heap` on, which is a multiple of 8.
     #[inline(always)]
-    pub fn byte(&self, heap: usize) -> usize {
-        (heap - self.heaps.start) / 8
+    pub fn from(&self, heap: usize) -> View<'_> {
+        View(&self.bits[(heap - self.heaps.start) / 8..])
     }
+}
 
-    /// The words from a plane's start plus a byte.
+/// The planes from some heap on.
+#[derive(Clone, Copy)]
+pub struct View<'a>(&'a [u8]);
+
+impl View<'_> {
+    /// The words at a plane's start, plus one for every 8 heaps further on.
     #[inline(always)]
-    pub fn read(&self, at: usize) -> [u64; WORDS] {
-        let bytes: &[u8; 8 * WORDS] = self.bits[at..at + 8 * WORDS].try_into().expect("the length is right");
-        std::array::from_fn(|word| u64::from_le_bytes(bytes.as_chunks().0[word]))
+    pub fn read(self, at: u32) -> [u64; WORDS] {
+        let words = self.0[at as usize..at as usize + 8 * WORDS].as_chunks().0;
+        std::array::from_fn(|word| u64::from_le_bytes(words[word]))
     }
 }

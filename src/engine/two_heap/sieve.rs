@@ -84,7 +84,7 @@ impl Search {
             table[new >> (4 * place) & 15] |= u8::from(new < bound) << slot;
         }
         (self.values[slot], self.since[slot], self.next) = (new, step, new + 1);
-        self.lowest = (0..SLOTS).min_by_key(|&slot| self.values[slot]).expect("there are slots");
+        self.lowest = (0..SLOTS).fold(usize::MAX, |least, slot| least.min(self.values[slot] * SLOTS + slot)) % SLOTS;
     }
 }
 

@@ -20,7 +20,7 @@ use super::tally::Tally;
 const GROUP: usize = 64 * WORDS - 8;
 
 /// How many anchors share one shift.
-const BATCH: usize = 8;
+const BATCH: usize = 16;
 
 /// Anchors are listed until each heap can expect this many witnesses from them.
 const EXPECTED: f32 = 16.0;
@@ -34,8 +34,8 @@ struct Anchor {
 
 /// Anchors whose distances back are equal modulo 8.
 struct Batch {
-    /// Where each is read in the planes, less the byte of the group's first heap.
-    reads: [i32; BATCH],
+    /// Where each is read in the planes, counting from the furthest heap that a group reaches back to.
+    reads: [u32; BATCH],
     shift: u32,
 }
 
@@ -91,7 +91,7 @@ impl<'a> Witnesses<'a> {
 
         // An anchor stays the strictly smaller part, as Grundy's game needs.
         let limit = limit.min((heaps.start - moves.most_split() - 1) / 2);
-        let reach = (limit + 64).min(((1 << 24) / values.len()).clamp(1 << 12, 1 << 15));
+        let reach = (limit + 64).min(((1 << 24) / values.len()).clamp(1 << 12, 1 << 15)).next_multiple_of(8);
         let block = heaps.len().min(((1 << 23) / values.len()).clamp(1 << 11, 1 << 16));
         let planes = Planes::new(values.into_iter(), bound, reach + block + 16);
         let anchors = (0..bound).map(|_| OnceLock::new()).collect();
@@ -106,7 +106,7 @@ impl<'a> Witnesses<'a> {
     /// In order, the rare values below `G(heap)` that are left without a witness, for each of `heaps`.
     pub fn doubts<T: Cell>(&mut self, g: &[T], heaps: Range<usize>, threaded: bool) -> Vec<Doubt> {
         let first = heaps.start / 8 * 8;
-        self.planes.cover(g, first - self.reach.next_multiple_of(8)..heaps.end);
+        self.planes.cover(g, first - self.reach..heaps.end);
         let check = |group: usize| {
             let base = first + group * GROUP;
             self.moves.isa.run(
@@ -135,9 +135,9 @@ impl<'a> Witnesses<'a> {
         let below = |heap: usize, word: usize| ((1u128 << (heap - base).saturating_sub(64 * word).min(64)) - 1) as u64;
         // The heaps whose own value is larger than the one sought.
         let mut above: [u64; WORDS] = std::array::from_fn(|word| below(heaps.end, word) & !below(heaps.start, word));
-        let (byte, mut doubts) = (self.planes.byte(base), Vec::new());
+        let (here, earliest, mut doubts) = (self.planes.from(base), self.planes.from(base - self.reach), Vec::new());
         for value in 0..self.anchors.len() {
-            let equal = self.planes.read(self.planes.start(value) + byte);
+            let equal = here.read(self.planes.start(value));
             above = std::array::from_fn(|word| above[word] & !equal[word]);
             if is_empty(&above) {
                 break;
@@ -149,14 +149,15 @@ impl<'a> Witnesses<'a> {
             }
             let anchors = self.anchors[value].get_or_init(|| self.list(value));
             for batch in &anchors.batches {
-                let mut hits = [0; WORDS];
+                let mut hits = [0; WORDS + 1];
                 for read in batch.reads {
-                    let plane = self.planes.read(byte.wrapping_add_signed(read as isize));
-                    hits = std::array::from_fn(|word| hits[word] | plane[word]);
+                    let plane = earliest.read(read);
+                    (0..WORDS).for_each(|word| hits[word] |= plane[word]);
                 }
+                // Through memory the shift is two vector loads. Left to itself, the compiler takes the words apart.
+                let hits = std::hint::black_box(&hits);
                 for word in 0..WORDS {
-                    let next = if word + 1 < WORDS { hits[word + 1] } else { 0 };
-                    open[word] &= !(hits[word] >> batch.shift | next << 1 << (63 - batch.shift));
+                    open[word] &= !(hits[word] >> batch.shift | hits[word + 1] << 1 << (63 - batch.shift));
                 }
                 if is_empty(&open) {
                     break;
@@ -178,10 +179,10 @@ impl<'a> Witnesses<'a> {
 
     fn list(&self, value: usize) -> Anchors {
         let (mut batches, mut distant) = (Vec::new(), Vec::new());
-        let mut pending: [Vec<i32>; 8] = Default::default();
+        let mut pending: [Vec<u32>; 8] = Default::default();
         let mut add = |back: usize, partner: usize| {
             let (shift, reads) = (back.wrapping_neg() % 8, &mut pending[back.wrapping_neg() % 8]);
-            reads.push(self.planes.start(partner) as i32 - back.div_ceil(8) as i32);
+            reads.push(self.planes.start(partner) + ((self.reach - back) / 8) as u32);
             if let Ok(full) = reads[..].try_into() {
                 batches.push(Batch { reads: full, shift: shift as u32 });
                 reads.clear();
