@@ -8,6 +8,8 @@ mod input;
 mod output;
 mod pattern;
 mod solve;
+mod stats;
+mod table;
 
 pub use census::row::Row;
 pub use census::{Census, Outcome, Progress};
@@ -39,5 +41,11 @@ pub mod internal {
     }
     pub mod solve {
         pub use crate::solve::*;
+    }
+    pub mod stats {
+        pub use crate::stats::*;
+    }
+    pub mod table {
+        pub use crate::table::*;
     }
 }

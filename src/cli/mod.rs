@@ -14,6 +14,7 @@ mod report;
 mod resources;
 mod sink;
 mod solve;
+mod table;
 mod values;
 mod window;
 
@@ -43,6 +44,7 @@ enum Command {
     Report(report::Args),
     Merge(merge::Args),
     Devices(devices::Args),
+    Table(table::Args),
 }
 
 /// How a command that ran to its end exits.
@@ -65,6 +67,7 @@ pub fn main() -> ExitCode {
         Command::Merge(args) => merge::run(args),
         Command::Values(args) => values::run(args),
         Command::Prove(args) => prove::run(args),
+        Command::Table(args) => table::run(args),
     };
     ExitCode::from(match outcome {
         Ok(status) => status as u8,

@@ -1,0 +1,96 @@
+//! `saltus table`.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use saltus::internal::stats::{Kept, Request, Run};
+use saltus::internal::table::{self, Scope};
+use saltus::{Game, Result, Values};
+
+use super::sink::Sink;
+use super::{Status, args, tell};
+
+/// Recompute a published table beside its published figures
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  saltus table\n  saltus table solved --heaps 1e6\n  \
+                        saltus table flammenkamp --heaps 2^16 --full 0.16 0.376 --keep rows.csv --out table.csv")]
+pub struct Args {
+    /// The table; with no name, the tables are listed
+    name: Option<Name>,
+    /// The last heap; a figure that needs more is marked as not reached
+    #[arg(long, value_name = "N", default_value = "1600", value_parser = args::heaps)]
+    heaps: usize,
+    /// Take these games as far as the publication did, or to their proof, whatever --heaps says
+    #[arg(long, value_name = "CODE", num_args = 1..)]
+    full: Vec<Game>,
+    /// Show only these games
+    #[arg(long, value_name = "CODE", num_args = 1..)]
+    only: Vec<Game>,
+    /// Save each finished row of `flammenkamp` or `solved` here, and compute no row that is here already
+    #[arg(long, value_name = "FILE")]
+    keep: Option<PathBuf>,
+    /// [default: csv if --out ends in .csv, else markdown]
+    #[arg(long)]
+    format: Option<Format>,
+    /// Where to write; - is stdout
+    #[arg(long, value_name = "FILE", default_value = "-")]
+    out: PathBuf,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Name {
+    /// Flammenkamp's 47 games of 2000: sparse heaps, largest values and periods
+    Flammenkamp,
+    /// The periods of the 20 non-trivial solved octal games
+    Solved,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    #[value(alias = "md")]
+    Markdown,
+    Csv,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let sink = Sink::open(&args.out)?;
+    let Some(name) = args.name else {
+        return list(&sink);
+    };
+    if let Some(path) = &args.keep {
+        sink.apart_from(path, "the kept rows")?;
+    }
+    let kept = args.keep.as_deref().map(Kept::open).transpose()?;
+    let compute = &mut |request: &Request| {
+        if let Some(found) = kept.as_ref().map(|kept| kept.find(request)).transpose()?.flatten() {
+            return Ok(found);
+        }
+        let (mut run, mut values) = (Run::new(request), Values::default());
+        run.compute(&mut values, &|_| true)?;
+        let stats = run.finish(values, &|_| true)?;
+        kept.iter().try_for_each(|kept| kept.add(&stats))?;
+        Ok(stats)
+    };
+    let scope = Scope { heaps: args.heaps, full: args.full, only: args.only };
+    let table = match name {
+        Name::Flammenkamp => table::flammenkamp(&scope, compute)?,
+        Name::Solved => table::solved(&scope, compute)?,
+    };
+    let is_csv = args.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
+    sink.write(|out| match args.format.unwrap_or(if is_csv { Format::Csv } else { Format::Markdown }) {
+        Format::Markdown => table.write_markdown(out),
+        Format::Csv => table.write_csv(out),
+    })?;
+    tell(table.summary());
+    Ok(Status::Done)
+}
+
+fn list(sink: &Sink) -> Result<Status> {
+    sink.write(|out| {
+        for name in Name::value_variants().iter().filter_map(Name::to_possible_value) {
+            writeln!(out, "{:<12} {}", name.get_name(), name.get_help().unwrap_or_default())?;
+        }
+        Ok(())
+    })?;
+    Ok(Status::Done)
+}
