@@ -7,6 +7,7 @@ mod completions;
 mod devices;
 mod interrupt;
 mod merge;
+mod pace;
 mod plot;
 mod progress;
 mod prove;
@@ -14,6 +15,7 @@ mod report;
 mod resources;
 mod sink;
 mod solve;
+mod stats;
 mod table;
 mod values;
 mod window;
@@ -44,6 +46,7 @@ enum Command {
     Report(report::Args),
     Merge(merge::Args),
     Devices(devices::Args),
+    Stats(stats::Args),
     Table(table::Args),
 }
 
@@ -67,6 +70,7 @@ pub fn main() -> ExitCode {
         Command::Merge(args) => merge::run(args),
         Command::Values(args) => values::run(args),
         Command::Prove(args) => prove::run(args),
+        Command::Stats(args) => stats::run(args),
         Command::Table(args) => table::run(args),
     };
     ExitCode::from(match outcome {

@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use saltus::internal::stats::{Kept, Request, Run};
-use saltus::internal::table::{self, Scope};
-use saltus::{Game, Result, Values};
+use saltus::internal::census::Job;
+use saltus::internal::stats::{Kept, Request};
+use saltus::internal::table::{self, Mark, Scope};
+use saltus::{Backend, Error, Game, Result};
 
+use super::resources::{Limits, watcher};
 use super::sink::Sink;
-use super::{Status, args, tell};
+use super::{Status, args, stats, tell};
 
 /// Recompute a published table beside its published figures
 #[derive(clap::Args)]
@@ -35,6 +37,8 @@ pub struct Args {
     /// Where to write; - is stdout
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
+    #[command(flatten)]
+    limits: Limits,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -43,6 +47,10 @@ enum Name {
     Flammenkamp,
     /// The periods of the 20 non-trivial solved octal games
     Solved,
+    /// "A period with a constant added": eleven named codes, its counts of codes, and Lasker's Nim
+    Essay,
+    /// All 255 two-digit hexadecimal codes, and Nowakowski's claims
+    Hexadecimal,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -58,23 +66,31 @@ pub fn run(args: Args) -> Result<Status> {
         return list(&sink);
     };
     if let Some(path) = &args.keep {
+        if matches!(name, Name::Essay | Name::Hexadecimal) {
+            return Err(Error::Input("--keep works only with the tables flammenkamp and solved".into()));
+        }
         sink.apart_from(path, "the kept rows")?;
     }
     let kept = args.keep.as_deref().map(Kept::open).transpose()?;
+    let memory = args.limits.memory();
     let compute = &mut |request: &Request| {
         if let Some(found) = kept.as_ref().map(|kept| kept.find(request)).transpose()?.flatten() {
             return Ok(found);
         }
-        let (mut run, mut values) = (Run::new(request), Values::default());
-        run.compute(&mut values, &|_| true)?;
-        let stats = run.finish(values, &|_| true)?;
+        let stats = args.limits.install(|| stats::compute(request, memory, None))?;
         kept.iter().try_for_each(|kept| kept.add(&stats))?;
         Ok(stats)
+    };
+    let classify = &mut |job: Job| {
+        let Job { threads, memory, .. } = args.limits.job([], 0);
+        Job { threads, memory, backend: Backend::Cpu, ..job }.run(watcher())
     };
     let scope = Scope { heaps: args.heaps, full: args.full, only: args.only };
     let table = match name {
         Name::Flammenkamp => table::flammenkamp(&scope, compute)?,
         Name::Solved => table::solved(&scope, compute)?,
+        Name::Essay => table::essay(&scope, classify)?,
+        Name::Hexadecimal => table::hexadecimal(&scope, classify)?,
     };
     let is_csv = args.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
     sink.write(|out| match args.format.unwrap_or(if is_csv { Format::Csv } else { Format::Markdown }) {
@@ -82,6 +98,9 @@ pub fn run(args: Args) -> Result<Status> {
         Format::Csv => table.write_csv(out),
     })?;
     tell(table.summary());
+    if table.count(Mark::NotReached) > 0 {
+        tell("A larger --heaps, or --full with some codes, reaches more.");
+    }
     Ok(Status::Done)
 }
 

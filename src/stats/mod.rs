@@ -76,9 +76,14 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    /// Nothing is computed yet.
-    pub fn new(request: &'a Request) -> Self {
-        Run { request, search: search::Search::new() }
+    /// Nothing is computed yet. The run is refused once it is seen to need more than `memory` bytes.
+    pub fn new(request: &'a Request, memory: u64) -> Self {
+        Run { request, search: search::Search::new(memory) }
+    }
+
+    /// The last heap that [`Run::finish`] looks at.
+    pub fn heaps_scanned(&self) -> usize {
+        window::last_stored(self.request.heaps, self.search.pattern.filter(|_| self.search.proved))
     }
 
     /// Extends `values`, an exact prefix, until it fills the window or its pattern is proved. When `watch` stops it
@@ -93,6 +98,10 @@ impl<'a> Run<'a> {
         let (pattern, proved) = (self.search.pattern, self.search.proved);
         let last_exception = pattern.and_then(|pattern| pattern.preperiod.checked_sub(1));
         let last_exception_value = last_exception.map(|heap| values.at(heap as usize).into());
+        self.search.fit(
+            game,
+            if pattern.is_some_and(|pattern| pattern.saltus > 0) { 4 } else { 2 } * self.heaps_scanned() as u64,
+        )?;
         let window = Window::new(&mut values, *heaps, pattern.filter(|_| proved))?;
         let mask = mask.unwrap_or_else(|| window.best_mask(game));
         let (sparse, last_sparse) = window.sparse(mask);

@@ -1,13 +1,20 @@
 //! Computes a game in growing windows until a pattern is proved or the last heap is reached.
 
-use crate::engine::{self, Values, Watch, with_cells};
+use bytesize::ByteSize;
+
+use crate::engine::{self, MAX_HEAPS, Values, Watch, three_heap, with_cells};
 use crate::game::{MAX_DIGITS, Rules};
 use crate::pattern::{Prover, detect};
 use crate::{Budget, Error, Game, Pattern, Result, Verdict};
 
 const FIRST_WINDOW: usize = 256;
 
+/// By this heap most patterns are proved, and the values of the other games show how they grow.
+const JUDGED_FROM: usize = 8192;
+
 pub struct Search {
+    /// The bytes that may be used.
+    memory: u64,
     /// The last heap of the next window to look at.
     window: usize,
     /// What the last window showed, unless it was refuted.
@@ -18,13 +25,17 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn new() -> Search {
-        Search { window: FIRST_WINDOW, pattern: None, proved: false, tried: None }
+    pub fn new(memory: u64) -> Search {
+        Search { memory, window: FIRST_WINDOW, pattern: None, proved: false, tried: None }
     }
 
     pub fn advance(&mut self, game: &Game, values: &mut Values, heaps: usize, watch: Watch) -> Result<()> {
         while !self.proved {
             let window = self.window.max(values.len().saturating_sub(1)).min(heaps);
+            if values.len() > JUDGED_FROM {
+                // The largest window means "until it is proved", so that is judged step by step.
+                self.fit(game, needs(game, values, if heaps == MAX_HEAPS { window } else { heaps }))?;
+            }
             engine::extend(game, values, window, watch)?;
             if values.len() <= window {
                 return Err(Error::Cancelled);
@@ -45,6 +56,17 @@ impl Search {
         Ok(())
     }
 
+    /// Refuses to use more bytes than allowed.
+    pub fn fit(&self, game: &Game, bytes: u64) -> Result<()> {
+        if bytes <= self.memory {
+            return Ok(());
+        }
+        let (bytes, memory) = (ByteSize(bytes), ByteSize(self.memory));
+        Err(Error::Input(format!(
+            "{game} needs about {bytes} of memory and may use {memory}; raise --memory or lower --heaps"
+        )))
+    }
+
     fn look(&mut self, game: &Game, values: &Values, last: bool, watch: Watch) -> Result<()> {
         self.pattern = detect(values, with_cells!(&values.0, g => longest_period(g)));
         let Some(pattern) = self.pattern else { return Ok(()) };
@@ -62,6 +84,15 @@ impl Search {
             self.pattern = None;
         }
         Ok(())
+    }
+}
+
+/// About how many bytes the values, their detection and the engine's tables take at `heaps`.
+fn needs(game: &Game, values: &Values, heaps: usize) -> u64 {
+    match Rules::of(game) {
+        rules if rules.most_parts() == 3 => 6 * heaps as u64 + three_heap::memory(values, heaps),
+        Rules::Repeating { tail, .. } => (6 + tail.len() as u64 / 4) * heaps as u64,
+        _ => 4 * heaps as u64,
     }
 }
 

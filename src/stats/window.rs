@@ -8,6 +8,17 @@ use crate::{Game, Pattern, Result};
 /// A chosen mask treats all higher bits alike, which keeps its histogram small when the values climb.
 const MASK_BITS: u32 = 16;
 
+/// The last heap whose value is needed for the window `0..=heaps`.
+pub fn last_stored(heaps: usize, proved: Option<Pattern>) -> usize {
+    match proved {
+        // Once half a heap holds a whole period, its least witnesses repeat too, so the depth is final.
+        Some(Pattern { period, saltus: 0, preperiod }) => {
+            heaps.min(2 * (preperiod + 2 * period + 1) as usize + MAX_DIGITS)
+        }
+        _ => heaps,
+    }
+}
+
 pub struct Window<'a> {
     values: &'a Values,
     heaps: usize,
@@ -18,14 +29,10 @@ pub struct Window<'a> {
 impl<'a> Window<'a> {
     /// Cuts or continues `values` to the heaps that are needed. They fill `0..=heaps` unless a pattern is `proved`.
     pub fn new(values: &'a mut Values, heaps: usize, proved: Option<Pattern>) -> Result<Self> {
-        let (mut last, mut lap) = (heaps, 0);
-        if let Some(Pattern { period, saltus, preperiod }) = proved {
+        let (last, mut lap) = (last_stored(heaps, proved), 0);
+        if let Some(Pattern { period, saltus, .. }) = proved {
             let period = period as usize;
-            if saltus == 0 {
-                // Once half a heap holds a whole period, its least witnesses repeat too, so the depth is final.
-                lap = 2 * period;
-                last = heaps.min(2 * (preperiod as usize + period + 1) + MAX_DIGITS + lap);
-            }
+            lap = 2 * period;
             values.reserve((last + 1).saturating_sub(values.len()))?;
             (values.len()..=last).for_each(|heap| values.push(values.at(heap - period) + saltus as u32));
         }

@@ -2,19 +2,27 @@
 //!
 //! The published figures say which games, masks and windows to compute, and are otherwise only compared with.
 
+mod essay;
 mod flammenkamp;
+mod hexadecimal;
 mod solved;
 mod write;
 
+use crate::census::Job;
 use crate::engine::MAX_HEAPS;
 use crate::stats::{Request, Stats};
-use crate::{Error, Game, Result};
+use crate::{Error, Game, Outcome, Pattern, Result};
 
+pub use essay::essay;
 pub use flammenkamp::flammenkamp;
+pub use hexadecimal::hexadecimal;
 pub use solved::solved;
 
 /// Computes one game's row.
 pub type Compute<'a> = &'a mut dyn FnMut(&Request) -> Result<Stats>;
+
+/// Runs a census.
+pub type Classify<'a> = &'a mut dyn FnMut(Job) -> Result<Outcome>;
 
 /// Which rows to compute, and how far.
 #[derive(Clone, Debug)]
@@ -97,6 +105,15 @@ impl Cell {
 
     fn unpublished(column: &'static str, computed: Option<impl ToString>) -> Cell {
         Cell::new(column, "", computed, Mark::Unpublished)
+    }
+
+    /// The three cells of a pattern, which get the mark `unproved` if we have proved none.
+    fn pattern(published: Pattern, proved: Option<Pattern>, unproved: Mark) -> Vec<Cell> {
+        let cell = |column, part: fn(Pattern) -> u64| {
+            let cell = Cell::compare(column, part(published), proved.map(part));
+            if proved.is_some() { cell } else { Cell { mark: unproved, ..cell } }
+        };
+        vec![cell("period", |of| of.period), cell("saltus", |of| of.saltus), cell("preperiod", |of| of.preperiod)]
     }
 
     /// A figure that is decided once it is computed at all.

@@ -60,7 +60,7 @@ fn markdown(cell: &Cell) -> String {
     let Cell { published, computed, .. } = cell;
     let text = match cell.mark {
         Mark::Agrees => format!("{computed} ✓"),
-        Mark::Differs => format!("**{computed} ✗** ({published})"),
+        Mark::Differs => format!("{computed} **✗** ({published})"),
         Mark::NotReached => format!("{computed} … ({published})"),
         Mark::Unpublished => computed.clone(),
     };

@@ -75,18 +75,18 @@ impl Moves {
             #[inline(always)]
             || {
                 // The nim-sums are made by vector, which leaves little more than one store a pair.
-                let (mut sums, splat) = ([T::default(); 512], Splat::<T>::new(row.len()));
-                for (small, large) in small.chunks(sums.len()).zip(large.rchunks(sums.len())) {
-                    for (sum, (&a, &b)) in sums.iter_mut().zip(small.iter().zip(large.iter().rev())) {
-                        *sum = a ^ b;
-                    }
-                    let (eights, tail) = sums[..small.len()].as_chunks();
-                    for eight in eights {
+                const STEP: usize = 32;
+                let splat = Splat::<T>::new(row.len());
+                let ((small, small_end), (large_end, large)) = (small.as_chunks::<STEP>(), large.as_rchunks::<STEP>());
+                for (small, large) in small.iter().zip(large.iter().rev()) {
+                    let sums: [T; STEP] = std::array::from_fn(|i| small[i] ^ large[STEP - 1 - i]);
+                    // Loads take the sums apart faster than the extractions that the compiler would choose.
+                    for eight in std::hint::black_box(&sums).as_chunks().0 {
                         // SAFETY: `Splat` keeps the value below the row's length.
                         splat.xor_each(eight, 0, |_, sum| unsafe { *row.get_unchecked_mut(sum) = 1 });
                     }
-                    tail.iter().for_each(|sum| row[sum.index()] = 1);
                 }
+                small_end.iter().zip(large_end.iter().rev()).for_each(|(&a, &b)| row[(a ^ b).index()] = 1);
             },
         )
     }

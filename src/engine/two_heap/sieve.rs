@@ -12,7 +12,7 @@ use super::moves::Moves;
 use super::rows::Rows;
 
 /// Marking pays while more holes than this, over the number of digits that split, lie below a heap's value.
-pub const WORTH: usize = 32;
+pub const WORTH: usize = 44;
 
 const SLOTS: usize = 8;
 

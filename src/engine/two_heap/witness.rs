@@ -149,13 +149,15 @@ impl<'a> Witnesses<'a> {
             }
             let anchors = self.anchors[value].get_or_init(|| self.list(value));
             for batch in &anchors.batches {
-                let mut hits = [0; WORDS + 1];
+                let mut hits = [0; WORDS];
                 for read in batch.reads {
                     let plane = earliest.read(read);
                     (0..WORDS).for_each(|word| hits[word] |= plane[word]);
                 }
                 // Through memory the shift is two vector loads. Left to itself, the compiler takes the words apart.
-                let hits = std::hint::black_box(&hits);
+                let mut padded = [0; WORDS + 1];
+                padded[..WORDS].copy_from_slice(&hits);
+                let hits = std::hint::black_box(&padded);
                 for word in 0..WORDS {
                     open[word] &= !(hits[word] >> batch.shift | hits[word + 1] << 1 << (63 - batch.shift));
                 }
