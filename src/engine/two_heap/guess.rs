@@ -2,13 +2,15 @@
 //!
 //! A split has a common value only if exactly one part is rare, so the pairs with a rare heap give every common
 //! option. The result is the heap's value unless a smaller, rare value is missing too, which `witness` checks.
-//! Each rare heap is paired with eight consecutive heaps at a time.
+//! Where `one_hot` does not pay, each rare heap is paired with eight consecutive heaps at a time.
 
 use rayon::prelude::*;
 
+use super::Stage;
 use super::cell::{Cell, Splat};
 use super::mask::Mask;
 use super::moves::Moves;
+use super::one_hot::OneHot;
 use super::rows::Rows;
 
 const LANES: usize = 8;
@@ -65,7 +67,39 @@ fn partners<'a, T>(g: &'a [T], rest: usize, rare: &Rare) -> &'a [T; LANES] {
 }
 
 /// Guesses values under one mask.
-pub struct Guesser<'a> {
+pub enum Guesser<'a> {
+    OneHot(OneHot<'a>),
+    Marking(Marking<'a>),
+}
+
+impl<'a> Guesser<'a> {
+    /// The faster way for the heaps after `g`.
+    pub fn new<T: Cell>(stage: &Stage<'a>, mask: Mask, g: &[T], rare: &[Rare]) -> Self {
+        let (moves, bound) = (stage.moves, stage.tally.bound());
+        let threads = if stage.threaded { rayon::current_num_threads() } else { 1 };
+        let (own, shared) = split_at_heap(rare, BATCH);
+        let marking = 40 + own.len() + shared.len() / threads.min(1 + shared.len() / 2000);
+        match OneHot::new(moves, mask, bound, g, rare, marking) {
+            Some(one_hot) => Guesser::OneHot(one_hot),
+            None => Guesser::Marking(Marking::new(moves, mask, bound, stage.threaded)),
+        }
+    }
+
+    /// Appends guesses until `g` has `end` values, or until no common value below the bound is left for a heap.
+    pub fn extend<T: Cell>(&mut self, g: &mut Vec<T>, rare: &[Rare], end: usize) {
+        let start = g.len();
+        // The last lanes may read past the end.
+        g.resize(end + LANES, T::default());
+        let reached = match self {
+            Guesser::OneHot(one_hot) => one_hot.guess(&mut g[..end], rare, start),
+            Guesser::Marking(marking) => marking.guess(g, rare, start),
+        };
+        g.truncate(reached);
+    }
+}
+
+/// Guesses by marking each pair in a row, which works for values of any size.
+pub struct Marking<'a> {
     moves: &'a Moves,
     bound: usize,
     /// For even and for odd heaps, a row in which the rare values are marked.
@@ -74,67 +108,14 @@ pub struct Guesser<'a> {
     threaded: bool,
 }
 
-impl<'a> Guesser<'a> {
-    /// For values below `bound`, a power of two.
-    pub fn new(moves: &'a Moves, mask: Mask, bound: usize, threaded: bool) -> Self {
+impl<'a> Marking<'a> {
+    fn new(moves: &'a Moves, mask: Mask, bound: usize, threaded: bool) -> Self {
         let row = |heap| (0..Rows::stride(bound)).map(|value| mask.is_rare(heap, value).into()).collect();
         let count = moves.most_split() - moves.least_split() + if threaded { BATCH } else { LANES };
-        Guesser { moves, bound, rare_values: [row(0), row(1)], rows: Rows::new(count, bound), threaded }
+        Marking { moves, bound, rare_values: [row(0), row(1)], rows: Rows::new(count, bound), threaded }
     }
 
-    /// Appends guesses until `g` has `end` values, or until no common value below the bound is left for a heap.
-    pub fn extend<T: Cell>(&mut self, g: &mut Vec<T>, rare: &[Rare], end: usize) {
-        let start = g.len();
-        // The last lanes may read past the end.
-        g.resize(end + LANES, T::default());
-        let cells = g.as_mut_slice();
-        let reached = self.moves.isa.run(
-            #[inline(always)]
-            || if self.bound <= 64 { self.by_words(cells, rare, start) } else { self.by_rows(cells, rare, start) },
-        );
-        g.truncate(reached);
-    }
-
-    /// Values below 64: a row is one word, and no branch depends on the values.
-    #[inline(always)]
-    fn by_words<T: Cell>(&self, g: &mut [T], rare: &[Rare], start: usize) -> usize {
-        const RING: usize = 128;
-        let (moves, first) = (self.moves, start - self.moves.most_split());
-        let (tiers, least) = (Tiers::new(rare, moves, first), moves.least_split());
-        let word = |row: &Vec<u8>| (0..self.bound).map(|value| u64::from(row[value]) << value).sum::<u64>();
-        let rare_values = self.rare_values.each_ref().map(word);
-        let bit = |value: usize| 1u64.wrapping_shl(value as u32);
-        let mut rows = [0u64; RING];
-        let rests = first..g.len() - LANES - least;
-        for base in rests.clone().step_by(LANES) {
-            let mut lanes = [0u64; LANES];
-            for rare in tiers.lanes {
-                let partners = partners(g, base, rare);
-                for lane in 0..LANES {
-                    lanes[lane] |= 1 << ((partners[lane].index() as u64 ^ u64::from(rare.value)) & 63);
-                }
-            }
-            for (rest, mut row) in (base..rests.end).zip(lanes) {
-                tiers.singly(g, rest, |value| row |= bit(value));
-                rows[rest % RING] = row;
-                let heap = rest + least;
-                if heap >= start {
-                    let mut seen = row | rare_values[heap % 2];
-                    moves.splits[1..].iter().for_each(|k| seen |= rows[(heap - k) % RING]);
-                    moves.takes.iter().for_each(|k| seen |= bit(g[heap - k].index()));
-                    let value = seen.trailing_ones() as usize;
-                    if value >= self.bound {
-                        return heap;
-                    }
-                    g[heap] = T::of(value);
-                }
-            }
-        }
-        g.len() - LANES
-    }
-
-    #[inline(always)]
-    fn by_rows<T: Cell>(&mut self, g: &mut [T], rare: &[Rare], start: usize) -> usize {
+    fn guess<T: Cell>(&mut self, g: &mut [T], rare: &[Rare], start: usize) -> usize {
         let (moves, bound, first) = (self.moves, self.bound, start - self.moves.most_split());
         let (tiers, least) = (Tiers::new(rare, moves, first), moves.least_split());
         let rests = first..g.len() - LANES - least;

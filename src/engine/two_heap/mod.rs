@@ -9,6 +9,7 @@ mod depth;
 mod guess;
 mod mask;
 mod moves;
+mod one_hot;
 mod planes;
 mod rows;
 mod sieve;

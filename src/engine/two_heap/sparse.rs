@@ -31,9 +31,9 @@ impl Sparse {
     /// Appends exact values to `g`.
     pub fn run<T: Cell>(&mut self, g: &mut Vec<T>, stage: &Stage) -> Stop {
         let (moves, bound) = (stage.moves, stage.tally.bound());
-        let mut guesser = Guesser::new(moves, self.mask, bound, stage.threaded);
-        let mut witnesses = Witnesses::new(moves, stage.tally, self.mask, g, g.len()..stage.end, usize::MAX);
         self.sort(g);
+        let mut guesser = Guesser::new(stage, self.mask, g, &self.rare);
+        let mut witnesses = Witnesses::new(moves, stage.tally, self.mask, g, g.len()..stage.end, usize::MAX);
         // Past this, another mask or method may have become better.
         let most_rare = 2 * self.rare.len() + 64;
         while g.len() < stage.end && self.rare.len() <= most_rare {

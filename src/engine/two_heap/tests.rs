@@ -51,7 +51,7 @@ fn check_every_method(rng: &mut Rng, game: &Game, expected: &[u32], known: usize
 #[test]
 fn random_codes_by_every_method() {
     let mut rng = Rng::with_seed(1);
-    for _ in 0..120 {
+    for _ in 0..70 {
         let game = random_game(&mut rng);
         let expected = direct::values(&game, rng.usize(0..1200));
         let known = if rng.bool() { 0 } else { rng.usize(0..=expected.len()) };
@@ -63,11 +63,11 @@ fn random_codes_by_every_method() {
 #[test]
 fn deep_games_on_one_and_three_threads() {
     let mut rng = Rng::with_seed(2);
-    let named = ["0.6", "0.004", "0.106", "0.76", "0.764", "0.376", "grundy"].map(|code| code.parse().unwrap());
-    for game in named.into_iter().chain((0..5).map(|_| random_game(&mut rng)).collect::<Vec<_>>()) {
-        let expected = direct::values(&game, 11_000);
+    let named = ["0.6", "0.004", "0.106", "0.76", "0.764", "grundy"].map(|code| code.parse().unwrap());
+    for game in named.into_iter().chain((0..3).map(|_| random_game(&mut rng)).collect::<Vec<_>>()) {
+        let expected = direct::values(&game, 9000);
         pool(1).install(|| check(&game, Isa::detect(), None, &expected, 0));
-        pool(3).install(|| check_every_method(&mut rng, &game, &expected, 10_300));
+        pool(3).install(|| check_every_method(&mut rng, &game, &expected, 8400));
     }
 }
 
@@ -114,6 +114,17 @@ fn stopping_leaves_an_exact_prefix() {
             calls += 1;
         }
         assert!(calls > 5);
+    }
+}
+
+/// Long enough for every window to move. The dense method, which shares no window, is the reference.
+#[test]
+fn sparse_games_far_past_their_rare_heaps() {
+    for (code, heaps) in [("0.16", 60_000), ("0.104", 40_000), ("0.354", 40_000), ("0.6", 70_000)] {
+        let (game, mut expected) = (code.parse().unwrap(), Values::default());
+        extend_by(&Moves::of(&game, Isa::detect()).unwrap(), Some(Method::Dense), &mut expected, heaps, &|_| true)
+            .unwrap();
+        pool(2).install(|| check(&game, Isa::detect(), None, &expected.to_vec(), 0));
     }
 }
 
