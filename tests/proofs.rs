@@ -133,13 +133,23 @@ fn verdicts_agree_with_computation() {
 
 #[test]
 #[ignore = "takes minutes"]
-fn verdicts_agree_with_deep_computation() {
+fn three_digit_codes_agree_with_deep_computation() {
     let [proved, _, late, undecided] = audit(&Game::hexadecimal(3).unwrap(), 1600, 12_800, Budget::default());
     assert!(proved > 2115 && late >= 9 && undecided < 10);
-    for (games, window, deep) in [(random_games(3, 4000, false), 400, 6400), (random_games(4, 1500, true), 60, 300)] {
-        let [proved, _, late, undecided] = audit(&games, window, deep, Budget::default());
-        assert!(proved > 1000 && late > 0 && undecided < proved / 20);
-    }
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn long_codes_agree_with_deep_computation() {
+    let [proved, _, late, undecided] = audit(&random_games(3, 4000, false), 400, 6400, Budget::default());
+    assert!(proved > 1000 && late > 0 && undecided < proved / 20);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn tails_agree_with_deep_computation() {
+    let [proved, _, late, undecided] = audit(&random_games(4, 1500, true), 100, 1600, Budget(1_000_000_000));
+    assert!(proved > 1000 && late > 0 && undecided < proved / 20);
 }
 
 #[test]
@@ -221,6 +231,7 @@ fn known_patterns_get_their_verdicts() {
         ("0.28", [53, 16, 1], "proved carry-types"),
         ("0.8", [21, 7, 1], "proved carry-types"),
         ("nim", [1, 1, 0], "proved carry-types"),
+        ("0.3003330[3]", [4, 2, 0], "proved carry-types"),
         ("lasker", [4, 4, 1], "proved carry-types"),
         ("lasker", [4, 4, 0], "refuted 4 3 4"),
         ("0.f6", [43, 32, 604], "refuted 1929 326 1253"),

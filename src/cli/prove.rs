@@ -2,11 +2,14 @@
 
 use std::path::PathBuf;
 
+use saltus::internal::engine::thread_pool;
+use saltus::internal::game::Rules;
 use saltus::internal::pattern::Prover;
 use saltus::{Budget, Game, Pattern, Result, Values, Verdict};
 
+use super::progress::Bar;
 use super::sink::Sink;
-use super::{Status, args};
+use super::{Status, args, resources};
 
 /// Decide whether G(n + P) = G(n) + S for every n >= E
 ///
@@ -31,12 +34,15 @@ pub struct Args {
     /// Where to write; - is stdout
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
+    /// How many threads compute values [default: one a core]
+    #[arg(long, value_name = "T", value_parser = resources::threads)]
+    threads: Option<usize>,
 }
 
 pub fn run(args: Args) -> Result<Status> {
     let sink = Sink::open(&args.out)?;
     let (game, pattern) = (&args.code, Pattern { period: args.period, saltus: args.saltus, preperiod: args.preperiod });
-    let verdict = Prover::new(Budget(args.budget)).decide(&[game], pattern, &Values::default(), &|_| true)?.remove(0);
+    let verdict = thread_pool(args.threads.unwrap_or(0))?.install(|| decide(game, pattern, Budget(args.budget)))?;
     let (status, answer) = match verdict {
         Verdict::Proved(proved) => (
             Status::Done,
@@ -53,4 +59,15 @@ pub fn run(args: Args) -> Result<Status> {
     };
     sink.write(|out| Ok(writeln!(out, "{answer}")?))?;
     Ok(status)
+}
+
+fn decide(game: &Game, pattern: Pattern, budget: Budget) -> Result<Verdict> {
+    // Only for an exact period is the last heap known beforehand: a preperiod and a period for each part.
+    let bar = (pattern.saltus == 0).then(Bar::new);
+    let last_heap = Rules::of(game).most_parts().max(1) as f64 * (pattern.preperiod as f64 + pattern.period as f64);
+    let watch = |heap: usize| {
+        bar.iter().for_each(|bar| bar.show((heap as f64 / last_heap).min(1.0), || format!("heap {heap}")));
+        true
+    };
+    Ok(Prover::new(budget).decide(&[game], pattern, &Values::default(), &watch)?.remove(0))
 }

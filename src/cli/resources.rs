@@ -101,7 +101,7 @@ pub fn watcher() -> impl FnMut(Progress) -> ControlFlow<()> {
     }
 }
 
-fn threads(text: &str) -> Result<usize, String> {
+pub fn threads(text: &str) -> Result<usize, String> {
     match args::count(text)? {
         threads @ 1..=MAX_THREADS => Ok(threads as usize),
         _ => Err(format!("give 1 to {MAX_THREADS} threads")),
