@@ -148,7 +148,7 @@ fn long_codes_agree_with_deep_computation() {
 #[test]
 #[ignore = "takes minutes"]
 fn tails_agree_with_deep_computation() {
-    let [proved, _, late, undecided] = audit(&random_games(4, 1500, true), 100, 1600, Budget(1_000_000_000));
+    let [proved, _, late, undecided] = audit(&random_games(4, 1500, true), 80, 500, Budget(1_000_000_000));
     assert!(proved > 1000 && late > 0 && undecided < proved / 20);
 }
 

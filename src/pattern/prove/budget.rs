@@ -22,8 +22,8 @@ pub(super) fn cost(game: &Game, heap: u64) -> u64 {
     let n = u128::from(heap.min(1 << 40));
     let steps = match (rules, rules.most_parts()) {
         (Rules::Repeating { .. }, 3) => n * n * n / 8,
-        (Rules::Repeating { .. }, 2) => n * n * n / 64,
-        (Rules::Repeating { .. }, _) | (_, 3) => n * n / 2,
+        (Rules::Repeating { .. }, 2) => n * n,
+        (_, 3) => n * n / 2,
         (_, 2) => n * n / 64,
         _ => 0,
     };
