@@ -3,6 +3,9 @@
 //! A block of heaps is divided among threads, which take the pairs whose parts both come before the block. Those
 //! are cut into tiles. Some tiles are marked in the rows, one pair a cycle, which leaves few holes. The others pass
 //! through `sieve`, which looks for a heap's lowest holes only. The few pairs inside the block come last, in order.
+//!
+//! A mask helps where rare heaps are few but keep coming. Their pairs are marked first, so a common hole is known
+//! to be in no tile, and the sieve stops there.
 
 use std::ops::Range;
 
@@ -12,12 +15,46 @@ use super::cell::Cell;
 use super::moves::Moves;
 use super::rows::Rows;
 use super::sieve::{self, Tiles};
+use super::space::{LANES, Space, mark_lanes, split_at_heap};
 use super::{Stage, Stop};
+
+/// About how many cycles a heap of this size takes.
+pub fn cost(stage: &Stage, heap: usize) -> f64 {
+    let digits = stage.moves.splits.len() as f64;
+    (heap / 2) as f64 * if sieve::pays(stage.moves, heap, false) { 0.55 + 0.25 * digits } else { 1.3 }
+}
+
+/// The same with a mask, under which `rare` heaps are rare and the share `rate` of new ones.
+pub fn masked_cost(stage: &Stage, heap: usize, rare: usize, rate: f64) -> f64 {
+    if !sieve::pays(stage.moves, heap, true) {
+        return f64::INFINITY;
+    }
+    // Rare values are the easier to find, the fewer heaps have them. A new rare heap takes a whole lap.
+    let finding = 12.0 * stage.tally.bound() as f64 + 0.3 * rare as f64;
+    1.5 * rare as f64 + finding + rate * 0.3 * (heap / 2 * stage.moves.splits.len()) as f64
+}
 
 /// What the blocks so far have taught.
 pub struct Dense {
     /// The share of the tiles that is marked and not sieved.
     marked: f64,
+}
+
+/// How the pairs of one block are divided.
+pub struct Plan<'a> {
+    pub moves: &'a Moves,
+    pub bound: usize,
+    /// The pairs with a smaller part than this wait for the values before them.
+    near: usize,
+    pub tiles: Tiles,
+    space: Option<&'a Space>,
+}
+
+impl Plan<'_> {
+    /// Whether the pairs with a rare part show every option of `heap` that has this value.
+    pub fn is_common(&self, heap: usize, value: usize) -> bool {
+        self.space.is_some_and(|space| !space.mask.is_rare(heap, value))
+    }
 }
 
 /// Consecutive heaps that one thread takes.
@@ -36,14 +73,8 @@ impl Dense {
         Dense { marked: 0.25 }
     }
 
-    /// About how many cycles a heap of this size takes.
-    pub fn cost(moves: &Moves, heap: usize) -> f64 {
-        let pair = if sieve::pays(moves, heap) { 0.25 + 0.25 * moves.splits.len() as f64 } else { 1.2 };
-        pair * (heap / 2) as f64
-    }
-
     /// Appends exact values to `g`.
-    pub fn run<T: Cell>(&mut self, g: &mut Vec<T>, stage: &Stage) -> Stop {
+    pub fn run<T: Cell>(&mut self, g: &mut Vec<T>, mut space: Option<&mut Space>, stage: &Stage) -> Stop {
         let (moves, bound) = (stage.moves, stage.tally.bound());
         // Neighbouring shares both fill the rows between them.
         let overlap = moves.most_split() - moves.least_split();
@@ -59,19 +90,25 @@ impl Dense {
             for (share, first) in shares.iter_mut().zip((start..).step_by(width)) {
                 share.heaps = first..(first + width).min(start + block);
             }
-            let parts = block..(start - moves.most_split()) / 2;
-            let tiles = Tiles::new(parts, if sieve::pays(moves, start) { self.marked } else { 1.0 });
-            match shares {
-                [share] => share.fill(moves, g, bound, &tiles),
-                _ => shares.par_iter_mut().for_each(|share| share.fill(moves, g, bound, &tiles)),
+            if let Some(space) = &mut space {
+                space.sort(g);
             }
-            if !shares.iter_mut().all(|share| share.finish(moves, g, bound, block)) {
+            // From here on a smaller part leaves a larger one that is known, in every lane of a share.
+            let near = block.max(width + overlap) + LANES;
+            let sieves = sieve::pays(moves, start, space.is_some());
+            let tiles = Tiles::new(near..(start - moves.most_split()) / 2, if sieves { self.marked } else { 1.0 });
+            let plan = Plan { moves, bound, near, tiles, space: space.as_deref() };
+            match shares {
+                [share] => share.fill(&plan, g),
+                _ => shares.par_iter_mut().for_each(|share| share.fill(&plan, g)),
+            }
+            if !shares.iter_mut().all(|share| share.finish(&plan, g)) {
                 return Stop::AtBound;
             }
-            if sieve::pays(moves, start) {
+            if sieves {
                 let filled = shares.iter().map(|share| share.filled).sum::<usize>() * moves.splits.len();
                 let step = if filled > sieve::WORTH * block { 1.05 } else { 0.95 };
-                self.marked = (self.marked * step).clamp(0.01, 1.0);
+                self.marked = (self.marked * step).clamp(0.001, 1.0);
             }
             if !(stage.watch)(g.len() - 1) {
                 return Stop::Asked;
@@ -82,32 +119,46 @@ impl Dense {
 }
 
 impl Share {
-    /// Takes the pairs whose smaller part is in a tile or above them.
-    fn fill<T: Cell>(&mut self, moves: &Moves, g: &[T], bound: usize, tiles: &Tiles) {
+    /// Takes the pairs that are not near.
+    fn fill<T: Cell>(&mut self, plan: &Plan, g: &[T]) {
+        let (moves, tiles) = (plan.moves, &plan.tiles);
         let rests = self.heaps.start - moves.most_split()..self.heaps.end - moves.least_split();
+        // A larger rare heap leaves a near part.
+        let rare =
+            plan.space.map_or(&[][..], |space| split_at_heap(split_at_heap(&space.rare, rests.start).0, plan.near).1);
         self.rows.start_at(rests.start);
-        for rest in rests {
-            let row = self.rows.row(rest);
-            row.fill(0);
-            tiles.marked().for_each(|parts| moves.mark(row, g, rest, parts));
-            moves.mark(row, g, rest, tiles.end()..moves.parts_end(rest));
+        for base in rests.clone().step_by(LANES) {
+            let rows = self.rows.run(base, LANES);
+            rows.fill(0);
+            mark_lanes(rows, plan.bound, g, base, rare);
+            for rest in base..rests.end.min(base + LANES) {
+                let row = self.rows.row(rest);
+                if moves.parts_end(rest) <= rest / 2 {
+                    // The lanes may have split the heap evenly, which Grundy's game forbids. Here 0 is rare.
+                    row[0] = 0;
+                }
+                tiles.marked().for_each(|parts| moves.mark(row, g, rest, parts));
+                moves.mark(row, g, rest, tiles.end()..moves.parts_end(rest));
+            }
         }
-        (self.settled, self.filled) = sieve::run(moves, g, bound, tiles, self.heaps.clone(), &mut self.rows);
+        (self.settled, self.filled) = sieve::run(plan, g, self.heaps.clone(), &mut self.rows);
     }
 
-    /// Takes the pairs whose smaller part is below `block`, and appends the values. False if one reaches the bound.
-    fn finish<T: Cell>(&mut self, moves: &Moves, g: &mut Vec<T>, bound: usize, block: usize) -> bool {
+    /// Takes the near pairs, and appends the values. False if one reaches the bound.
+    fn finish<T: Cell>(&mut self, plan: &Plan, g: &mut Vec<T>) -> bool {
+        let moves = plan.moves;
         let mut rest = self.heaps.start - moves.most_split();
         for (heap, &settled) in self.heaps.clone().zip(&self.settled) {
             while rest <= heap - moves.least_split() {
-                moves.mark(self.rows.row(rest), g, rest, 1..block);
+                moves.mark(self.rows.row(rest), g, rest, 1..plan.near.min(moves.parts_end(rest)));
                 rest += 1;
             }
+            let is_open = |value: usize| settled < value && value < plan.bound && !plan.is_common(heap, value);
             let mut value = self.rows.next_hole(moves, g, 0, &[]);
-            while settled < value && value < bound && moves.least_witness(g, heap, value).is_some() {
+            while is_open(value) && moves.least_witness(g, heap, value).is_some() {
                 value = self.rows.next_hole(moves, g, value + 1, &[]);
             }
-            if value == bound {
+            if value == plan.bound {
                 return false;
             }
             g.push(T::of(value));

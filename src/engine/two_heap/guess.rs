@@ -7,23 +7,15 @@
 use rayon::prelude::*;
 
 use super::Stage;
-use super::cell::{Cell, Splat};
+use super::cell::Cell;
 use super::mask::Mask;
 use super::moves::Moves;
 use super::one_hot::OneHot;
 use super::rows::Rows;
-
-const LANES: usize = 8;
+use super::space::{LANES, Rare, mark_lanes, split_at_heap};
 
 /// With threads, the rare heaps from this one on are paired with this many heaps at a time.
 const BATCH: usize = 512;
-
-/// A rare heap.
-#[derive(Clone, Copy)]
-pub struct Rare {
-    pub heap: u32,
-    pub value: u32,
-}
 
 /// The rare heaps, by how they can be paired while the rows from `first` on are filled.
 struct Tiers<'a> {
@@ -54,16 +46,6 @@ impl<'a> Tiers<'a> {
             }
         }
     }
-}
-
-fn split_at_heap(rare: &[Rare], heap: usize) -> (&[Rare], &[Rare]) {
-    rare.split_at(rare.partition_point(|rare| (rare.heap as usize) < heap))
-}
-
-/// The other parts when `rare` is split off the counts from `rest` on.
-#[inline(always)]
-fn partners<'a, T>(g: &'a [T], rest: usize, rare: &Rare) -> &'a [T; LANES] {
-    g[rest - rare.heap as usize..].first_chunk().expect("the other parts are known")
 }
 
 /// Guesses values under one mask.
@@ -151,18 +133,5 @@ impl<'a> Marking<'a> {
             }
         }
         g.len() - LANES
-    }
-}
-
-/// Marks the splits with a part in `rare`, in the rows of the counts from `rest` on.
-#[inline(never)]
-fn mark_lanes<T: Cell>(rows: &mut [u8], bound: usize, g: &[T], rest: usize, rare: &[Rare]) {
-    let (stride, splat) = (Rows::stride(bound), Splat::<T>::new(bound));
-    assert!(rows.len() >= LANES * stride);
-    for rare in rare {
-        splat.xor_each(partners(g, rest, rare), rare.value, |lane, value| {
-            // SAFETY: `Splat` keeps the value below the bound, which is at most the stride, and the lane below 8.
-            unsafe { *rows.get_unchecked_mut(lane * stride + value) = 1 }
-        });
     }
 }

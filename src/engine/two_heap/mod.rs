@@ -1,7 +1,7 @@
 //! Games whose moves leave at most two heaps: finite octal codes and Grundy's game.
 //!
-//! The heaps are taken in stages. Each stage picks the best mask for the values so far, and then the cheaper of
-//! two exact methods, `sparse` or `dense`. `docs/two-heap.md` describes them.
+//! The heaps are taken in stages. Each stage picks the best mask for the values so far, and then the cheapest
+//! exact method: `sparse`, or `dense` with or without the mask. `docs/two-heap.md` describes them.
 
 mod cell;
 mod dense;
@@ -13,6 +13,7 @@ mod one_hot;
 mod planes;
 mod rows;
 mod sieve;
+mod space;
 mod sparse;
 mod tally;
 #[cfg(test)]
@@ -26,7 +27,7 @@ pub use tally::best_mask;
 use cell::{Cell, Isa};
 use dense::Dense;
 use moves::Moves;
-use sparse::Sparse;
+use space::Space;
 use tally::Tally;
 
 use super::{Values, Watch, with_cells};
@@ -42,7 +43,8 @@ const FIRST_THREADED: usize = 8192;
 #[derive(Clone, Copy, Debug)]
 enum Method {
     Sparse(Mask),
-    Dense,
+    /// With a mask, the pairs with a rare part go first and settle the common values.
+    Dense(Option<Mask>),
 }
 
 /// What a method works from.
@@ -78,7 +80,7 @@ pub fn extend(game: &Game, values: &mut Values, heaps: usize, watch: Watch) -> R
 }
 
 fn extend_by(moves: &Moves, forced: Option<Method>, values: &mut Values, heaps: usize, watch: Watch) -> Result<()> {
-    let (mut tally, mut dense, mut sparse) = (Tally::default(), Dense::new(), None::<Sparse>);
+    let (mut tally, mut dense, mut space) = (Tally::default(), Dense::new(), None);
     while values.len() <= heaps {
         let len = values.len();
         let end = (heaps + 1).min(len + (len / 4).max(FIRST_FAST));
@@ -95,11 +97,8 @@ fn extend_by(moves: &Moves, forced: Option<Method>, values: &mut Values, heaps: 
                 if watch(len) { Stop::Done } else { Stop::Asked }
             } else {
                 with_cells!(&mut values.0, g => match forced.unwrap_or_else(|| choose(g, &stage)) {
-                    Method::Dense => dense.run(g, &stage),
-                    Method::Sparse(mask) => {
-                        sparse.take_if(|sparse| sparse.mask() != mask);
-                        sparse.get_or_insert_with(|| Sparse::new(mask)).run(g, &stage)
-                    }
+                    Method::Dense(mask) => dense.run(g, mask.map(|mask| space_of(mask, &mut space)), &stage),
+                    Method::Sparse(mask) => sparse::run(g, space_of(mask, &mut space), &stage),
                 })
             }
         };
@@ -112,21 +111,23 @@ fn extend_by(moves: &Moves, forced: Option<Method>, values: &mut Values, heaps: 
     Ok(())
 }
 
-/// The method that should take fewer cycles a heap.
+/// Keeps the last stage's space if it has this mask.
+fn space_of(mask: Mask, last: &mut Option<Space>) -> &mut Space {
+    last.take_if(|space| space.mask != mask);
+    last.get_or_insert_with(|| Space::new(mask))
+}
+
+/// The method that should take the fewest cycles a heap.
 fn choose<T: Cell>(g: &[T], stage: &Stage) -> Method {
-    let (heap, bound) = (g.len(), stage.tally.bound() as f64);
-    let (mask, rare) = best_mask(stage.tally.counts(), &stage.moves.splits);
+    let (heap, (mask, rare)) = (g.len(), best_mask(stage.tally.counts(), &stage.moves.splits));
     let recent = heap - (heap / 8).min(4096)..heap;
     let rate = recent.clone().filter(|&heap| mask.is_rare(heap, g[heap].index())).count() as f64 / recent.len() as f64;
-    let guess = 1.2 * rare as f64 + 30.0;
-    let (check, plan) = (bound * bound / 2.0 + 20_000.0, 3000.0 * bound / (stage.end - heap) as f64);
-    // A rare heap costs a scan of all its pairs, and the guesses after it.
-    let upsets = rate * 0.1 * (heap * stage.moves.splits.len()) as f64 + (2.0 * check * guess * rate).sqrt();
-    if guess + check / 500.0 + plan + upsets < Dense::cost(stage.moves, heap) {
-        Method::Sparse(mask)
-    } else {
-        Method::Dense
-    }
+    let costs = [
+        (Method::Dense(None), dense::cost(stage, heap)),
+        (Method::Dense(Some(mask)), dense::masked_cost(stage, heap, rare, rate)),
+        (Method::Sparse(mask), sparse::cost(stage, heap, rare, rate)),
+    ];
+    costs.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).expect("there are methods").0
 }
 
 /// Without splits a heap has at most 65 options, so one word holds them.

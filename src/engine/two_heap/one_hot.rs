@@ -6,9 +6,9 @@
 //! Only the words that nearly always hold the result are made. A heap that fills them is done pair by pair.
 
 use super::cell::Cell;
-use super::guess::Rare;
 use super::mask::Mask;
 use super::moves::Moves;
+use super::space::Rare;
 
 const LANES: usize = 16;
 

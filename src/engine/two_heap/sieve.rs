@@ -8,6 +8,7 @@
 use std::ops::Range;
 
 use super::cell::{Cell, Isa};
+use super::dense::Plan;
 use super::moves::Moves;
 use super::rows::Rows;
 
@@ -21,9 +22,10 @@ const STEP: usize = 64;
 
 const MOST_NIBBLES: usize = 4;
 
-/// Whether sieving a heap of this size beats marking all of its pairs, which serves every digit at once.
-pub fn pays(moves: &Moves, heap: usize) -> bool {
-    moves.isa.has_avx2() && moves.splits.len() <= 3 && heap >= 4096
+/// Whether sieving a heap of this size beats marking all of its pairs, which serves every digit at once. With a
+/// mask, few heaps go a whole lap.
+pub fn pays(moves: &Moves, heap: usize, masked: bool) -> bool {
+    moves.isa.has_avx2() && moves.splits.len() <= if masked { 8 } else { 3 } && heap >= 4096
 }
 
 /// The smaller parts of a block's pairs, cut into stretches of one length.
@@ -72,13 +74,19 @@ struct Search {
     lowest: usize,
     /// Where the next hole is looked for.
     next: usize,
+    /// The first common hole, or else the bound. No larger one is sought.
+    last: usize,
     /// For each place and each nibble, the slots whose values have it there.
     tables: [[u8; 16]; MOST_NIBBLES],
 }
 
 impl Search {
-    fn refill(&mut self, slot: usize, moves: &Moves, rows: &Rows, bound: usize, step: usize) {
-        let (old, new) = (self.values[slot], rows.hole(moves, self.heap, self.next, &[]));
+    fn refill(&mut self, slot: usize, plan: &Plan, rows: &Rows, step: usize) {
+        let (old, bound) = (self.values[slot], plan.bound);
+        let mut new = if self.last < bound { bound } else { rows.hole(plan.moves, self.heap, self.next, &[]) };
+        if new < bound && plan.is_common(self.heap, new) {
+            (self.last, new) = (new, bound);
+        }
         for (place, table) in self.tables.iter_mut().enumerate() {
             table[old >> (4 * place) & 15] &= !(1 << slot);
             table[new >> (4 * place) & 15] |= u8::from(new < bound) << slot;
@@ -90,14 +98,8 @@ impl Search {
 
 /// Fills holes of `heaps` in `rows` from the tiles that are not marked. Returns, for each heap, a value up to which
 /// its remaining holes are in no tile, and the number of holes filled.
-pub fn run<T: Cell>(
-    moves: &Moves,
-    g: &[T],
-    bound: usize,
-    tiles: &Tiles,
-    heaps: Range<usize>,
-    rows: &mut Rows,
-) -> (Vec<usize>, usize) {
+pub fn run<T: Cell>(plan: &Plan, g: &[T], heaps: Range<usize>, rows: &mut Rows) -> (Vec<usize>, usize) {
+    let (moves, bound, tiles) = (plan.moves, plan.bound, &plan.tiles);
     let (lap, len) = (&tiles.starts[tiles.marked..], tiles.len);
     let (mut settled, mut filled) = (vec![bound; heaps.len()], 0);
     if lap.is_empty() {
@@ -105,8 +107,8 @@ pub fn run<T: Cell>(
     }
     let start = |heap| {
         let (values, since, tables) = ([bound; SLOTS], [0; SLOTS], [[0; 16]; MOST_NIBBLES]);
-        let mut search = Search { heap, values, since, lowest: 0, next: 0, tables };
-        (0..SLOTS).for_each(|slot| search.refill(slot, moves, rows, bound, 0));
+        let mut search = Search { heap, values, since, lowest: 0, next: 0, last: bound, tables };
+        (0..SLOTS).for_each(|slot| search.refill(slot, plan, rows, 0));
         search
     };
     let mut searches: Vec<Search> = heaps.clone().map(start).collect();
@@ -116,7 +118,7 @@ pub fn run<T: Cell>(
     let mut reversed = vec![T::default(); len];
     for (step, &first) in lap.iter().cycle().enumerate() {
         searches.retain(|search| {
-            settled[search.heap - heaps.start] = search.values[search.lowest];
+            settled[search.heap - heaps.start] = search.values[search.lowest].min(search.last);
             search.values[search.lowest] < bound && step < search.since[search.lowest] + lap.len()
         });
         if searches.is_empty() {
@@ -144,7 +146,7 @@ pub fn run<T: Cell>(
                         let value = (g[last - i] ^ g[rest - last + i]).index();
                         if let Some(slot) = search.values.iter().position(|&sought| sought == value) {
                             rows.row(rest)[value] = 1;
-                            search.refill(slot, moves, rows, bound, step + 1);
+                            search.refill(slot, plan, rows, step + 1);
                             filled += 1;
                         }
                     }

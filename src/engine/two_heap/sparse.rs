@@ -4,78 +4,71 @@
 //! withdrawn. So the values are exact for any mask, and the mask decides only the speed.
 
 use super::cell::Cell;
-use super::guess::{Guesser, Rare};
-use super::mask::Mask;
+use super::guess::Guesser;
+use super::space::Space;
 use super::witness::Witnesses;
 use super::{Stage, Stop};
 
-/// The rare heaps of one mask.
-pub struct Sparse {
-    mask: Mask,
-    rare: Vec<Rare>,
-    /// The heaps before this one are sorted into rare and common.
-    len: usize,
+/// About how many cycles a heap takes, when `rare` heaps are rare and the share `rate` of new ones.
+pub fn cost(stage: &Stage, heap: usize, rare: usize, rate: f64) -> f64 {
+    let (bound, guess) = (stage.tally.bound(), guess_cost(rare));
+    // Many rare heaps mean that the values settled late, and then the early heaps are poor anchors.
+    let check = check_cost(bound) * (1.0 + (rare as f64 / 4096.0).powi(2));
+    let plan = 3000.0 * bound as f64 / (stage.end - heap) as f64;
+    // A rare heap costs a scan of all its pairs, and the guesses after it.
+    let upsets = rate * 0.1 * (heap * stage.moves.splits.len()) as f64 + (2.0 * check * guess * rate).sqrt();
+    guess + check / 500.0 + plan + upsets
 }
 
-impl Sparse {
-    /// No heap is sorted yet.
-    pub fn new(mask: Mask) -> Sparse {
-        Sparse { mask, rare: Vec::new(), len: 1 }
-    }
+/// The cycles to guess one heap.
+fn guess_cost(rare: usize) -> f64 {
+    rare as f64 + 30.0
+}
 
-    /// The mask.
-    pub fn mask(&self) -> Mask {
-        self.mask
-    }
+/// The cycles to check a block of up to 500 heaps.
+fn check_cost(bound: usize) -> f64 {
+    (bound as f64).powi(2) / 2.0 + 20_000.0
+}
 
-    /// Appends exact values to `g`.
-    pub fn run<T: Cell>(&mut self, g: &mut Vec<T>, stage: &Stage) -> Stop {
-        let (moves, bound) = (stage.moves, stage.tally.bound());
-        self.sort(g);
-        let mut guesser = Guesser::new(stage, self.mask, g, &self.rare);
-        let mut witnesses = Witnesses::new(moves, stage.tally, self.mask, g, g.len()..stage.end, usize::MAX);
-        // Past this, another mask or method may have become better.
-        let most_rare = 2 * self.rare.len() + 64;
-        while g.len() < stage.end && self.rare.len() <= most_rare {
-            let start = g.len();
-            let end = stage.end.min(start + self.block(bound).min(witnesses.block()));
-            guesser.extend(g, &self.rare, end);
-            let doubts = witnesses.doubts(g, start..g.len(), stage.threaded);
-            let wrong = doubts.iter().find(|doubt| moves.least_witness(g, doubt.heap, doubt.value).is_none());
-            if let Some(wrong) = wrong {
-                witnesses.withdraw(g, wrong.heap);
-                g.truncate(wrong.heap);
-            }
-            self.len = g.len();
-            if g.len() < end {
-                match wrong.map_or_else(|| moves.next(g, bound), |wrong| wrong.value) {
-                    value if value < bound => g.push(T::of(value)),
-                    _ => return Stop::AtBound,
-                }
-                self.sort(g);
-            }
-            if !(stage.watch)(g.len() - 1) {
-                return Stop::Asked;
-            }
+/// Appends exact values to `g`.
+pub fn run<T: Cell>(g: &mut Vec<T>, space: &mut Space, stage: &Stage) -> Stop {
+    let (moves, bound) = (stage.moves, stage.tally.bound());
+    space.sort(g);
+    let mut guesser = Guesser::new(stage, space.mask, g, &space.rare);
+    let mut witnesses = Witnesses::new(moves, stage.tally, space.mask, g, g.len()..stage.end, usize::MAX);
+    // Past this, another mask or method may have become better.
+    let most_rare = 2 * space.rare.len() + 64;
+    while g.len() < stage.end && space.rare.len() <= most_rare {
+        let start = g.len();
+        let end = stage.end.min(start + block(space, bound).min(witnesses.block()));
+        guesser.extend(g, &space.rare, end);
+        let doubts = witnesses.doubts(g, start..g.len(), stage.threaded);
+        let wrong = doubts.iter().find(|doubt| moves.least_witness(g, doubt.heap, doubt.value).is_none());
+        if let Some(wrong) = wrong {
+            witnesses.withdraw(g, wrong.heap);
+            g.truncate(wrong.heap);
         }
-        Stop::Done
-    }
-
-    fn sort<T: Cell>(&mut self, g: &[T]) {
-        for (heap, value) in g.iter().map(|value| value.index()).enumerate().skip(self.len) {
-            if self.mask.is_rare(heap, value) {
-                self.rare.push(Rare { heap: heap as u32, value: value as u32 });
+        // Every guess is common.
+        space.sorted = g.len();
+        if g.len() < end {
+            match wrong.map_or_else(|| moves.next(g, bound), |wrong| wrong.value) {
+                value if value < bound => g.push(T::of(value)),
+                _ => return Stop::AtBound,
             }
+            space.sort(g);
         }
-        self.len = g.len();
+        if !(stage.watch)(g.len() - 1) {
+            return Stop::Asked;
+        }
     }
+    Stop::Done
+}
 
-    /// The length that balances the cost of starting a block against the guesses that a rare heap wastes.
-    fn block(&self, bound: usize) -> usize {
-        let recent = &self.rare[self.rare.len().saturating_sub(8)..];
-        let gap = (self.len - recent.first().map_or(0, |rare| rare.heap as usize)) / recent.len().max(1);
-        let (start, guess) = ((bound * bound / 2 + 20_000) as f64, (self.rare.len() + 30) as f64);
-        // The upper limit keeps a block to a few hundredths of a second.
-        ((2.0 * start * gap as f64 / guess).sqrt().min(5e7 / guess) as usize).max(8)
-    }
+/// The length that balances the cost of starting a block against the guesses that a rare heap wastes.
+fn block(space: &Space, bound: usize) -> usize {
+    let recent = &space.rare[space.rare.len().saturating_sub(8)..];
+    let gap = (space.sorted - recent.first().map_or(0, |rare| rare.heap as usize)) / recent.len().max(1);
+    let guess = guess_cost(space.rare.len());
+    // The upper limit keeps a block to a few hundredths of a second.
+    ((2.0 * check_cost(bound) * gap as f64 / guess).sqrt().min(5e7 / guess) as usize).max(8)
 }

@@ -40,8 +40,9 @@ fn check_every_method(rng: &mut Rng, game: &Game, expected: &[u32], known: usize
     let moves = Moves::of(game, Isa::PORTABLE).unwrap();
     let mut tally = Tally::default();
     tally.update(expected);
-    let masks = [best_mask(tally.counts(), &moves.splits).0, random_mask(rng, &moves)].map(Method::Sparse);
-    for method in [None, Some(Method::Dense), Some(masks[0]), Some(masks[1])] {
+    let (good, bad) = (best_mask(tally.counts(), &moves.splits).0, random_mask(rng, &moves));
+    let masked = [good, bad].map(|mask| [Method::Sparse(mask), Method::Dense(Some(mask))]);
+    for method in masked.into_iter().flatten().map(Some).chain([None, Some(Method::Dense(None))]) {
         for isa in [Isa::detect(), Isa::PORTABLE] {
             check(game, isa, method, expected, known);
         }
@@ -67,7 +68,7 @@ fn deep_games_on_one_and_three_threads() {
     for game in named.into_iter().chain((0..3).map(|_| random_game(&mut rng)).collect::<Vec<_>>()) {
         let expected = direct::values(&game, 9000);
         pool(1).install(|| check(&game, Isa::detect(), None, &expected, 0));
-        pool(3).install(|| check_every_method(&mut rng, &game, &expected, 8400));
+        pool(3).install(|| check_every_method(&mut rng, &game, &expected, 8700));
     }
 }
 
@@ -93,8 +94,20 @@ fn a_value_that_needs_wider_cells_is_kept() {
         let (game, known) = ("4.0".parse().unwrap(), g.len());
         (0..2).for_each(|_| g.push(direct::next(&game, &g)));
         assert_eq!(g[known], bound);
-        check(&game, Isa::detect(), Some(Method::Dense), &g, known);
+        check(&game, Isa::detect(), Some(Method::Dense(None)), &g, known);
         check(&game, Isa::detect(), Some(Method::Sparse(Mask { bits: 0, parity: None })), &g[..=known], known);
+    }
+}
+
+#[test]
+fn grundys_game_never_splits_evenly() {
+    // Only the even split of the next heap has the value 0, and its part is rare.
+    let mut g = [vec![0], vec![1; 2499], vec![3], vec![2; 2499]].concat();
+    let (game, mask) = ("grundy".parse().unwrap(), Mask { bits: 3, parity: None });
+    g.push(direct::next(&game, &g));
+    assert_eq!(g[5000], 0);
+    for method in [Method::Sparse(mask), Method::Dense(Some(mask)), Method::Dense(None)] {
+        check(&game, Isa::detect(), Some(method), &g, 5000);
     }
 }
 
@@ -122,8 +135,10 @@ fn stopping_leaves_an_exact_prefix() {
 fn sparse_games_far_past_their_rare_heaps() {
     for (code, heaps) in [("0.16", 60_000), ("0.104", 40_000), ("0.354", 40_000), ("0.6", 70_000)] {
         let (game, mut expected) = (code.parse().unwrap(), Values::default());
-        extend_by(&Moves::of(&game, Isa::detect()).unwrap(), Some(Method::Dense), &mut expected, heaps, &|_| true)
-            .unwrap();
+        extend_by(&Moves::of(&game, Isa::detect()).unwrap(), Some(Method::Dense(None)), &mut expected, heaps, &|_| {
+            true
+        })
+        .unwrap();
         pool(2).install(|| check(&game, Isa::detect(), None, &expected.to_vec(), 0));
     }
 }
