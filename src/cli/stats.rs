@@ -76,7 +76,7 @@ pub fn compute(request: &Request, memory: u64, saver: Option<&Saver>) -> Result<
         }
     };
     drop(pace);
-    let pace = Pace::new(&request.game, "depth of", run.heaps_scanned());
+    let pace = Pace::new(&request.game, "finding the depth, heap", run.heaps_scanned());
     run.finish(values, &|done| goes_on(&pace, done))
 }
 

@@ -34,7 +34,7 @@ pub fn flammenkamp(scope: &Scope, compute: Compute) -> Result<Table> {
     }
     let note = "The masks are his, low bit first. A row stops at his depth, `searched_to`, and its figures agree only \
                 once it gets there or its period is proved. `last_exception` is his preperiod, one less than ours. \
-                `depth` is ours, as `docs/tables.md` defines it.";
+                A proved row stops at its proof, short of `heaps`. `docs/tables.md` defines the columns.";
     let title = "Achim Flammenkamp, \"Sprague-Grundy Values of Octal-Games\", 2000-12-31";
     Ok(Table { title, sections: vec![Section { title: "Games", note, lines }] })
 }

@@ -28,7 +28,7 @@ pub fn solved(scope: &Scope, compute: Compute) -> Result<Table> {
         ];
         lines.push(Line::of(&stats.game, heaps, cells));
     }
-    let note = "A period is found from the values alone, and counts only when it is proved. A row stops at its proof.";
+    let note = "A period is found from the values alone, and counts only when it is proved. A row stops at its proof, short of `heaps`.";
     let title = "Achim Flammenkamp's list of non-trivial solved octal games, as of 2026";
     Ok(Table { title, sections: vec![Section { title: "Games", note, lines }] })
 }

@@ -46,8 +46,8 @@ fn deepest<T: Cell>(moves: &Moves, g: &[T], mask: Mask, watch: Watch) -> Result<
         }
         (end, len) = (start, end.min(2 * len));
     }
-    for heap in 2 * depth..end {
-        for value in (0..g[heap].index()).filter(|&value| mask.is_rare(heap, value)) {
+    for (heap, own) in g[..end].iter().enumerate().skip(2 * depth) {
+        for value in (0..own.index()).filter(|&value| mask.is_rare(heap, value)) {
             depth = depth.max(least(heap, value)?);
         }
     }

@@ -9,6 +9,7 @@ mod depth;
 mod guess;
 mod mask;
 mod moves;
+mod nibbles;
 mod one_hot;
 mod planes;
 mod rows;

@@ -182,9 +182,8 @@ impl<'a> OneHot<'a> {
         }
         let heaps = self.filled.min(end)..end;
         let bitsets = [&self.bitsets[0][..], &self.bitsets[1][..]];
-        for word in 0..STORED {
-            let places =
-                self.window[word * self.capacity + heaps.start - self.origin..].iter_mut().zip(&g[heaps.clone()]);
+        for (word, start) in (0..STORED).map(|word| (word, word * self.capacity + heaps.start - self.origin)) {
+            let places = self.window[start..].iter_mut().zip(&g[heaps.clone()]);
             for ((place, value), heap) in places.zip(heaps.start..) {
                 *place = bitsets[heap % 2][value.index()][word];
             }
