@@ -9,6 +9,7 @@ use super::evidence::{Evidence, Stop};
 use super::shape::Shape;
 use super::splits::Family;
 use super::table::Table;
+use super::types::MAX_SPLITS;
 use super::verdict::Theorem;
 use super::{Proved, Prover, Verdict, exact};
 use crate::engine::{MAX_HEAPS, Watch};
@@ -53,8 +54,9 @@ impl Case<'_> {
         let blocks = Blocks::new(shape, self.pattern, self.evidence.start());
         let family = Family { modulus: blocks.modulus, tail: shape.tail.is_some() };
         let Some(types) = self.prover.catalogue.get(family, budget / SHARE, &pulse)? else {
+            let within = if family.splits() > MAX_SPLITS { "any budget" } else { "the budget" };
             return self
-                .give_up(format!("the types of carry modulo {} cannot be listed within the budget", family.modulus));
+                .give_up(format!("the types of carry modulo {} cannot be listed within {within}", family.modulus));
         };
         let theorem = Theorem::CarryTypes { types: types.list.len(), height: blocks.height };
         let last_heap = blocks.last_heap(types.last_block());
@@ -69,7 +71,9 @@ impl Case<'_> {
                 None => table.insert(Table::new(blocks, &pulse)?),
             };
             if let Some(found) = table.first_break(self.game, &types, &pulse)? {
-                return Ok(Verdict::Refuted(found));
+                let too_far =
+                    |heap| Verdict::Undecided(format!("it fails at heap {heap}, which is too large to report"));
+                return Ok(found.map_or_else(too_far, Verdict::Refuted));
             }
         } else if !self.holds_to(last_heap)? {
             return self.give_up(needs("a proof", by_values.into_iter().chain(by_table).min()));

@@ -10,7 +10,7 @@ use super::splits::{Split, SplitSet};
 use super::types::Types;
 use super::{Break, Pulse};
 use crate::game::Rules;
-use crate::{Error, Game, Result};
+use crate::{Game, Result};
 
 /// The most words of grids, 1 GiB. Past that, computing values is the only way.
 const MAX_WORDS: u64 = 1 << 27;
@@ -50,8 +50,9 @@ impl Table {
         Ok(Table { blocks, members, sums })
     }
 
-    /// The first heap at which the claimed sequence breaks the mex rule of `game`.
-    pub fn first_break(&self, game: &Game, types: &Types, pulse: Pulse) -> Result<Option<Break>> {
+    /// The first heap at which the claimed sequence breaks the mex rule of `game`; just the heap, as an error, if
+    /// the break does not fit 64 bits.
+    pub fn first_break(&self, game: &Game, types: &Types, pulse: Pulse) -> Result<Option<Result<Break, i128>>> {
         let family = types.splits.family;
         let mut first: Option<(i128, u64, Member)> = None;
         for (class, members) in self.members.iter().enumerate() {
@@ -78,8 +79,8 @@ impl Table {
         let actual = sets.find_map(|(high, set)| Some(value(high, options.through(&set).mex(member.heap)?)));
         let actual = actual.expect("the last set is empty");
         match [heap, actual, value(block, member.low)].map(u64::try_from) {
-            [Ok(heap), Ok(actual), Ok(predicted)] => Ok(Some(Break { heap, actual, predicted })),
-            _ => Err(Error::Failed(format!("the pattern first fails at heap {heap}, which does not fit 64 bits"))),
+            [Ok(heap), Ok(actual), Ok(predicted)] => Ok(Some(Ok(Break { heap, actual, predicted }))),
+            _ => Ok(Some(Err(heap))),
         }
     }
 

@@ -208,7 +208,8 @@ fn the_table_finds_the_first_break() {
             let bound = blocks.last_heap(types.last_block());
             late += usize::from(expected.is_some_and(|at| at.predicted >= 2 * blocks.height as u64));
             held += usize::from(expected.is_none());
-            let found = Table::new(blocks, GO_ON).unwrap().first_break(&game, &types, GO_ON).unwrap();
+            let found =
+                Table::new(blocks, GO_ON).unwrap().first_break(&game, &types, GO_ON).unwrap().map(Result::unwrap);
             assert_eq!(found.filter(|at| at.heap <= DEEP as u64), expected, "{game}, {pattern}");
             assert!(found.is_none_or(|at| at.heap <= bound), "{game}, {pattern}");
         }

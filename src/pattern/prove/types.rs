@@ -8,7 +8,7 @@ use super::splits::{Family, SplitSet, Splits, Subsets};
 use crate::Result;
 
 /// Bounds the memory of the splits, and keeps those of one class within 16 bits.
-const MAX_SPLITS: u64 = 1 << 19;
+pub(super) const MAX_SPLITS: u64 = 1 << 19;
 
 /// Bounds the memory of the list, to about 1 GiB.
 const MAX_WORDS: usize = 1 << 27;
