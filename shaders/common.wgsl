@@ -1,7 +1,7 @@
 // What the kernels share. The host puts this file before each of them.
 //
-// One step advances every class of a wave by one block of heaps, in four dispatches: `rows`, `glance`, `exhaust`
-// and `mex`. Each sees all that the ones before it wrote. `docs/gpu.md` describes the method and the buffers.
+// One step advances every class of a wave by one block of heaps, in five dispatches: `clear`, `rows`, `glance`,
+// `exhaust` and `mex`. Each sees all that the ones before it wrote. `docs/gpu.md` describes the method and the buffers.
 //
 // A set of values is a bitset, and a "word" is the index of one of its u32s. A "size" is what a move leaves of a
 // heap, before it is split. A block's moves leave the TILE sizes from its base.
@@ -60,6 +60,7 @@ struct State {
     tabled: u32,        // the first row not yet in the table
     freed: u32,         // the first heap not yet among the free triples
     bits: u32,          // the known values, or-ed together
+    peak: u32,          // the largest of them
     top: u32,           // how many words are searched
     status: u32,
     stamp: u32,         // how many steps have run to their end

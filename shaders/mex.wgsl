@@ -5,7 +5,8 @@
 // largest part is the new heap. The block ends early where the members disagree, or the mex is past the top.
 
 @group(0) @binding(5) var<storage, read_write> table: array<u32>;
-@group(0) @binding(6) var<storage, read_write> found: array<u32>;
+// Threads hand cells to each other, and drivers promise to show such stores across a barrier only if they are atomic.
+@group(0) @binding(6) var<storage, read_write> found: array<atomic<u32>>;
 @group(0) @binding(7) var<storage, read_write> marks: array<atomic<u32>>;
 // For the host: a ring of the latest values, then each member's value at a split.
 @group(0) @binding(8) var<storage, read_write> journal: array<u32>;
@@ -31,7 +32,7 @@ fn options(shape: Layout, block: Block, rule: u32, word: u32, index: u32) -> u32
         let kind = rules[at] >> 8u;
         let size = index + (rules[at] & 255u);
         if kind >= PAIR {
-            cell |= found[found_index(shape, word, kind, size)];
+            cell |= atomicLoad(&found[found_index(shape, word, kind, size)]);
         } else if kind == SINGLE && recent[size] >> 5u == word {
             cell |= 1u << (recent[size] & 31u);
         } else if kind == WHOLE && word == 0u && block.base + i32(size) == 0 {
@@ -44,7 +45,7 @@ fn options(shape: Layout, block: Block, rule: u32, word: u32, index: u32) -> u32
 // Offers this thread's least missing value. Bit `k % 32` of `open` is clear if its `k`-th word is closed.
 fn offer(shape: Layout, block: Block, thread: u32, open: u32, index: u32) {
     for (var word = thread; word < block.top; word += TILE) {
-        if ((open >> (word / TILE % 32u)) & 1u) == 0u || found[closed_index(shape, word)] != 0u {
+        if ((open >> (word / TILE % 32u)) & 1u) == 0u || atomicLoad(&found[closed_index(shape, word)]) != 0u {
             continue;
         }
         var everywhere = FULL;
@@ -73,11 +74,11 @@ fn add_fresh(shape: Layout, block: Block, thread: u32, heap: u32, value: u32) {
     // A rest is shorter than the block, so its heaps lie before the block.
     if shape.has_pairs != 0u {
         let sum = value ^ values[shape.values_at + u32(rest)];
-        found[found_index(shape, sum >> 5u, PAIR, thread)] |= 1u << (sum & 31u);
+        atomicOr(&found[found_index(shape, sum >> 5u, PAIR, thread)], 1u << (sum & 31u));
     }
     for (var rests = 0u; rests < block.bound && in_table(shape, rests, rest); rests++) {
         let cell = table[table_index(shape, rests, rest)];
-        found[found_index(shape, rests ^ (value >> 5u), TRIPLE, thread)] |= nim_sum(cell, value);
+        atomicOr(&found[found_index(shape, rests ^ (value >> 5u), TRIPLE, thread)], nim_sum(cell, value));
     }
 }
 
@@ -86,7 +87,7 @@ fn part_members(shape: Layout, block: Block, thread: u32, index: u32, from_word:
     for (var member = thread; member < shape.members; member += TILE) {
         var value = NONE;
         for (var word = from_word; word < block.top && value == NONE; word++) {
-            if found[closed_index(shape, word)] == 0u {
+            if atomicLoad(&found[closed_index(shape, word)]) == 0u {
                 let cell = options(shape, block, 1u + shape.least + member, word, index);
                 value = select(NONE, 32u * word + firstTrailingBit(~cell), cell != FULL);
             }
@@ -119,7 +120,7 @@ fn mex(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index)
     atomicStore(&lowest[thread], NONE);
     var open = 0u;
     for (var word = thread; word < block.top && block.end > block.start; word += TILE) {
-        open |= (1u - found[closed_index(shape, word)]) << (word / TILE % 32u);
+        open |= (1u - atomicLoad(&found[closed_index(shape, word)])) << (word / TILE % 32u);
     }
     // A free triple needs two counters besides its odd heap out, at the least size of every later block.
     let freed = u32(clamp(block.base - 1, i32(shared_freed), i32(shared_freed + FREED)));
@@ -167,7 +168,8 @@ fn mex(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index)
         (*state).tabled = block.rows_to;
         (*state).freed = freed;
         (*state).bits |= bits;
-        (*state).top = min(max(select(block.top, 2u * block.top, short), (peak >> 5u) + HEADROOM), shape.words);
+        (*state).peak = max((*state).peak, peak);
+        (*state).top = min(max(select(0u, 2u * block.top, short), ((*state).peak >> 5u) + HEADROOM), shape.words);
         if short && block.top == shape.words {
             (*state).status = OVERFLOW;
         } else if disputed && !short {

@@ -7,7 +7,7 @@
 @group(0) @binding(6) var<storage, read_write> found: array<atomic<u32>>;
 @group(0) @binding(7) var<storage, read_write> marks: array<atomic<u32>>;
 
-const THREADS = 64u;
+override THREADS: u32;
 const MAX_BITSET = 2048u;
 
 var<workgroup> shared_block: Block;

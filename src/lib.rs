@@ -1,5 +1,29 @@
 //! Sprague–Grundy values, periods and proofs for take-and-break games.
+//!
+//! Parse a [`Game`], then give one or thousands of them to a [`Census`], which computes their values, finds their
+//! patterns and decides them. [`prove`] decides a pattern of your own.
+//!
+//! ```
+//! use saltus::{Census, Game};
+//!
+//! let kayles: Game = "0.77".parse()?;
+//! let outcome = Census::new([kayles.clone()]).heaps(200).run()?;
+//!
+//! let values = outcome.values(&kayles).unwrap();
+//! assert_eq!(values.to_vec()[..8], [0, 1, 2, 3, 1, 4, 3, 2]);
+//!
+//! let row = outcome.row(&kayles).unwrap();
+//! assert_eq!((row.class(), row.status()), ("periodic", "proved"));
+//!
+//! let proved = outcome.proved(&kayles).unwrap();
+//! assert_eq!(proved.pattern().to_string(), "12/0/71");
+//! assert_eq!(proved.value(10u64.pow(18)), Some(1));
+//! # Ok::<(), saltus::Error>(())
+//! ```
+//!
+//! The library never prints or exits. The default feature `gpu` adds the compute-shader back end, and wgpu with it.
 
+mod bench;
 mod census;
 mod engine;
 mod error;
@@ -21,6 +45,9 @@ pub use pattern::{Break, Budget, Pattern, Proved, Verdict, prove};
 /// What the `saltus` binary, its tests and its benchmarks share. Not part of the API: it changes without notice.
 #[doc(hidden)]
 pub mod internal {
+    pub mod bench {
+        pub use crate::bench::*;
+    }
     pub mod census {
         pub use crate::census::*;
     }

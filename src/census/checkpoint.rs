@@ -1,7 +1,7 @@
 //! Saved values, to resume or deepen a run. `docs/formats.md` gives the layout.
 //!
-//! The file holds games and their computed values, and nothing else: no verdict is trusted from disk, and any
-//! back end or window can go on from it.
+//! The file holds games and their computed values, and nothing else: verdicts are made anew, and any back end or
+//! window can go on from it.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, Write};

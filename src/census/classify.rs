@@ -13,7 +13,7 @@ use super::lockstep::Board;
 use super::row::Row;
 use crate::engine::{Class, Monitor};
 use crate::pattern::{Prover, detect};
-use crate::{Budget, Error, Game, Pattern, Proved, Result, Verdict};
+use crate::{Budget, Error, Game, Pattern, Proved, Result, Values, Verdict};
 
 /// Short windows suggest many false patterns, and computing on is cheaper than a hard decision.
 const SHORT_WINDOW: usize = 2048;
@@ -24,13 +24,15 @@ pub(super) struct Referee {
     /// For short windows, and for all others.
     provers: Option<[Prover; 2]>,
     max_period: usize,
+    /// The values come from a GPU or a file, so proofs are repeated without them.
+    wary: bool,
     proofs: Mutex<HashMap<Game, Proved>>,
 }
 
 impl Referee {
-    pub fn new(job: &Job) -> Referee {
+    pub fn new(job: &Job, wary: bool) -> Referee {
         let provers = job.budget.map(|budget| [Budget(budget.0.min(SHORT_BUDGET)), budget].map(Prover::new));
-        Referee { provers, max_period: job.max_period(), proofs: Mutex::default() }
+        Referee { provers, max_period: job.max_period(), wary, proofs: Mutex::default() }
     }
 
     /// A proof that stands for the whole class, if every member has one.
@@ -49,13 +51,39 @@ impl Referee {
         let recalled: Vec<_> = class.games.iter().map(recall).collect();
         let new: Vec<_> =
             class.games.iter().zip(&recalled).filter(|(_, old)| old.is_none()).map(|pair| pair.0).collect();
-        let verdicts = prover.decide(&new, pattern, &class.values, &|_| !monitor.is_cancelled())?;
+        let watch = |_| !monitor.is_cancelled();
+        let verdicts = prover.decide(&new, pattern, &class.values, &watch)?;
+        if self.wary {
+            let afresh = prover.decide(&new, pattern, &Values::default(), &watch)?;
+            new.iter()
+                .zip(&verdicts)
+                .zip(&afresh)
+                .try_for_each(|((game, ours), afresh)| confirm(game, ours, afresh))?;
+        }
         let proved =
             new.into_iter().zip(&verdicts).filter_map(|(game, found)| Some((game.clone(), proof(found.clone())?)));
         proofs().extend(proved);
         let mut verdicts = verdicts.into_iter();
         Ok(recalled.into_iter().filter_map(|old| old.map(Verdict::Proved).or_else(|| verdicts.next())).collect())
     }
+}
+
+/// Fails if a verdict on the census's values contradicts one made from scratch.
+fn confirm(game: &Game, ours: &Verdict, afresh: &Verdict) -> Result<()> {
+    let agree = match (ours, afresh) {
+        (Verdict::Proved(ours), Verdict::Proved(afresh)) => {
+            let Pattern { period, preperiod, .. } = ours.pattern();
+            (0..preperiod + period).all(|heap| ours.value(heap) == afresh.value(heap))
+        }
+        (Verdict::Refuted(ours), Verdict::Refuted(afresh)) => ours == afresh,
+        (_, afresh) => matches!(afresh, Verdict::Undecided(_)),
+    };
+    let cause = || {
+        format!(
+            "the values of {game} from the GPU or the checkpoint differ from those computed afresh; start again with --backend cpu and no old checkpoint"
+        )
+    };
+    if agree { Ok(()) } else { Err(Error::Failed(cause())) }
 }
 
 fn proof(verdict: Verdict) -> Option<Proved> {

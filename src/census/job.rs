@@ -67,7 +67,7 @@ impl Job {
             let classes = lockstep.finish()?;
             let (rows, proofs) = classify::rows(self, &classes, &lockstep.referee, board)?;
             let shard = self.shard.map(|shard| shard.tag(self));
-            Ok(Outcome { rows, proofs, classes, shard, backend: engine.name() })
+            Ok(Outcome { rows, proofs, classes, shard, backend: engine.name(), steps: board.monitor.steps() })
         })
     }
 

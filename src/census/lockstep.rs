@@ -79,9 +79,9 @@ impl<'a> Lockstep<'a> {
             None => job.games.clone(),
         };
         let saved = checkpoint.as_ref().map(|file| file.load(&games)).transpose()?.flatten();
+        let referee = Referee::new(job, engine.is_sampled() || saved.is_some());
         let live = saved.unwrap_or_else(|| Vec::from_iter((!games.is_empty()).then(|| Class::new(games))));
-        let lockstep =
-            Lockstep { job, engine, board, checkpoint, live, retired: Vec::new(), referee: Referee::new(job) };
+        let lockstep = Lockstep { job, engine, board, checkpoint, live, retired: Vec::new(), referee };
         lockstep.schedule_save();
         Ok(lockstep)
     }

@@ -18,6 +18,8 @@ pub struct Outcome {
     /// The `shard` cell, if this is part of a census.
     pub(super) shard: Option<String>,
     pub(super) backend: String,
+    /// What the engine counted.
+    pub(crate) steps: u64,
 }
 
 impl Outcome {

@@ -66,7 +66,7 @@ impl Shard {
 
 /// A class's relative cost, in integers so that every machine agrees.
 fn cost(class: &Class, job: &Job) -> u64 {
-    if job.budget.is_some() && detect(&class.values, job.max_period()).is_some() {
+    if job.budget.is_some() && detect(&class.values, FIRST_STAGE / 4).is_some() {
         return 1;
     }
     match class.most_parts() {

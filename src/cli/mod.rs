@@ -1,6 +1,7 @@
 //! The command line: one file a command, and the exit statuses.
 
 mod args;
+mod bench;
 mod census;
 mod classify;
 mod completions;
@@ -44,6 +45,7 @@ enum Command {
     Completions(completions::Args),
     Plot(plot::Args),
     Report(report::Args),
+    Bench(bench::Args),
     Merge(merge::Args),
     Devices(devices::Args),
     Stats(stats::Args),
@@ -67,6 +69,7 @@ pub fn main() -> ExitCode {
         Command::Census(args) => census::run(args),
         Command::Classify(args) => classify::run(args),
         Command::Devices(args) => devices::run(args),
+        Command::Bench(args) => bench::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Values(args) => values::run(args),
         Command::Prove(args) => prove::run(args),

@@ -56,6 +56,11 @@ pub fn options(game: &Game, heap: usize) -> u64 {
     (0..=rules.most_taken(heap as u64)).map(moves).sum()
 }
 
+/// How many moves it takes to compute all these games to `heaps`.
+pub fn total_options(games: &[Game], heaps: usize) -> f64 {
+    games.iter().flat_map(|game| (0..=heaps).map(move |heap| options(game, heap) as f64)).sum()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

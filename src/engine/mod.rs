@@ -39,6 +39,11 @@ pub trait Engine: Sync {
     /// About how many bytes of working storage it takes to bring `class` to heap `heaps`.
     fn needs(&self, class: &Class, heaps: usize) -> u64;
 
+    /// Whether its values are only spot-checked, so that a proof must not rest on them alone.
+    fn is_sampled(&self) -> bool {
+        false
+    }
+
     /// The most that one class may need, however much memory there is.
     fn ceiling(&self) -> u64 {
         u64::MAX

@@ -34,7 +34,7 @@ fn on_each_adapter(test: impl Fn(&Adapter)) {
 }
 
 fn open(adapter: &Adapter) -> Gpu {
-    Gpu::open(adapter, Pieces::default()).unwrap()
+    Gpu::open(adapter).unwrap()
 }
 
 fn go_on(_: saltus::Progress) -> ControlFlow<()> {
@@ -62,11 +62,23 @@ fn random_codes() {
 #[test]
 fn small_pieces_and_little_memory() {
     on_each_adapter(|adapter| {
-        let gpu = Gpu::open(adapter, Pieces { block: 50, pairs: 4, parts: 256, bitset: 4 }).unwrap();
+        let gpu = Gpu::with_pieces(
+            adapter,
+            Pieces { block: 50, row_threads: 16, pairs: 8, parts: 256, bitset: 4, ..Pieces::of(adapter) },
+        )
+        .unwrap();
         let mut classes = vec![Class::new(games("0.7d4 0.568 4.18 0.004"))];
         gpu.advance(&mut classes, 380, 1, &Monitor::default()).unwrap();
         assert!(classes.iter().all(|class| class.reaches(380)));
         assert_direct(&classes);
+    });
+}
+
+#[test]
+fn the_pieces_of_a_real_card_with_slow_steps() {
+    on_each_adapter(|adapter| {
+        let gpu = Gpu::with_pieces(adapter, Pieces { step_time: Default::default(), ..Pieces::HARDWARE }).unwrap();
+        assert_direct(&compute(&gpu, &games("0.7d4 0.568 c.5 0.004"), 600));
     });
 }
 
@@ -121,18 +133,18 @@ fn a_long_mex_meets_the_loop_cap() {
     on_each_adapter(|adapter| {
         let gpu = open(adapter);
         assert_direct(&compute(&gpu, &all, 220));
-        assert_cap_was_met(adapter, &gpu, Pieces::default());
+        assert_cap_was_met(adapter, &gpu, Pieces::of(adapter));
     });
 }
 
 #[test]
 fn a_long_row_meets_the_loop_cap() {
-    let heaps = 8_500_000;
+    let heaps = 4_300_000;
     let start = Job { heaps, ..Job::new(games("kayles")) }.values(go_on).unwrap();
     let expected = Job { heaps: heaps + 2, ..Job::new(games("kayles")) }.values(go_on).unwrap();
     on_each_adapter(|adapter| {
-        let pieces = Pieces { block: 2, pairs: 1 << 19, ..Pieces::default() };
-        let gpu = Gpu::open(adapter, pieces).unwrap();
+        let pieces = Pieces { block: 2, pairs: 1 << 19, ..Pieces::of(adapter) };
+        let gpu = Gpu::with_pieces(adapter, pieces).unwrap();
         assert!(advance(&gpu, start.clone(), heaps + 2) == expected);
         assert_cap_was_met(adapter, &gpu, pieces);
     });

@@ -1,6 +1,7 @@
 //! The engines and the census, from the outside.
 
 mod bad_input;
+mod bench;
 mod cpu;
 #[cfg(feature = "gpu")]
 mod gpu;

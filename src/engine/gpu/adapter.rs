@@ -4,7 +4,6 @@ use std::fmt;
 
 use wgpu::{DeviceType, DownlevelFlags};
 
-use super::shared::TILE;
 use crate::{Error, Result};
 
 /// A graphics device as one API sees it.
@@ -71,7 +70,7 @@ impl Adapter {
         let limits = self.inner.limits();
         self.inner.get_downlevel_capabilities().flags.contains(DownlevelFlags::COMPUTE_SHADERS)
             && limits.max_storage_buffers_per_shader_stage >= 8
-            && limits.max_compute_invocations_per_workgroup >= TILE as u32
+            && limits.max_compute_invocations_per_workgroup >= 256
     }
 }
 

@@ -1,7 +1,7 @@
 //! When the GPU is used: always for `gpu`, and for `auto` only where it should pay.
 
-use super::{Adapter, Gpu, Pieces};
-use crate::engine::{Class, Cpu, Engine, Monitor, regroup};
+use super::{Adapter, Gpu};
+use crate::engine::{Class, Cpu, Engine, Monitor};
 use crate::game::Rules;
 use crate::{Error, Game, Result};
 
@@ -19,7 +19,7 @@ pub fn automatic(adapters: &[Adapter]) -> Option<&Adapter> {
 
 pub fn open(games: &[Game], adapter: Option<&str>) -> Result<Box<dyn Engine>> {
     ensure_finite(games)?;
-    Ok(Box::new(Gpu::open(&Adapter::find(adapter)?, Pieces::default())?))
+    Ok(Box::new(Gpu::open(&Adapter::find(adapter)?)?))
 }
 
 pub fn open_if_it_pays(games: &[Game], heaps: usize, adapter: Option<&str>) -> Result<Box<dyn Engine>> {
@@ -32,9 +32,9 @@ pub fn open_if_it_pays(games: &[Game], heaps: usize, adapter: Option<&str>) -> R
         return Ok(Box::new(Cpu));
     }
     let gpu = match named {
-        Some(adapter) => Some(Gpu::open(&adapter, Pieces::default())?),
+        Some(adapter) => Some(Gpu::open(&adapter)?),
         // A card that will not open is no reason to fail, and the summary names the back end that ran.
-        None => automatic(&Adapter::all()).and_then(|adapter| Gpu::open(adapter, Pieces::default()).ok()),
+        None => automatic(&Adapter::all()).and_then(|adapter| Gpu::open(adapter).ok()),
     };
     Ok(gpu.map_or(Box::new(Cpu), |gpu| Box::new(Hybrid(gpu))))
 }
@@ -60,6 +60,10 @@ impl Engine for Hybrid {
         Cpu.needs(class, heaps)
     }
 
+    fn is_sampled(&self) -> bool {
+        true
+    }
+
     fn advance(&self, classes: &mut Vec<Class>, heaps: usize, memory: u64, monitor: &Monitor) -> Result<()> {
         let stopped = || monitor.is_cancelled() || monitor.is_pausing();
         if classes.iter().any(|class| !class.reaches(heaps.min(FIRST_GPU_HEAP))) {
@@ -68,19 +72,19 @@ impl Engine for Hybrid {
                 return Ok(());
             }
         }
-        // Half the ceiling, in case the class grows faster than it has so far.
-        let room = memory.min(self.0.ceiling() / 2);
+        let room = memory.min(self.0.ceiling());
         let suits = |class: &mut Class| {
             let deep = class.most_parts() == 3 && !class.reaches(heaps);
             deep && ensure_finite(&class.games).is_ok() && self.0.needs(class, heaps) <= room
         };
         let mut deep: Vec<Class> = classes.extract_if(.., suits).collect();
-        let mut outcome = self.0.advance(&mut deep, heaps, memory, monitor);
-        if outcome.is_ok() && (deep.is_empty() || !stopped()) {
-            outcome = Cpu.advance(classes, heaps, memory, monitor);
-        }
+        let outcome = self.0.advance(&mut deep, heaps, memory, monitor);
+        let outgrown = deep.iter().any(|class| self.0.needs(class, heaps) > self.0.ceiling());
+        let paused = stopped() && !deep.is_empty();
         classes.append(&mut deep);
-        *classes = regroup(std::mem::take(classes));
-        outcome
+        if paused || outcome.is_err() && !outgrown {
+            return outcome;
+        }
+        Cpu.advance(classes, heaps, memory, monitor)
     }
 }

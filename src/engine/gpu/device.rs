@@ -14,14 +14,14 @@ pub struct Device {
     pub inner: wgpu::Device,
     pub queue: wgpu::Queue,
     pub bindings: wgpu::BindGroupLayout,
-    /// `rows`, `glance`, `exhaust` and `mex`.
-    pub kernels: [wgpu::ComputePipeline; 4],
+    /// `clear`, `rows`, `glance`, `exhaust` and `mex`.
+    pub kernels: [wgpu::ComputePipeline; 5],
     /// The first error or loss that wgpu reported.
     trouble: Arc<OnceLock<String>>,
 }
 
 impl Device {
-    pub fn open(adapter: &Adapter) -> Result<Device> {
+    pub fn open(adapter: &Adapter, row_threads: usize) -> Result<Device> {
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.inner.limits(), ..Default::default() };
         let (inner, queue) = pollster::block_on(adapter.inner.request_device(&descriptor))
             .map_err(|error| Error::Failed(format!("cannot open {adapter}: {error}")))?;
@@ -56,8 +56,14 @@ impl Device {
             bind_group_layouts: &[Some(&bindings)],
             ..Default::default()
         });
-        let sources =
-            [("rows", shared::ROWS), ("glance", shared::TRIPLES), ("exhaust", shared::TRIPLES), ("mex", shared::MEX)];
+        let sources = [
+            ("clear", shared::CLEAR),
+            ("rows", shared::ROWS),
+            ("glance", shared::TRIPLES),
+            ("exhaust", shared::TRIPLES),
+            ("mex", shared::MEX),
+        ];
+        let threads = [("THREADS", row_threads as f64)];
         let kernels = sources.map(|(name, source)| {
             let source = wgpu::ShaderSource::Wgsl(source.into());
             inner.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
@@ -68,7 +74,7 @@ impl Device {
                 // The kernels clear what they use. Mesa's GL takes minutes to compile wgpu's own clearing.
                 compilation_options: wgpu::PipelineCompilationOptions {
                     zero_initialize_workgroup_memory: false,
-                    ..Default::default()
+                    constants: if name == "rows" { &threads } else { &[] },
                 },
                 cache: None,
             })

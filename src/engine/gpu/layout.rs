@@ -24,8 +24,9 @@ impl Shape {
         // A nim-sum is at most the sum, so no value exceeds its heap, or twice that if a move may take nothing.
         let slope = if class.games.iter().any(|game| game.digit(0) == 0) { 1 } else { 2 };
         let expected = if triples { peak * heaps / class.values.len().max(1) / 4 * 5 } else { 4 * peak };
-        // The next value is at most the power of two above the peak, so there is always room for it.
-        let values = expected.max(2 * peak).min(slope * heaps + 1);
+        // The next value is at most the power of two above the peak, so there is always room for it. At a split, a
+        // member with a leading digit may pass its heap by one.
+        let values = expected.max(2 * peak).min(slope * heaps + 2);
         Shape {
             heaps,
             members: class.games.len(),
@@ -101,6 +102,7 @@ impl Contents {
             tabled: 2,
             freed: 1,
             bits: class.values.iter().fold(0, |bits, value| bits | value),
+            peak: class.values.peak().0,
             top: (class.values.peak().0 / 32 + 2).min(shape.words as u32),
             status: RUNNING,
             ..State::default()

@@ -55,6 +55,8 @@ pub struct Gpu {
 /// What one wave leaves for the next.
 struct Session {
     pieces: Pieces,
+    /// Of one wave.
+    most_classes: usize,
     audit: Audit,
     reports: usize,
     /// The device has given a wrong answer.
@@ -70,9 +72,20 @@ impl Session {
 
 impl Gpu {
     /// Opens the adapter and compiles the kernels.
-    pub fn open(adapter: &Adapter, pieces: Pieces) -> Result<Gpu> {
-        let device = Device::open(adapter)?;
-        let session = Mutex::new(Session { pieces, audit: Audit::new(), reports: 0, suspect: false });
+    pub fn open(adapter: &Adapter) -> Result<Gpu> {
+        Gpu::with_pieces(adapter, Pieces::of(adapter))
+    }
+
+    /// The same, with the work cut up as given.
+    pub fn with_pieces(adapter: &Adapter, pieces: Pieces) -> Result<Gpu> {
+        let device = Device::open(adapter, pieces.row_threads)?;
+        let session = Mutex::new(Session {
+            pieces,
+            most_classes: pieces::MAX_GROUPS,
+            audit: Audit::new(),
+            reports: 0,
+            suspect: false,
+        });
         Ok(Gpu { adapter: adapter.clone(), device, session, fault: None })
     }
 
@@ -106,9 +119,9 @@ impl Gpu {
             let (room, mut bytes) = (memory.min(self.ceiling()).min(WAVE_BYTES), 0);
             let fitting = waiting.iter().rev().take_while(|(shape, _)| {
                 bytes += shape.bytes();
-                bytes <= room
+                bytes <= room && 4 * shape.words.max(32) > largest.words
             });
-            let count = fitting.take((WAVE_WORK / heaps.max(1)).min(pieces::MAX_GROUPS)).count().max(1);
+            let count = fitting.take((WAVE_WORK / heaps.max(1)).min(run.session.most_classes)).count().max(1);
             let mut wave: Vec<Class> = waiting.drain(waiting.len() - count..).map(|(_, class)| class).collect();
             let mut splits = self.device.guarded(|| run.wave(&mut wave)).unwrap_or_else(|error| {
                 outcome = Err(error);
@@ -140,6 +153,10 @@ impl Engine for Gpu {
 
     fn needs(&self, class: &Class, heaps: usize) -> u64 {
         in_chunks(class.clone()).iter().map(|chunk| Shape::of(chunk, heaps).bytes()).max().unwrap_or(0)
+    }
+
+    fn is_sampled(&self) -> bool {
+        true
     }
 
     fn ceiling(&self) -> u64 {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::layout::{MAX_STEPS, log_len};
-use super::shared::{LOOP_CAP, RUNNING, SPLIT};
+use super::shared::{LOOP_CAP, RUNNING, SPLIT, TILE};
 use super::wave::{Report, Wave};
 use super::{Fault, Gpu, Session};
 use crate::engine::monitor::Lease;
@@ -33,6 +33,8 @@ impl Run<'_> {
                 wave.submit(steps);
             }
             let mut report = wave.receive()?;
+            // Taken now, to leave out the time of the checks below.
+            let each = last.0.elapsed() / (report.steps - last.1);
             self.inject(&mut report);
             if report.states.iter().any(|state| state.stamp != report.steps) {
                 return Err(device.lost("it skipped some of its work"));
@@ -55,9 +57,12 @@ impl Run<'_> {
             if !lease.goes_on(progressed) || report.states.iter().all(|state| state.status != RUNNING) {
                 return Ok(splits);
             }
-            let each = last.0.elapsed() / (report.steps - last.1);
+            if each > self.session.pieces.step_time && classes.len() > 1 {
+                self.session.most_classes = classes.len() / 2;
+                return Ok(splits);
+            }
             let fitting = SUBMIT_TIME.div_duration_f64(each) as usize;
-            steps = fitting.clamp(1, MAX_STEPS.min(2 * steps));
+            steps = fitting.clamp(1, MAX_STEPS.min(2 * steps)).min(steps_before_work(&wave, &report));
             last = (Instant::now(), report.steps);
         }
     }
@@ -84,7 +89,10 @@ impl Run<'_> {
                 return Err(Error::Failed(format!("the GPU gave an impossible value for {}", class.games[0])));
             }
             class.values.extend(news);
-            *split = next.map(<[u32]>::to_vec);
+            if let Some(next) = next.filter(|_| split.is_none()) {
+                self.session.audit.split(class, next)?;
+                *split = Some(next.to_vec());
+            }
             self.monitor.advanced(known, len);
             fresh.extend((len > known).then_some((&*class, known)));
         }
@@ -103,4 +111,13 @@ impl Run<'_> {
             _ => {}
         }
     }
+}
+
+/// The most steps for one submit while tables catch up. Those steps are cheap, so their time says nothing about
+/// the ones that follow, and the two submits in flight must end before those begin.
+fn steps_before_work(wave: &Wave, report: &Report) -> usize {
+    let tabling =
+        report.states.iter().zip(&wave.layouts).filter(|(state, layout)| state.status == RUNNING && layout.sizes > 0);
+    let behind = tabling.map(|(state, _)| (2 * state.len / 3).saturating_sub(state.tabled) as usize);
+    behind.filter(|&rows| rows > 0).map(|rows| (rows / TILE / 3).max(1)).min().unwrap_or(usize::MAX)
 }

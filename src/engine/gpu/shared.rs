@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 pub const TILE: usize = 128;
 pub const MAX_BITSET: usize = 2048;
-pub const ROW_THREADS: usize = 64;
+pub const CLEARED_WORDS: usize = 16;
 
 pub const RUNNING: u32 = 0;
 pub const SPLIT: u32 = 2;
@@ -42,7 +42,7 @@ shared!(Layout {
     step,
     has_pairs
 });
-shared!(State { len, tabled, freed, bits, top, status, stamp, work_low, work_high });
+shared!(State { len, tabled, freed, bits, peak, top, status, stamp, work_low, work_high });
 
 macro_rules! kernel {
     ($file:literal) => {
@@ -50,6 +50,7 @@ macro_rules! kernel {
     };
 }
 
+pub const CLEAR: &str = kernel!("clear.wgsl");
 pub const ROWS: &str = kernel!("rows.wgsl");
 pub const TRIPLES: &str = kernel!("triples.wgsl");
 pub const MEX: &str = kernel!("mex.wgsl");
@@ -69,8 +70,12 @@ mod tests {
             assert_eq!(members.iter().map(|member| member.name.as_deref().unwrap()).collect::<Vec<_>>(), fields);
             assert_eq!(*span as usize, 4 * fields.len(), "{name}");
         }
-        let sizes = [("TILE", TILE), ("MAX_BITSET", MAX_BITSET), ("THREADS", ROW_THREADS)].map(|(n, v)| (n, v as u32));
-        for (name, value) in sizes.into_iter().chain([("RUNNING", RUNNING), ("SPLIT", SPLIT), ("LOOP_CAP", LOOP_CAP)]) {
+        let sizes = [(ROWS, "TILE", TILE), (ROWS, "MAX_BITSET", MAX_BITSET), (CLEAR, "WORDS", CLEARED_WORDS)];
+        let codes = [(MEX, "RUNNING", RUNNING), (MEX, "SPLIT", SPLIT), (MEX, "LOOP_CAP", LOOP_CAP)];
+        for (source, name, value) in
+            sizes.map(|(source, name, size)| (source, name, size as u32)).into_iter().chain(codes)
+        {
+            let module = wgsl::parse_str(source).unwrap();
             let (_, found) = module.constants.iter().find(|(_, found)| found.name.as_deref() == Some(name)).unwrap();
             assert_eq!(module.global_expressions[found.init], Expression::Literal(Literal::U32(value)), "{name}");
         }

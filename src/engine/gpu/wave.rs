@@ -14,7 +14,6 @@ use crate::Result;
 use crate::engine::Class;
 
 const REPORT: usize = 3;
-const FOUND: usize = 6;
 const JOURNAL: usize = 8;
 
 /// What the device said after a submit.
@@ -36,7 +35,7 @@ struct InFlight {
 pub struct Wave<'a> {
     device: &'a Device,
     pub layouts: Vec<Layout>,
-    grids: [[u32; 3]; 4],
+    grids: [[u32; 3]; 5],
     buffers: [wgpu::Buffer; BINDINGS],
     group: wgpu::BindGroup,
     steps: u32,
@@ -83,16 +82,16 @@ impl<'a> Wave<'a> {
     /// Queues `steps` steps and a read-back.
     pub fn submit(&mut self, steps: usize) {
         let mut encoder = self.device.inner.create_command_encoder(&Default::default());
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_bind_group(0, &self.group, &[]);
         for _ in 0..steps {
-            encoder.clear_buffer(&self.buffers[FOUND], 0, None);
-            let mut pass = encoder.begin_compute_pass(&Default::default());
-            pass.set_bind_group(0, &self.group, &[]);
             for (kernel, [x, y, z]) in self.device.kernels.iter().zip(self.grids).filter(|(_, grid)| !grid.contains(&0))
             {
                 pass.set_pipeline(kernel);
                 pass.dispatch_workgroups(x, y, z);
             }
         }
+        drop(pass);
         let (report, journal) = (&self.buffers[REPORT], &self.buffers[JOURNAL]);
         let fresh = || buffer(self.device, report.size() + journal.size(), Usage::MAP_READ | Usage::COPY_DST);
         let staging = self.spare.pop().unwrap_or_else(fresh);

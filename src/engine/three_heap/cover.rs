@@ -36,3 +36,9 @@ pub fn common<const L: usize>(covers: &[Cover<L>], found: [&Tile<L>; 3]) -> Tile
     }
     common
 }
+
+/// Whether the whole group is options of each of the block's `heaps`, under every rule set.
+#[inline(always)]
+pub fn closes<const L: usize>(covers: &[Cover<L>], found: [&Tile<L>; 3], heaps: &std::ops::Range<usize>) -> bool {
+    common(covers, found)[heaps.clone()].iter().fold(Cell::MAX, |all, cell| all & cell) == Cell::MAX
+}

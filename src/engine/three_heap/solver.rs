@@ -4,10 +4,10 @@
 //! Mostly all its values turn out to be options of every heap, and it is closed. The others stay on a short list
 //! of open groups, exact for all splits into heaps from before the block, and the mex walks only that list.
 
-use super::cover::{Cover, Found, common};
+use super::cover::{Cover, Found, closes, common};
 use super::pair_rows::PairRows;
 use super::splits::Splits;
-use super::tile::{Cell, GROUP, Tile, bit_of, group_of};
+use super::tile::{Cell, GROUP, bit_of, group_of};
 use crate::Game;
 use crate::engine::moves::{Bracket, Moves};
 
@@ -122,8 +122,13 @@ impl<'a, const L: usize> Solver<'a, L> {
         }
         while has_triples && self.tabled.1 <= 2 * (self.end - 1) / 3 {
             let size = self.tabled.1;
-            self.pair_steps +=
-                self.rows.build(g, size, self.heaps, |group, row| self.triples.mark_rests(group, size, row));
+            self.pair_steps += self.rows.build(
+                g,
+                size,
+                self.heaps,
+                #[inline(always)]
+                |group, row| self.triples.mark_rests(group, size, row),
+            );
             self.tabled.1 += 1;
             if size.is_multiple_of(256) && !waiting() {
                 return false;
@@ -192,23 +197,31 @@ impl<'a, const L: usize> Solver<'a, L> {
     fn open_next(&mut self) {
         let (base, least) = (self.base(), &self.least);
         let remaining = self.g.len() - self.start..self.end - self.start;
-        let closes = |found: [&Tile<L>; 3]| {
-            common(least, found)[remaining.clone()].iter().fold(Cell::MAX, |all, cell| all & cell) == Cell::MAX
-        };
         loop {
             let group = self.searched;
             self.searched += 1;
             let free = self.free.get(group).copied().unwrap_or_default();
             let free = [free[base % 2], free[1 - base % 2]];
             let (mut singles, mut pairs, mut triples) = ([0; L], [0; L], std::array::from_fn(|size| free[size % 2]));
-            let by_triples = |triples: &Tile<L>| closes([&[0; L], &[0; L], triples]);
-            if (free[0] | free[1] == Cell::MAX && by_triples(&triples))
-                || self.triples.search(group, base, &mut triples, by_triples)
+            if (free[0] | free[1] == Cell::MAX && closes(least, [&singles, &pairs, &triples], &remaining))
+                || self.triples.search(
+                    group,
+                    base,
+                    &mut triples,
+                    #[inline(always)]
+                    |triples| closes(least, [&[0; L], &[0; L], triples], &remaining),
+                )
             {
                 continue;
             }
             singles.iter_mut().zip(&self.g[base..self.start]).for_each(|(cell, &value)| *cell = single(value, group));
-            if self.pairs.search(group, base, &mut pairs, |pairs| closes([&singles, pairs, &triples])) {
+            if self.pairs.search(
+                group,
+                base,
+                &mut pairs,
+                #[inline(always)]
+                |pairs| closes(least, [&singles, pairs, &triples], &remaining),
+            ) {
                 continue;
             }
             let sure = common(least, [&singles, &pairs, &triples]);

@@ -22,7 +22,6 @@ struct Part {
 }
 
 /// The heaps of one group of values, ascending.
-#[derive(Default)]
 struct Parts {
     all: Vec<Part>,
     /// How many at the front have become too small to be a largest part.
@@ -66,7 +65,7 @@ impl<const L: usize> Splits<L> {
     pub fn file_parts(&mut self, g: &[u32], groups: usize, least: usize) {
         if groups > self.order.len() {
             self.rests.grow(groups);
-            self.parts.resize_with(groups, Parts::default);
+            self.parts.resize_with(groups, || Parts { all: Vec::with_capacity(2 * GROUP), outgrown: 0 });
             self.first_part.resize(groups, NEVER);
             self.order = (0..groups).collect();
             self.order.sort_by_key(|group| group.count_ones());

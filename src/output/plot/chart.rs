@@ -6,10 +6,10 @@ use super::scene::{Anchor, CELL, Colour, Rect, Run, Scene, Shape};
 use crate::Pattern;
 use crate::output::markup::grouped;
 
-const WIDTH: usize = 960;
+pub(super) const WIDTH: usize = 960;
 const ROW_HEIGHT: usize = 300;
 const MARGIN: f64 = 20.0;
-const LABEL_SIZE: f64 = 12.0;
+pub(super) const LABEL_SIZE: f64 = 12.0;
 
 /// A generous width for one character of a label.
 const CHARACTER: f64 = 6.6;
@@ -17,9 +17,9 @@ const CHARACTER: f64 = 6.6;
 /// With more heaps than this, points are gathered into cells, so that the file stops growing.
 const MOST_DOTS: usize = 5000;
 
-const INK: Colour = Colour(0x1c2430);
-const MUTED: Colour = Colour(0x5b6675);
-const GRID: Colour = Colour(0xe4e7ec);
+pub(super) const INK: Colour = Colour(0x1c2430);
+pub(super) const MUTED: Colour = Colour(0x5b6675);
+pub(super) const GRID: Colour = Colour(0xe4e7ec);
 const PREPERIOD: Colour = Colour(0xdde2e9);
 const PERIOD: Colour = Colour(0xfbc98a);
 const LATER_PERIODS: Colour = Colour(0xfef3e4);

@@ -2,6 +2,7 @@
 
 mod axis;
 mod chart;
+mod log_log;
 mod png;
 mod scene;
 mod subject;
@@ -10,6 +11,7 @@ mod svg;
 use std::io::Write;
 
 pub use chart::{View, chart};
+pub use log_log::{Curve, log_log};
 pub use scene::Scene;
 pub use subject::Subject;
 

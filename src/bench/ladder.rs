@@ -1,0 +1,201 @@
+//! Times each back end on growing windows until its share of the time is spent, and compares the values.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use super::series::{Rung, Series, processor};
+use crate::census::Job;
+use crate::engine::{Cpu, Direct, Engine, direct};
+use crate::{Backend, Error, Game, Outcome, Result};
+
+/// 600 and 1,600 are the windows of the essay's claim about cubic cost.
+const WINDOWS: [usize; 11] = [100, 200, 400, 600, 1600, 3200, 6400, 16_000, 32_768, 65_536, 100_000];
+
+/// Sixteen three-digit codes that have each digit in each place, for back ends too slow for all 4,095.
+pub fn sample() -> Vec<Game> {
+    let code = |i: usize| format!("0.{i:x}{:x}{:x}", (5 * i + 3) % 16, (11 * i + 9) % 16);
+    (0..16).map(|i| code(i).parse().expect("three hexadecimal digits are a code")).collect()
+}
+
+/// What to measure.
+pub struct Bench {
+    /// The threads, memory and adapter. Its `heaps` is the deepest window; its `backend` is the only one to time
+    /// beside `cpu`, or `auto` for all.
+    pub job: Job,
+    /// The time for all measurements together.
+    pub time: Duration,
+}
+
+/// A back end, ready to be timed.
+struct Contender {
+    series: Series,
+    engine: Box<dyn Engine>,
+    games: Vec<Game>,
+}
+
+impl Bench {
+    /// Measures, telling `progress` the share of the time that is spent and what is running.
+    pub fn run(&self, mut progress: impl FnMut(f64, &str)) -> Result<Vec<Series>> {
+        let (began, mut contenders) = (Instant::now(), self.contenders()?);
+        let mut reference: Option<Outcome> = None;
+        let weight = |contender: &Contender| if contender.series.codes > 16 { 3 } else { 1 };
+        let mut weights: u32 = contenders.iter().map(weight).sum();
+        for contender in &mut contenders {
+            let deadline = Instant::now() + self.time.saturating_sub(began.elapsed()) / weights * weight(contender);
+            weights -= weight(contender);
+            let mut deepest = None;
+            for heaps in self.windows() {
+                let label = format!("{} to heap {heaps}", contender.series.label());
+                let tick = || progress(began.elapsed().div_duration_f64(self.time).min(1.0), &label);
+                let Some((mut rung, outcome)) = self.time_rung(contender, heaps, deadline, tick)? else { break };
+                rung.agrees_to = reference.as_ref().map(|reference| compare(&outcome, reference)).transpose()?;
+                contender.series.rungs.push(rung);
+                deepest = Some(outcome);
+            }
+            reference = reference.or(deepest);
+        }
+        let mut all: Vec<Series> = contenders.into_iter().map(|contender| contender.series).collect();
+        // The reference is vouched for by the others, as far as they went.
+        let others = all.iter().filter(|series| series.backend != "cpu").flat_map(|series| &series.rungs);
+        let checked = others.filter_map(|rung| rung.agrees_to).max();
+        for rung in all.iter_mut().filter(|series| series.backend == "cpu").flat_map(|series| &mut series.rungs) {
+            rung.agrees_to = checked.map(|heap| heap.min(rung.heaps));
+        }
+        Ok(all)
+    }
+
+    fn windows(&self) -> impl Iterator<Item = usize> {
+        WINDOWS.into_iter().filter(|&heaps| heaps < self.job.heaps).chain([self.job.heaps])
+    }
+
+    /// `cpu` on all threads comes first: its values are the reference.
+    fn contenders(&self) -> Result<Vec<Contender>> {
+        let all = Game::hexadecimal(3)?;
+        let threads = if self.job.threads == 0 { rayon::current_num_threads() } else { self.job.threads };
+        let contender = |backend, threads, engine: Box<dyn Engine>, games: Vec<Game>| {
+            let series = Series {
+                backend,
+                hardware: processor(),
+                software: false,
+                threads,
+                codes: games.len(),
+                rungs: Vec::new(),
+            };
+            Contender { series, engine, games }
+        };
+        let mut contenders = vec![contender("cpu", threads, Box::new(Cpu), all.clone())];
+        contenders.extend((threads > 1).then(|| contender("cpu", 1, Box::new(Cpu), all.clone())));
+        if matches!(self.job.backend, Backend::Auto | Backend::Direct) {
+            contenders.push(contender("direct", 1, Box::new(Direct), sample()));
+        }
+        for (engine, hardware, software) in self.adapters()? {
+            let mut gpu = contender("gpu", threads, engine, if software { sample() } else { all.clone() });
+            gpu.series = Series { hardware, software, ..gpu.series };
+            contenders.push(gpu);
+        }
+        Ok(contenders)
+    }
+
+    /// Each adapter's engine and name, and whether it is software.
+    fn adapters(&self) -> Result<Vec<(Box<dyn Engine>, String, bool)>> {
+        let Job { backend, adapter, .. } = &self.job;
+        #[cfg(feature = "gpu")]
+        if matches!(backend, Backend::Auto | Backend::Gpu) {
+            use crate::engine::gpu::{Adapter, Gpu};
+            let mut adapters = Adapter::all();
+            if adapter.is_some() || adapters.is_empty() && *backend == Backend::Gpu {
+                adapters = vec![Adapter::find(adapter.as_deref())?];
+            }
+            let open = |adapter: &Adapter| {
+                let engine: Box<dyn Engine> = Box::new(Gpu::open(adapter)?);
+                // Drivers compile on first use.
+                Job { heaps: 20, ..Job::new(sample()) }.run_on(&*engine, |_| ControlFlow::Continue(()))?;
+                Ok((engine, adapter.to_string(), adapter.is_software()))
+            };
+            return adapters.iter().map(open).collect();
+        }
+        // This refuses what cannot be had.
+        backend.open(&[], 0, adapter.as_deref()).map(|_| Vec::new())
+    }
+
+    /// `None` if the window does not fit the time or the memory.
+    fn time_rung(
+        &self,
+        contender: &Contender,
+        heaps: usize,
+        deadline: Instant,
+        mut tick: impl FnMut(),
+    ) -> Result<Option<(Rung, Outcome)>> {
+        let Contender { series, engine, games } = contender;
+        let power = if series.backend == "direct" { 3 } else { 2 };
+        let expected =
+            series.rungs.last().map_or(0.0, |last| last.seconds * (heaps as f64 / last.heaps as f64).powi(power));
+        let began = Instant::now();
+        if expected > deadline.saturating_duration_since(began).as_secs_f64() {
+            return Ok(None);
+        }
+        let job =
+            Job { heaps, budget: None, threads: series.threads, memory: self.job.memory, ..Job::new(games.clone()) };
+        let outcome = match job.run_on(&**engine, |_| {
+            tick();
+            if Instant::now() > deadline && !series.rungs.is_empty() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        }) {
+            Err(Error::Cancelled | Error::Input(_)) if !series.rungs.is_empty() => return Ok(None),
+            outcome => outcome?,
+        };
+        let (seconds, steps) = (began.elapsed().as_secs_f64(), outcome.steps);
+        let census_seconds = match series.backend {
+            "direct" => Some(seconds * direct::total_options(&Game::hexadecimal(3)?, heaps) / steps.max(1) as f64),
+            _ => (!series.software).then_some(seconds),
+        };
+        Ok(Some((Rung { heaps, seconds, steps, census_seconds, agrees_to: None }, outcome)))
+    }
+}
+
+/// The last heap that both have, if they agree up to there.
+fn compare(ours: &Outcome, reference: &Outcome) -> Result<usize> {
+    let mut common = usize::MAX;
+    for game in ours.rows().iter().map(|row| &row.game) {
+        let Some((found, expected)) = ours.values(game).zip(reference.values(game)) else { continue };
+        if let Some(heap) = found.iter().zip(expected.iter()).position(|(found, expected)| found != expected) {
+            return Err(Error::Failed(format!(
+                "{} and {} disagree at heap {heap} of {game}",
+                ours.backend(),
+                reference.backend()
+            )));
+        }
+        common = common.min(found.len().min(expected.len()) - 1);
+    }
+    Ok(common)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{Class, Monitor};
+
+    #[test]
+    fn a_disagreement_is_an_error() {
+        struct Zeros;
+        impl Engine for Zeros {
+            fn name(&self) -> String {
+                "zeros".into()
+            }
+            fn needs(&self, _: &Class, _: usize) -> u64 {
+                0
+            }
+            fn advance(&self, classes: &mut Vec<Class>, heaps: usize, _: u64, _: &Monitor) -> Result<()> {
+                classes[0].values = (0..=heaps).map(|_| 0).collect();
+                Ok(())
+            }
+        }
+        let job = Job { heaps: 30, budget: None, ..Job::new(sample()) };
+        let run = |engine: &dyn Engine| job.run_on(engine, |_| ControlFlow::Continue(())).unwrap();
+        assert_eq!(compare(&run(&Direct), &run(&Cpu)).unwrap(), 30);
+        assert!(compare(&run(&Zeros), &run(&Cpu)).unwrap_err().to_string().contains("disagree"));
+    }
+}

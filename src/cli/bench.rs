@@ -1,0 +1,89 @@
+//! `saltus bench`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use saltus::internal::bench::{Bench, Series, chart, processor, write_csv};
+use saltus::{Error, Result};
+
+use super::progress::Bar;
+use super::resources::Resources;
+use super::sink::Sink;
+use super::{Status, args, tell};
+
+/// Time the three-digit census on each back end over growing windows, and fit the cost's exponent
+///
+/// With --backend, only that back end is timed beside cpu, whose values are the reference.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  saltus bench --out bench.csv --svg bench.svg")]
+pub struct Args {
+    /// The deepest window to try
+    #[arg(long, value_name = "N", default_value = "100_000", value_parser = args::heaps)]
+    heaps: usize,
+    /// The time to spend; each back end goes as deep as its share allows
+    #[arg(long, value_name = "SECONDS", default_value = "240", value_parser = clap::value_parser!(u32).range(1..))]
+    seconds: u32,
+    /// Where to write the CSV; - is stdout
+    #[arg(long, value_name = "FILE", default_value = "-")]
+    out: PathBuf,
+    /// Where to write the log-log chart
+    #[arg(long, value_name = "FILE", default_value = "bench.svg")]
+    svg: PathBuf,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let (out, svg) = (Sink::open(&args.out)?, Sink::open(&args.svg)?);
+    out.apart_from(&args.svg, "the chart")?;
+    if let (Sink::Stdout, Sink::Stdout) = (&out, &svg) {
+        return Err(Error::Input("--out and --svg cannot both go to stdout".into()));
+    }
+    let bench = Bench { job: args.resources.job([], args.heaps), time: Duration::from_secs(args.seconds.into()) };
+    let bar = Bar::new();
+    let all = bench.run(|done, running| bar.show(done, || running.into()))?;
+    drop(bar);
+    svg.write(|out| chart(&all).write_svg(out))?;
+    out.write(|out| write_csv(&all, out))?;
+    tell(format_args!("On {}, with no disagreement between back ends:", processor()));
+    all.iter().for_each(describe);
+    judge_essay(&all);
+    Ok(Status::Done)
+}
+
+fn describe(series: &Series) {
+    tell(format_args!("  {}", series.label()));
+    let (Some(first), Some(last)) = (series.fitted().first(), series.fitted().last()) else { return };
+    tell(format_args!("    {} heaps in {:.2} s and {:.2e} steps", last.heaps, last.seconds, last.steps as f64));
+    if let Some([seconds, steps]) = series.exponents() {
+        tell(format_args!(
+            "    from {} heaps, the seconds grow as N^{seconds:.2} and the steps as N^{steps:.2}",
+            first.heaps
+        ));
+    }
+    if series.software {
+        tell("    a software adapter: this says nothing about a GPU's speed");
+    }
+}
+
+fn judge_essay(all: &[Series]) {
+    let pairs = all
+        .iter()
+        .filter(|series| !series.software)
+        .filter_map(|series| Some((series, series.at(600)?, series.at(1600)?)));
+    for (index, (series, small, large)) in pairs.enumerate() {
+        if index == 0 {
+            tell("The essay says that direct enumeration costs 19 times as much at 1,600 heaps as at 600. Here:");
+        }
+        let (seconds, steps) = (large.seconds / small.seconds, large.steps as f64 / small.steps as f64);
+        tell(format_args!("  {}: {seconds:.1} times the seconds, {steps:.1} times the steps", series.label()));
+    }
+    let census =
+        |backend| all.iter().find(|series| (series.backend, series.threads) == (backend, 1))?.at(1600)?.census_seconds;
+    if let Some((direct, cpu)) = census("direct").zip(census("cpu")) {
+        tell(format_args!(
+            "At 1,600 heaps on one thread, cpu is {:.0} times as fast as direct, scaled from its sample.",
+            direct / cpu
+        ));
+    }
+}
