@@ -33,6 +33,14 @@ struct Contender {
     games: Vec<Game>,
 }
 
+impl Contender {
+    fn new(backend: &'static str, threads: usize, engine: impl Engine + 'static, games: Vec<Game>) -> Contender {
+        let series =
+            Series { backend, hardware: processor(), software: false, threads, codes: games.len(), rungs: Vec::new() };
+        Contender { series, engine: Box::new(engine), games }
+    }
+}
+
 impl Bench {
     /// Measures, telling `progress` the share of the time that is spent and what is running.
     pub fn run(&self, mut progress: impl FnMut(f64, &str)) -> Result<Vec<Series>> {
@@ -72,32 +80,17 @@ impl Bench {
     fn contenders(&self) -> Result<Vec<Contender>> {
         let all = Game::hexadecimal(3)?;
         let threads = if self.job.threads == 0 { rayon::current_num_threads() } else { self.job.threads };
-        let contender = |backend, threads, engine: Box<dyn Engine>, games: Vec<Game>| {
-            let series = Series {
-                backend,
-                hardware: processor(),
-                software: false,
-                threads,
-                codes: games.len(),
-                rungs: Vec::new(),
-            };
-            Contender { series, engine, games }
-        };
-        let mut contenders = vec![contender("cpu", threads, Box::new(Cpu), all.clone())];
-        contenders.extend((threads > 1).then(|| contender("cpu", 1, Box::new(Cpu), all.clone())));
+        let mut contenders = vec![Contender::new("cpu", threads, Cpu, all.clone())];
+        contenders.extend((threads > 1).then(|| Contender::new("cpu", 1, Cpu, all)));
         if matches!(self.job.backend, Backend::Auto | Backend::Direct) {
-            contenders.push(contender("direct", 1, Box::new(Direct), sample()));
+            contenders.push(Contender::new("direct", 1, Direct, sample()));
         }
-        for (engine, hardware, software) in self.adapters()? {
-            let mut gpu = contender("gpu", threads, engine, if software { sample() } else { all.clone() });
-            gpu.series = Series { hardware, software, ..gpu.series };
-            contenders.push(gpu);
-        }
+        contenders.extend(self.adapters(threads)?);
         Ok(contenders)
     }
 
-    /// Each adapter's engine and name, and whether it is software.
-    fn adapters(&self) -> Result<Vec<(Box<dyn Engine>, String, bool)>> {
+    #[cfg_attr(not(feature = "gpu"), expect(unused_variables, reason = "only an adapter needs the threads"))]
+    fn adapters(&self, threads: usize) -> Result<Vec<Contender>> {
         let Job { backend, adapter, .. } = &self.job;
         #[cfg(feature = "gpu")]
         if matches!(backend, Backend::Auto | Backend::Gpu) {
@@ -107,10 +100,15 @@ impl Bench {
                 adapters = vec![Adapter::find(adapter.as_deref())?];
             }
             let open = |adapter: &Adapter| {
-                let engine: Box<dyn Engine> = Box::new(Gpu::open(adapter)?);
+                let (gpu, software) = (Gpu::open(adapter)?, adapter.is_software());
                 // Drivers compile on first use.
-                Job { heaps: 20, ..Job::new(sample()) }.run_on(&*engine, |_| ControlFlow::Continue(()))?;
-                Ok((engine, adapter.to_string(), adapter.is_software()))
+                Job { heaps: 20, ..Job::new(sample()) }.run_on(&gpu, |_| ControlFlow::Continue(()))?;
+                let contender =
+                    Contender::new("gpu", threads, gpu, if software { sample() } else { Game::hexadecimal(3)? });
+                Ok(Contender {
+                    series: Series { hardware: adapter.to_string(), software, ..contender.series },
+                    ..contender
+                })
             };
             return adapters.iter().map(open).collect();
         }

@@ -45,7 +45,7 @@ pub fn run(args: Args) -> Result<Status> {
     drop(bar);
     svg.write(|out| chart(&all).write_svg(out))?;
     out.write(|out| write_csv(&all, out))?;
-    tell(format_args!("On {}, with no disagreement between back ends:", processor()));
+    tell(format_args!("On {}:", processor()));
     all.iter().for_each(describe);
     judge_essay(&all);
     Ok(Status::Done)
@@ -60,6 +60,10 @@ fn describe(series: &Series) {
             "    from {} heaps, the seconds grow as N^{seconds:.2} and the steps as N^{steps:.2}",
             first.heaps
         ));
+    }
+    match last.agrees_to {
+        Some(heap) => tell(format_args!("    its values equal another back end's up to heap {heap}")),
+        None => tell("    no other back end ran to compare with"),
     }
     if series.software {
         tell("    a software adapter: this says nothing about a GPU's speed");

@@ -15,7 +15,7 @@ use super::{Status, interrupt, tell};
 /// Classify many codes and write a CSV: by default all 4,095 of three digits
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  saltus census\n  saltus census --heaps 2^15 --checkpoint deep.ckpt --out deep.csv"
+    after_help = "Examples:\n  saltus census\n  saltus census --heaps 2^15 --checkpoint deep.checkpoint --out deep.csv"
 )]
 pub struct Args {
     /// Codes, ids or names [default: every non-zero code of --digits]
@@ -71,12 +71,11 @@ pub fn run(args: Args) -> Result<Status> {
     let written = out.write(|out| outcome.write_csv(out));
     values.map_or(Ok(()), |sink| sink.write(|out| outcome.write_values(out)))?;
     written?;
-    tell(format_args!(
-        "{} codes to heap {} in {seconds:.1} s on {}",
-        outcome.rows().len(),
-        job.heaps,
-        outcome.backend()
-    ));
+    let codes = match outcome.rows().len() {
+        1 => "1 code".into(),
+        count => format!("{count} codes"),
+    };
+    tell(format_args!("{codes} to heap {} in {seconds:.1} s on {}", job.heaps, outcome.backend()));
     summarise(&outcome);
     if let Sink::File(_) = out {
         tell(format_args!("Wrote {}", args.out.display()));

@@ -42,14 +42,14 @@ enum Command {
     Values(values::Args),
     Prove(prove::Args),
     Solve(solve::Args),
-    Completions(completions::Args),
-    Plot(plot::Args),
-    Report(report::Args),
-    Bench(bench::Args),
-    Merge(merge::Args),
-    Devices(devices::Args),
     Stats(stats::Args),
     Table(table::Args),
+    Plot(plot::Args),
+    Report(report::Args),
+    Merge(merge::Args),
+    Bench(bench::Args),
+    Devices(devices::Args),
+    Completions(completions::Args),
 }
 
 /// How a command that ran to its end exits.
@@ -62,19 +62,19 @@ enum Status {
 
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
-        Command::Solve(args) => solve::run(args),
-        Command::Completions(args) => completions::run(args),
-        Command::Plot(args) => plot::run(args),
-        Command::Report(args) => report::run(args),
         Command::Census(args) => census::run(args),
         Command::Classify(args) => classify::run(args),
-        Command::Devices(args) => devices::run(args),
-        Command::Bench(args) => bench::run(args),
-        Command::Merge(args) => merge::run(args),
         Command::Values(args) => values::run(args),
         Command::Prove(args) => prove::run(args),
+        Command::Solve(args) => solve::run(args),
         Command::Stats(args) => stats::run(args),
         Command::Table(args) => table::run(args),
+        Command::Plot(args) => plot::run(args),
+        Command::Report(args) => report::run(args),
+        Command::Merge(args) => merge::run(args),
+        Command::Bench(args) => bench::run(args),
+        Command::Devices(args) => devices::run(args),
+        Command::Completions(args) => completions::run(args),
     };
     ExitCode::from(match outcome {
         Ok(status) => status as u8,

@@ -96,7 +96,7 @@ pub struct Saving {
 pub fn watcher() -> impl FnMut(Progress) -> ControlFlow<()> {
     let bar = Bar::new();
     move |progress| {
-        bar.show(progress.done, || format!("advancing {} to heap {}", progress.sequences, progress.heap));
+        bar.show(progress.done, || format!("to heap {}, with {} still open", progress.heap, progress.sequences));
         if interrupt::requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
