@@ -202,6 +202,14 @@ fn kayles_needs_168_values() {
     assert!(matches!(decide(&prover, &kayles, pattern([12, 0, 71]), &g), Verdict::Proved(_)));
 }
 
+#[test]
+fn an_undecided_pattern_says_how_far_it_is_known_to_hold() {
+    let (kayles, prover) = (game("kayles"), Prover::new(Budget(0)));
+    let cause = |heaps| text(&decide(&prover, &kayles, pattern([12, 0, 71]), &values(&kayles, heaps)));
+    assert!(cause(150).starts_with("undecided it holds up to heap 150, but a proof needs"), "{}", cause(150));
+    assert!(cause(82).starts_with("undecided a proof needs"), "{}", cause(82));
+}
+
 /// No game is known whose period breaks so late that three parts matter, so the bound itself is the test.
 #[test]
 fn three_parts_need_three_lengths() {

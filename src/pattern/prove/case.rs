@@ -107,11 +107,10 @@ impl Case<'_> {
     }
 
     fn give_up(&mut self, cause: String) -> Result<Verdict, Stop> {
-        let searched = reach(self.game, self.prover.budget.0 / SHARE);
-        self.search(searched)?;
-        Ok(Verdict::Undecided(match self.evidence.first_claim() <= searched {
-            true => format!("it holds up to heap {searched}, but {cause}"),
-            false => cause,
+        self.search(reach(self.game, self.prover.budget.0 / SHARE))?;
+        Ok(Verdict::Undecided(match self.evidence.last_tested() {
+            Some(heap) => format!("it holds up to heap {heap}, but {cause}"),
+            None => cause,
         }))
     }
 }

@@ -40,6 +40,11 @@ impl<'a> Evidence<'a> {
         heap < self.values.len() as u64
     }
 
+    /// The last heap at which the pattern predicted a known value, if it has predicted any.
+    pub fn last_tested(&self) -> Option<u64> {
+        self.covers(self.first_claim()).then(|| self.values.len() as u64 - 1)
+    }
+
     /// Computes `game` up to `heap`, in doubling steps so that an early break is cheap.
     pub fn extend(&mut self, game: &Game, heap: u64, watch: Watch) -> Result<(), Stop> {
         while !self.covers(heap) {
