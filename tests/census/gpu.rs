@@ -22,8 +22,8 @@ fn on_each_adapter(test: impl Fn(&Adapter)) {
         assert!(adapters.iter().any(|adapter| adapter.to_string().contains(required)), "no {required:?} adapter");
     }
     if adapters.is_empty() {
-        // Past the harness, which hides what a passing test prints.
         let name = std::thread::current().name().unwrap_or("test").to_owned();
+        #[expect(clippy::explicit_write, reason = "the harness hides what a passing test prints by `eprintln!`")]
         writeln!(std::io::stderr(), "{name} SKIPPED: no GPU adapter was found").unwrap();
     }
     for adapter in adapters {
