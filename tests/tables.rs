@@ -197,3 +197,13 @@ fn the_published_pattern_of_f6_is_false() {
     assert_eq!(table["0.9c claim"], "holds agrees");
     assert_eq!(table["0.7f: G(94156) figure"], " not reached");
 }
+
+/// Heap 15,120 is the 28th exception, so the published count of 27 holds for just one heap less.
+#[test]
+fn a_count_differs_as_soon_as_it_passes_the_published_one() {
+    let count = |heaps: usize| {
+        let mut cells = cells(&format!("hexadecimal --only 0.b33b --heaps {heaps}"));
+        cells.remove("0.b33b: heaps n with G(n) other than n figure").unwrap()
+    };
+    assert_eq!([count(15_119), count(15_120)], ["27 not reached", "28 differs"]);
+}

@@ -5,7 +5,7 @@ use crate::census::Job;
 use crate::pattern::prove;
 use crate::{Budget, Game, Outcome, Pattern, Result, Row, Verdict};
 
-/// How far he computed.
+/// How far he computed the codes of up to three digits.
 const SEARCHED_TO: usize = 100_000;
 
 /// His patterns, as period, saltus and preperiod.
@@ -85,7 +85,8 @@ pub fn hexadecimal(scope: &Scope, classify: Classify) -> Result<Table> {
         },
         Section {
             title: "Nowakowski's other claims",
-            note: "A count agrees once it is taken over 100,000 heaps, as far as he went. That proves nothing beyond.",
+            note: "A count agrees once it is taken over 100,000 heaps, as far as he took the codes of up to three \
+                   digits. That proves nothing beyond, and he may have stopped sooner for the longer codes.",
             lines: twins.into_iter().chain(others).collect(),
         },
         Section {
