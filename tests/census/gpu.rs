@@ -107,12 +107,7 @@ fn values_pass_sixteen_bits() {
     assert!(
         start[0].values.iter().all(|value| value <= 0xffff) && expected[0].values.iter().any(|value| value > 0xffff)
     );
-    on_each_adapter(|adapter| {
-        let gpu = open(adapter);
-        if gpu.needs(&start[0], 67_500) <= gpu.ceiling() {
-            assert_eq!(advance(&gpu, start.clone(), 67_500), expected);
-        }
-    });
+    on_each_adapter(|adapter| assert_eq!(advance(&open(adapter), start.clone(), 67_500), expected));
 }
 
 /// Mesa before version 25 stops an invocation's loops after 65,535 iterations.
