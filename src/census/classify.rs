@@ -71,10 +71,7 @@ impl Referee {
 /// Fails if a verdict on the census's values contradicts one made from scratch.
 fn confirm(game: &Game, ours: &Verdict, afresh: &Verdict) -> Result<()> {
     let agree = match (ours, afresh) {
-        (Verdict::Proved(ours), Verdict::Proved(afresh)) => {
-            let Pattern { period, preperiod, .. } = ours.pattern();
-            (0..preperiod + period).all(|heap| ours.value(heap) == afresh.value(heap))
-        }
+        (Verdict::Proved(ours), Verdict::Proved(afresh)) => ours.matches(afresh),
         (Verdict::Refuted(ours), Verdict::Refuted(afresh)) => ours == afresh,
         (_, afresh) => matches!(afresh, Verdict::Undecided(_)),
     };

@@ -18,9 +18,8 @@ pub fn merge(files: &[CensusFile]) -> Result<Vec<Row>> {
             let Some(cell) = &origin.shard else {
                 return Err(refuse(format!("{} has no shard cell, so it was not written with --shard", place())));
             };
-            let parse = || Tag::parse(cell).ok_or_else(|| refuse(format!("{}: {cell:?} is not a shard cell", place())));
-            let tag = parse()?;
-            let (ours, heaps, name) = first.get_or_insert((parse()?, row.heaps, &file.name));
+            let tag = Tag::parse(cell).ok_or_else(|| refuse(format!("{}: {cell:?} is not a shard cell", place())))?;
+            let (ours, heaps, name) = first.get_or_insert((tag, row.heaps, &file.name));
             let difference = if row.heaps != *heaps {
                 Some(format!("has {} heaps and not {heaps}", row.heaps))
             } else if tag.shard.count != ours.shard.count {

@@ -78,7 +78,7 @@ fn cost(class: &Class, job: &Job) -> u64 {
 }
 
 /// A `shard` cell, read back.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Tag<'a> {
     pub shard: Shard,
     pub games: usize,

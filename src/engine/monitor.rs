@@ -35,6 +35,11 @@ impl Monitor {
         self.pausing.load(Relaxed)
     }
 
+    /// Whether the engine is asked to return, for either reason.
+    pub fn is_stopping(&self) -> bool {
+        self.is_cancelled() || self.is_pausing()
+    }
+
     /// Notes that a class went from `from` values to `to`. Squares, because that is how the cost grows.
     pub fn advanced(&self, from: usize, to: usize) {
         let gain = (to as f64).powi(2) - (from as f64).powi(2);

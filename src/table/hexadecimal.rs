@@ -111,12 +111,8 @@ fn pattern(row: &Row, published: Pattern) -> Result<Line> {
     Ok(Line::of(&row.game, row.heaps as usize, cells))
 }
 
-/// Two games with one proved pattern are equal if they are so up to the end of its first period.
 fn twins((ours, first): (&Outcome, &Row), (theirs, second): (&Outcome, &Row)) -> Line {
-    let equal = ours.proved(&first.game).zip(theirs.proved(&second.game)).map(|(one, other)| {
-        let Pattern { period, preperiod, .. } = one.pattern();
-        one.pattern() == other.pattern() && (0..preperiod + period).all(|heap| one.value(heap) == other.value(heap))
-    });
+    let equal = ours.proved(&first.game).zip(theirs.proved(&second.game)).map(|(one, other)| one.matches(other));
     let cells = vec![Cell::compare("figure", "yes", equal.map(|equal| if equal { "yes" } else { "no" }))];
     let name = format!("{}: has the values of {}", second.game, first.game);
     Line { name, ..Line::of(&second.game, second.heaps as usize, cells) }

@@ -1,4 +1,4 @@
-//! The engines and the census, from the outside.
+//! The engines, the census and the tables, from the outside.
 
 mod bad_input;
 mod bench;
@@ -9,3 +9,4 @@ mod published;
 mod resume;
 mod shards;
 mod support;
+mod tables;

@@ -65,10 +65,9 @@ impl Engine for Hybrid {
     }
 
     fn advance(&self, classes: &mut Vec<Class>, heaps: usize, memory: u64, monitor: &Monitor) -> Result<()> {
-        let stopped = || monitor.is_cancelled() || monitor.is_pausing();
         if classes.iter().any(|class| !class.reaches(heaps.min(FIRST_GPU_HEAP))) {
             Cpu.advance(classes, heaps.min(FIRST_GPU_HEAP), memory, monitor)?;
-            if stopped() {
+            if monitor.is_stopping() {
                 return Ok(());
             }
         }
@@ -80,7 +79,7 @@ impl Engine for Hybrid {
         let mut deep: Vec<Class> = classes.extract_if(.., suits).collect();
         let outcome = self.0.advance(&mut deep, heaps, memory, monitor);
         let outgrown = deep.iter().any(|class| self.0.needs(class, heaps) > self.0.ceiling());
-        let paused = stopped() && !deep.is_empty();
+        let paused = monitor.is_stopping() && !deep.is_empty();
         classes.append(&mut deep);
         if paused || outcome.is_err() && !outgrown {
             return outcome;

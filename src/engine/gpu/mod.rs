@@ -131,7 +131,7 @@ impl Gpu {
             for (class, split) in wave.into_iter().zip(splits) {
                 classes.extend(if let Some(next) = split { class.split(next) } else { vec![class] });
             }
-            if run.monitor.is_cancelled() || run.monitor.is_pausing() {
+            if run.monitor.is_stopping() {
                 break;
             }
         }
@@ -178,7 +178,7 @@ impl Engine for Gpu {
                 *classes = before;
                 return outcome;
             }
-            if outcome.is_err() || monitor.is_cancelled() || monitor.is_pausing() {
+            if outcome.is_err() || monitor.is_stopping() {
                 return outcome;
             }
         }

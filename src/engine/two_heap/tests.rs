@@ -24,7 +24,7 @@ fn random_mask(rng: &mut Rng, moves: &Moves) -> Mask {
 }
 
 fn pool(threads: usize) -> rayon::ThreadPool {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap()
+    crate::engine::thread_pool(threads).unwrap()
 }
 
 /// Extends the first `known` values of `expected` and compares.

@@ -49,6 +49,12 @@ impl Proved {
         self.pattern
     }
 
+    /// Whether both have one pattern and agree to the end of its first period, and so at every heap.
+    pub(crate) fn matches(&self, other: &Proved) -> bool {
+        let Pattern { period, preperiod, .. } = self.pattern;
+        self.pattern == other.pattern && (0..preperiod + period).all(|heap| self.value(heap) == other.value(heap))
+    }
+
     /// The theorem's name, as in the census's `proof` column.
     pub fn theorem(&self) -> &'static str {
         match self.theorem {

@@ -1,9 +1,6 @@
 //! `saltus stats` and `saltus table`.
 
 use std::collections::HashMap;
-use std::fs;
-use std::path::Path;
-use std::process::{Command, Output};
 
 use saltus::internal::engine::direct;
 use saltus::internal::engine::two_heap::{self, Mask};
@@ -11,24 +8,10 @@ use saltus::internal::stats::{Request, Run, Stats};
 use saltus::internal::table::{self, Mark, Scope};
 use saltus::{Game, Values};
 
-fn run(folder: &Path, args: &str) -> Output {
-    Command::new(env!("CARGO_BIN_EXE_saltus")).current_dir(folder).args(args.split(' ')).output().unwrap()
-}
-
-fn text(folder: &Path, args: &str) -> String {
-    let output = run(folder, args);
-    assert!(output.status.success(), "{args}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
-
-fn refused(folder: &Path, args: &str, cause: &str) {
-    let output = run(folder, args);
-    let message = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.code() == Some(2) && message.contains(cause), "{args}: {message}");
-}
+use crate::support::Folder;
 
 fn records(args: &str) -> Vec<HashMap<String, String>> {
-    csv::Reader::from_reader(text(Path::new("."), args).as_bytes()).deserialize().map(Result::unwrap).collect()
+    csv::Reader::from_reader(Folder::new().run(args).as_bytes()).deserialize().map(Result::unwrap).collect()
 }
 
 /// `computed mark` by `row column`, from the last line that has both.
@@ -48,7 +31,7 @@ fn stats(request: &Request) -> saltus::Result<Stats> {
 /// Flammenkamp's row for `0.16`, whose preperiod he gives as 105350.
 #[test]
 fn stats_of_a_solved_game() {
-    let all = text(Path::new("."), "stats 0.16 --heaps 1e9 --mask 01111111111");
+    let all = Folder::new().run("stats 0.16 --heaps 1e9 --mask 01111111111");
     let mut lines = all.lines();
     let header = "code,mask,sparse,last_sparse,heaps,max_value,max_heap,depth,period,preperiod,";
     assert!(lines.next().unwrap().starts_with(header));
@@ -97,23 +80,22 @@ fn stats_equal_those_of_every_value() {
 
 #[test]
 fn stats_resume_to_the_same_bytes() {
-    let folder = tempfile::tempdir().unwrap();
-    let (folder, games) = (folder.path(), "stats 0.6 kayles 0.6 0.3f 0.[7]");
+    let (folder, games) = (Folder::new(), "stats 0.6 kayles 0.6 0.3f 0.[7]");
     for heaps in [700, 3000, 1000] {
-        let resumed = text(folder, &format!("{games} --heaps {heaps} --checkpoint saved --save-every 0"));
-        assert_eq!(resumed, text(folder, &format!("{games} --heaps {heaps} --threads 1")));
+        let resumed = folder.run(&format!("{games} --heaps {heaps} --checkpoint saved --save-every 0"));
+        assert_eq!(resumed, folder.run(&format!("{games} --heaps {heaps} --threads 1")));
     }
-    let saved = fs::read(folder.join("saved")).unwrap();
+    let saved = folder.read("saved");
     assert!(saved.len() > 3000);
-    refused(folder, "stats 0.16 --checkpoint saved", "other codes");
-    refused(folder, &format!("{games} --checkpoint saved --out saved"), "overwrite");
-    assert_eq!(fs::read(folder.join("saved")).unwrap(), saved);
+    folder.refuses("stats 0.16 --checkpoint saved", "other codes");
+    folder.refuses(&format!("{games} --checkpoint saved --out saved"), "overwrite");
+    assert_eq!(folder.read("saved"), saved);
 }
 
 #[test]
 fn bad_input_names_its_cause() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("notes"), "mine\n").unwrap();
+    let folder = Folder::new();
+    folder.write("notes", "mine\n");
     for (args, cause) in [
         ("stats 0.6 --mask 494", "0x1ee"),
         ("stats 0.6 --heaps 1e9 --memory 1G", "--memory"),
@@ -124,14 +106,14 @@ fn bad_input_names_its_cause() {
         ("table solved --keep notes", "not a file of rows"),
         ("table solved --keep rows --out rows", "overwrite"),
     ] {
-        refused(folder.path(), args, cause);
+        folder.refuses(args, cause);
     }
-    assert_eq!(fs::read_to_string(folder.path().join("notes")).unwrap(), "mine\n");
+    assert_eq!(folder.read("notes"), b"mine\n");
 }
 
 #[test]
 fn no_name_lists_the_tables() {
-    let listed = text(Path::new("."), "table");
+    let listed = Folder::new().run("table");
     let names = listed.lines().map(|line| line.split(' ').next().unwrap());
     assert_eq!(Vec::from_iter(names), ["flammenkamp", "solved", "essay", "hexadecimal"]);
 }
@@ -166,17 +148,16 @@ fn a_wrong_figure_differs_at_any_depth() {
 
 #[test]
 fn kept_rows_are_computed_once() {
-    let folder = tempfile::tempdir().unwrap();
-    let (folder, command) = (folder.path(), "table solved --heaps 2000 --keep rows.csv");
-    let rows = || fs::read_to_string(folder.join("rows.csv")).unwrap();
-    text(folder, &format!("{command} --only 0.45"));
+    let (folder, command) = (Folder::new(), "table solved --heaps 2000 --keep rows.csv");
+    let rows = || String::from_utf8(folder.read("rows.csv")).unwrap();
+    folder.run(&format!("{command} --only 0.45"));
     assert_eq!(rows().lines().count(), 2);
     for _ in 0..2 {
-        assert_eq!(text(folder, command), text(folder, "table solved --heaps 2000"));
+        assert_eq!(folder.run(command), folder.run("table solved --heaps 2000"));
         assert_eq!(rows().lines().count(), 21);
     }
-    fs::write(folder.join("rows.csv"), rows().replace(",498,", ",499,")).unwrap();
-    refused(folder, command, "line 2 is damaged");
+    folder.write("rows.csv", rows().replace(",498,", ",499,"));
+    folder.refuses(command, "line 2 is damaged");
 }
 
 #[test]
