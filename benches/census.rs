@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use saltus::internal::bench::{exponent, processor, sample};
 use saltus::internal::engine::direct::total_options;
+use saltus::internal::study::bench::{exponent, processor, sample};
 use saltus::{Backend, Budget, Census, Game};
 
 /// The best of `runs`, since other load only ever adds time.

@@ -10,7 +10,7 @@ use std::process::{Command, ExitCode};
 use std::time::Instant;
 
 use saltus::internal::engine::{extend, thread_pool};
-use saltus::internal::stats::{Request, Run};
+use saltus::internal::study::stats::{Request, Run};
 use saltus::{Game, Values};
 
 /// A code, the last heap, the fastest method of `ogsolve` for it, and whether the job ends in a proof.

@@ -23,31 +23,27 @@
 //!
 //! The library never prints or exits. The default feature `gpu` adds the compute-shader back end, and wgpu with it.
 
-mod bench;
 mod census;
 mod engine;
 mod error;
 mod game;
-mod input;
-mod output;
 mod pattern;
-mod solve;
-mod stats;
-mod table;
+mod proof;
+mod render;
+mod store;
+mod study;
 
-pub use census::row::Row;
 pub use census::{Census, Outcome, Progress};
 pub use engine::{Backend, Values};
 pub use error::{Error, Result};
 pub use game::Game;
-pub use pattern::{Break, Budget, Pattern, Proved, Verdict, prove};
+pub use pattern::Pattern;
+pub use proof::{Break, Budget, Proved, Verdict, prove};
+pub use store::row::Row;
 
 /// What the `saltus` binary, its tests and its benchmarks share. Not part of the API: it changes without notice.
 #[doc(hidden)]
 pub mod internal {
-    pub mod bench {
-        pub use crate::bench::*;
-    }
     pub mod census {
         pub use crate::census::*;
     }
@@ -57,22 +53,19 @@ pub mod internal {
     pub mod game {
         pub use crate::game::*;
     }
-    pub mod input {
-        pub use crate::input::*;
-    }
-    pub mod output {
-        pub use crate::output::*;
-    }
     pub mod pattern {
         pub use crate::pattern::*;
     }
-    pub mod solve {
-        pub use crate::solve::*;
+    pub mod proof {
+        pub use crate::proof::*;
     }
-    pub mod stats {
-        pub use crate::stats::*;
+    pub mod render {
+        pub use crate::render::*;
     }
-    pub mod table {
-        pub use crate::table::*;
+    pub mod store {
+        pub use crate::store::*;
+    }
+    pub mod study {
+        pub use crate::study::*;
     }
 }

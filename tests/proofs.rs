@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 use rayon::prelude::*;
 use saltus::internal::engine::{self, direct};
-use saltus::internal::pattern::{Prover, detect};
+use saltus::internal::pattern::detect;
+use saltus::internal::proof::Prover;
 use saltus::{Budget, Error, Game, Pattern, Values, Verdict, prove};
 
 fn game(code: &str) -> Game {

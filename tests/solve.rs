@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::process::{Command, Output};
 
 use saltus::Game;
-use saltus::internal::solve::{Reach, Sequence, solve};
+use saltus::internal::study::solve::{Reach, Sequence, solve};
 use serde_json::{Value, json};
 
 fn run(args: &str) -> Output {

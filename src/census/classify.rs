@@ -10,9 +10,10 @@ use rayon::prelude::*;
 
 use super::Job;
 use super::lockstep::Board;
-use super::row::Row;
 use crate::engine::{Class, Monitor};
-use crate::pattern::{Prover, detect};
+use crate::pattern::detect;
+use crate::proof::Prover;
+use crate::store::row::Row;
 use crate::{Budget, Error, Game, Pattern, Proved, Result, Values, Verdict};
 
 /// Short windows suggest many false patterns, and computing on is cheaper than a hard decision.

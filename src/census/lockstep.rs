@@ -5,10 +5,10 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
-use super::checkpoint::Checkpoint;
 use super::classify::Referee;
 use super::{Job, memory};
 use crate::engine::{Class, Engine, Monitor, regroup};
+use crate::store::checkpoint::Checkpoint;
 use crate::{Error, Proved, Result};
 
 /// The first common heap. By then nearly all classes have split off, and show how fast their values grow.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::row::Row;
 use super::shard::Tag;
-use crate::input::CensusFile;
+use crate::store::CensusFile;
+use crate::store::row::Row;
 use crate::{Error, Result};
 
 /// The rows of the whole census, in digit order.

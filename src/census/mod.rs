@@ -1,14 +1,12 @@
 //! The census: many games advanced together, classified and written as rows.
 
 mod builder;
-pub mod checkpoint;
 mod classify;
 mod job;
 mod lockstep;
 pub mod memory;
 mod merge;
 mod outcome;
-pub mod row;
 mod shard;
 
 pub use builder::Census;

@@ -3,8 +3,8 @@
 use std::fmt::Write as _;
 use std::io::Write;
 
-use super::row::{self, Row};
 use crate::engine::Class;
+use crate::store::row::{self, Row};
 use crate::{Game, Proved, Result, Values};
 
 /// The rows of a census, with the values and proofs behind them.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use saltus::internal::bench::{Bench, Series, chart, processor, write_csv};
+use saltus::internal::study::bench::{Bench, Series, chart, processor, write_csv};
 use saltus::{Error, Result};
 
 use super::progress::Bar;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use saltus::internal::census::{Job, Shard};
-use saltus::internal::input::read_codes;
+use saltus::internal::store::read_codes;
 use saltus::{Error, Game, Outcome, Result, Row};
 
 use super::resources::{Resources, Saving, watcher};

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use saltus::Result;
-use saltus::internal::census::{merge, row};
-use saltus::internal::input::read_census;
+use saltus::internal::census::merge;
+use saltus::internal::store::read_census;
+use saltus::internal::store::row;
 
 use super::sink::Sink;
 use super::{Status, tell};

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use saltus::internal::output::plot::{Subject, View, chart};
+use saltus::internal::render::plot::{Subject, View, chart};
 use saltus::{Error, Game, Result};
 
 use super::progress::Bar;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use saltus::internal::engine::thread_pool;
 use saltus::internal::game::Rules;
-use saltus::internal::pattern::Prover;
+use saltus::internal::proof::Prover;
 use saltus::{Budget, Game, Pattern, Result, Values, Verdict};
 
 use super::progress::Bar;

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use saltus::Result;
-use saltus::internal::input::read_census;
-use saltus::internal::output::report;
+use saltus::internal::render::report;
+use saltus::internal::store::read_census;
 
 use super::Status;
 use super::sink::Sink;

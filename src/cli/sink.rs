@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use saltus::internal::output::atomic::AtomicFile;
+use saltus::internal::store::atomic::AtomicFile;
 use saltus::{Error, Result};
 
 pub enum Sink {

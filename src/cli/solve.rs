@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use saltus::internal::engine::MAX_HEAPS;
-use saltus::internal::solve::{self, MAX_HEAP, Move, Reach, Sequence, Solution};
+use saltus::internal::study::solve::{self, MAX_HEAP, Move, Reach, Sequence, Solution};
 use saltus::{Game, Pattern, Result};
 
 use super::progress::Bar;

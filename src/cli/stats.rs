@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use saltus::internal::census::checkpoint::Checkpoint;
 use saltus::internal::engine::Class;
 use saltus::internal::engine::two_heap::Mask;
-use saltus::internal::stats::{COLUMNS, Request, Run, Stats};
+use saltus::internal::store::checkpoint::Checkpoint;
+use saltus::internal::study::stats::{COLUMNS, Request, Run, Stats};
 use saltus::{Error, Game, Result, Values};
 
 use super::pace::Pace;

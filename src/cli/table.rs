@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use saltus::internal::census::Job;
-use saltus::internal::stats::{Kept, Request};
-use saltus::internal::table::{self, Mark, Scope};
+use saltus::internal::study::stats::{Kept, Request};
+use saltus::internal::study::table::{self, Mark, Scope};
 use saltus::{Backend, Error, Game, Result};
 
 use super::resources::{Limits, watcher};

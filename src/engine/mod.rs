@@ -2,21 +2,17 @@
 
 mod backend;
 mod class;
-pub mod direct;
+mod cpu;
 #[cfg(feature = "gpu")]
 pub mod gpu;
-mod host;
 mod monitor;
 mod moves;
-pub mod repeating;
-pub mod three_heap;
-pub mod two_heap;
 mod values;
 
 pub use backend::Backend;
 pub use class::Class;
 pub(crate) use class::regroup;
-pub use host::{Cpu, Direct, thread_pool};
+pub use cpu::{Cpu, Direct, direct, repeating, thread_pool, three_heap, two_heap};
 pub use monitor::Monitor;
 pub use values::Values;
 pub(crate) use values::{Store, with_cells};

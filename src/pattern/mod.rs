@@ -1,14 +1,12 @@
-//! Finding patterns in a window of values, and deciding them.
+//! Finding patterns in a window of values.
 
 mod detect;
-mod prove;
 
 use std::fmt;
 
 use crate::Values;
 
 pub use detect::detect;
-pub use prove::{Break, Budget, Proved, Prover, Verdict, prove};
 
 /// The claim that `G(n + period) = G(n) + saltus` for every `n >= preperiod`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,7 +21,7 @@ pub struct Pattern {
 
 impl Pattern {
     /// The value that the pattern gives `heap` when `start` holds `G(0..preperiod + period)`, if it fits.
-    fn value(self, start: &Values, heap: u64) -> Option<u64> {
+    pub(crate) fn value(self, start: &Values, heap: u64) -> Option<u64> {
         let laps = heap.saturating_sub(self.preperiod) / self.period;
         laps.checked_mul(self.saltus)?.checked_add(start.at((heap - laps * self.period) as usize).into())
     }

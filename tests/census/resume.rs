@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
-use saltus::internal::census::checkpoint::Checkpoint;
+use saltus::internal::store::checkpoint::Checkpoint;
 use saltus::{Census, Error, Game};
 
 use crate::support::{Folder, assert_direct, csv, games};

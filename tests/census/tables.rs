@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use saltus::internal::engine::direct;
 use saltus::internal::engine::two_heap::{self, Mask};
-use saltus::internal::stats::{Request, Run, Stats};
-use saltus::internal::table::{self, Mark, Scope};
+use saltus::internal::study::stats::{Request, Run, Stats};
+use saltus::internal::study::table::{self, Mark, Scope};
 use saltus::{Game, Values};
 
 use crate::support::Folder;

@@ -1,6 +1,0 @@
-//! Writing results.
-
-pub mod atomic;
-pub mod markup;
-pub mod plot;
-pub mod report;

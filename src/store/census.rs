@@ -1,0 +1,261 @@
+//! A census CSV, checked as it is read.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::cell::{self, Count};
+use super::same_as::{Cells, Resolver};
+use super::table::{Record, Table};
+use super::text::Text;
+use crate::engine::MAX_HEAPS;
+use crate::store::row::{COLUMNS, Row};
+use crate::{Pattern, Result};
+
+const COUNTS: [&str; 6] = ["period", "saltus", "preperiod", "heaps", "max_value", "max_heap"];
+
+/// A census as read back. No game comes twice, and all rows have the same `heaps`.
+#[derive(Clone, Debug)]
+pub struct CensusFile {
+    /// How messages name the file: its path, or `stdin`.
+    pub name: String,
+    /// In the file's order. There may be none, as in a small census's shard.
+    pub rows: Vec<Row>,
+    /// One for each row.
+    pub origins: Vec<Origin>,
+}
+
+/// Where a row came from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Origin {
+    /// Its line in the file, from 1.
+    pub line: usize,
+    /// Its `shard` cell, unless that is missing or empty.
+    pub shard: Option<String>,
+}
+
+/// Reads a census or one of its shards. `-` is stdin.
+pub fn read_census(path: &Path) -> Result<CensusFile> {
+    parse(&Text::read(path)?)
+}
+
+fn parse(text: &Text) -> Result<CensusFile> {
+    let Some(table) = Table::find(text)? else {
+        let empty = cell::trim(&text.content).is_empty();
+        return Err(text.refuse(if empty {
+            "it is empty"
+        } else {
+            "it is not a census: no header names a code column"
+        }));
+    };
+    let layout = Layout::of(text, &table)?;
+    let (mut rows, mut origins, mut cells) = (Vec::<Row>::new(), Vec::<Origin>::new(), Vec::new());
+    let mut by_game = HashMap::new();
+    for record in table.records() {
+        let record = record?;
+        if table.is_header(&record) {
+            continue;
+        }
+        let refuse = |cause| text.refuse_line(record.line, cause);
+        let row = layout.row(&record).map_err(refuse)?;
+        if let Some(earlier) = by_game.insert(row.game.clone(), rows.len()) {
+            return Err(refuse(format!("{} is also on line {}", row.game, origins[earlier].line)));
+        }
+        if let Some(first) = rows.first().filter(|first| first.heaps != row.heaps) {
+            let (ours, theirs, line) = (row.heaps, first.heaps, origins[0].line);
+            return Err(refuse(format!("heaps is {ours} here and {theirs} on line {line}; a census has one window")));
+        }
+        let cell = |name| layout.cell(&record, name);
+        origins.push(Origin { line: record.line, shard: non_empty(cell("shard")) });
+        cells.push(Cells { same_as: cell("same_as").into(), intact: cell("code") == row.game.to_string() });
+        rows.push(row);
+    }
+    let resolver = Resolver::new(&rows, &cells, &by_game);
+    let resolve = |i: usize| resolver.resolve(i).map_err(|cause| text.refuse_line(origins[i].line, cause));
+    let firsts = (0..rows.len()).map(resolve).collect::<Result<Vec<_>>>()?;
+    rows.iter_mut().zip(firsts).for_each(|(row, first)| row.same_as = first);
+    Ok(CensusFile { name: text.name.clone(), rows, origins })
+}
+
+fn non_empty(cell: &str) -> Option<String> {
+    (!cell.is_empty()).then(|| cell.into())
+}
+
+/// Where a file keeps each column, and how it writes numbers.
+struct Layout {
+    columns: Vec<(&'static str, usize)>,
+    width: usize,
+    /// The marks that some cell shows to group thousands.
+    thousands: Vec<char>,
+}
+
+impl Layout {
+    fn of(text: &Text, table: &Table) -> Result<Layout> {
+        let (mut columns, mut missing) = (Vec::new(), Vec::new());
+        for name in COLUMNS.into_iter().chain(["shard"]) {
+            match table.column(name)? {
+                Some(column) => columns.push((name, column)),
+                None if matches!(name, "code" | "id" | "shard") => {}
+                None => missing.push(name),
+            }
+        }
+        if !missing.is_empty() {
+            let cause = format!("the header lacks these columns of a census: {}", missing.join(", "));
+            return Err(text.refuse_line(table.line, cause));
+        }
+        let mut layout = Layout { columns, width: table.width(), thousands: Vec::new() };
+        for record in table.records().flatten() {
+            for name in COUNTS {
+                if let Some(Count::Grouped(_, mark)) = cell::count(layout.cell(&record, name))
+                    && !layout.thousands.contains(&mark)
+                {
+                    layout.thousands.push(mark);
+                }
+            }
+        }
+        Ok(layout)
+    }
+
+    fn cell<'a>(&self, record: &'a Record, name: &str) -> &'a str {
+        record.cell(self.columns.iter().find(|(other, _)| *other == name).map(|&(_, column)| column))
+    }
+
+    fn count(&self, record: &Record, name: &str) -> Result<u64, String> {
+        let text = self.cell(record, name);
+        match cell::count(text) {
+            Some(Count::Doubtful(count, mark)) if !self.thousands.contains(&mark) => {
+                Err(format!("{name} {text:?} could be {count} or {}; save it as plain digits", count / 1000))
+            }
+            Some(Count::Plain(count) | Count::Grouped(count, _) | Count::Doubtful(count, _)) => Ok(count),
+            None if text.is_empty() => Err(format!("{name} is empty")),
+            None => Err(format!("{name} {} is not a whole number with all its digits", cell::shown(text))),
+        }
+    }
+
+    /// The row in `record`, without its `same_as`.
+    fn row(&self, record: &Record) -> Result<Row, String> {
+        let (cell, count) = (|name| self.cell(record, name), |name| self.count(record, name));
+        let (found, width) = (record.cells.len(), self.width);
+        if self.columns.iter().any(|&(_, column)| column >= found) {
+            return Err(format!("this row has {found} cells and the header has {width}; the file may be cut short"));
+        }
+        if record.cells.iter().skip(width).any(|cell| !cell.is_empty()) {
+            return Err(format!("this row has {found} cells and the header has {width}; a cell may need quotes"));
+        }
+        let settled = ["period", "saltus", "preperiod"].iter().any(|name| !cell(name).is_empty());
+        let pattern = || -> Result<Pattern, String> {
+            Ok(Pattern { period: count("period")?, saltus: count("saltus")?, preperiod: count("preperiod")? })
+        };
+        let row = Row {
+            game: cell::game(cell("code"), cell("id"))?,
+            pattern: settled.then(pattern).transpose()?,
+            proof: non_empty(cell("proof")),
+            heaps: count("heaps")?,
+            max_value: count("max_value")?,
+            max_heap: count("max_heap")?,
+            same_as: None,
+            note: cell("note").into(),
+        };
+        for (name, basis, expected) in
+            [("class", "period and saltus", row.class()), ("status", "period and proof", row.status())]
+        {
+            if !cell(name).eq_ignore_ascii_case(expected) {
+                return Err(format!("{name} is {}, but the {basis} cells make it {expected}", cell::shown(cell(name))));
+            }
+        }
+        check(&row).map(|()| row)
+    }
+}
+
+/// Refuses figures that no census could have written.
+fn check(row: &Row) -> Result<(), String> {
+    let heaps = row.heaps;
+    match row.pattern {
+        _ if heaps > MAX_HEAPS as u64 => Err(format!("heaps is {heaps}, and the limit is {MAX_HEAPS}")),
+        _ if row.max_heap > heaps => Err(format!("max_heap {} lies beyond the {heaps} heaps", row.max_heap)),
+        _ if row.max_value > u32::MAX.into() => Err(format!("max_value {} is too large for any game", row.max_value)),
+        None if row.proof.is_some() => Err("this row has a proof but no pattern".into()),
+        Some(p) if p.period == 0 || p.preperiod.saturating_add(p.period) > heaps || p.saltus > row.max_value => {
+            Err(format!("the pattern {p} cannot show in {heaps} heaps with values up to {}", row.max_value))
+        }
+        _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CENSUS: &str = "\
+code,id,class,status,period,saltus,preperiod,proof,heaps,max_value,max_heap,same_as,note
+0.1e9,g0_1e9,unsettled,open,,,,,1600,300,1599,,\"refuted, at \"\"245\"\"\"
+0.1ea,g0_1ea,unsettled,open,,,,,1600,300,1599,0.1e9,
+0.28,g0_28,arithmetic,proved,53,16,1,carries,1600,483,1598,,
+0.29,g0_29,arithmetic,observed,53,16,1,,1600,483,1598,0.28,
+4.0,g4_0,periodic,proved,2,0,1,guy-smith,1600,1,2,,
+4.4,g4_4,periodic,proved,2,0,1,guy-smith,1600,1,2,4.0,
+";
+
+    fn read(content: &str) -> Result<CensusFile, String> {
+        parse(&Text::from_reader("f", content.as_bytes()).unwrap()).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn rows_come_back_as_they_were_written() {
+        let written = csv::Reader::from_reader(CENSUS.as_bytes()).into_records().map(Result::unwrap);
+        let file = read(CENSUS).unwrap();
+        assert_eq!(file.rows.len(), 6);
+        for (row, record) in file.rows.iter().zip(written) {
+            assert_eq!(record, row.cells()[..]);
+        }
+        let shard = read(&CENSUS.replace('\n', ",2of8,x\n").replacen("2of8", "shard", 1)).unwrap();
+        assert_eq!(shard.rows, file.rows);
+        assert_eq!(shard.origins[1], Origin { line: 3, shard: Some("2of8".into()) });
+    }
+
+    #[test]
+    fn a_spreadsheet_changes_nothing() {
+        let numbers = CENSUS.replace("0.1e9", "1.00E+08").replace("4.0,", "4,").replace("0.28", "0.280");
+        let german =
+            numbers.replace(',', ";").replace("refuted;", "refuted,").replace('.', ",").replace("1600", "1.600");
+        let titled = format!("My census,,\n\n{}\n,,,\n", CENSUS.replace("max_value", "Max value"));
+        for content in [&numbers, &german, &titled, &CENSUS.replace("0.1e9", "100000000"), CENSUS.trim_end()] {
+            assert_eq!(read(content).unwrap().rows, read(CENSUS).unwrap().rows, "{content}");
+        }
+    }
+
+    #[test]
+    fn a_damaged_same_as_is_recovered_only_where_one_id_fits() {
+        let census = |rows: [(&str, &str, u32, &str); 3]| {
+            let line = |(code, id, max, same_as)| format!("{code},{id},unsettled,open,,,,,99,{max},9,{same_as},\n");
+            let content = format!("{}\n{}", COLUMNS.join(","), rows.map(line).concat());
+            read(&content).map(|file| file.rows[2].same_as.as_ref().unwrap().to_string())
+        };
+        let last = ("0.2", "g0_2", 5, "0.1");
+        assert_eq!(census([("0.01e1", "g0_01e1", 5, ""), ("0.1", "g0_1", 5, ""), last]).unwrap(), "0.1");
+        assert_eq!(census([("0.1", "g0_01e1", 5, ""), ("0.1", "g0_1", 6, ""), last]).unwrap(), "0.01e1");
+        let refusal = census([("0.1", "g0_01e1", 5, ""), ("0.1", "g0_1", 5, ""), last]).unwrap_err();
+        assert!(refusal.contains("line 4") && refusal.contains("could be 0.1 or 0.01e1"), "{refusal}");
+    }
+
+    #[test]
+    fn an_inconsistent_census_is_refused() {
+        for (from, to, message) in [
+            (",2,4.0,\n", "", "line 7: this row has 10 cells"),
+            ("\"\"\"\n", "\n", "line 2: a quote opens"),
+            ("0.28,\n", "0.28,a,b\n", "line 5: this row has 14 cells"),
+            ("arithmetic,proved", "periodic,proved", "line 4: class is \"periodic\""),
+            ("observed", "proved", "line 5: status is \"proved\""),
+            ("53,16,1,carries", "53,16,,carries", "line 4: preperiod is empty"),
+            ("53,16,1,carries", "0,16,1,carries", "line 4: the pattern 0/16/1"),
+            ("carries,1600", "carries,1700", "line 4: heaps is 1700 here and 1600 on line 2"),
+            ("carries,1600", "carries,2.000", "could be 2000 or 2"),
+            ("0.29,g0_29", "0.28,g0_28", "line 5: 0.28 is also on line 4"),
+            ("1598,0.28", "1598,0.1e9", "line 5: same_as is 0.1e9"),
+            ("1598,0.28", "1598,2.00E+08", "no id in this file fits"),
+            ("proof,", "", "line 1: the header lacks these columns of a census: proof"),
+        ] {
+            let refusal = read(&CENSUS.replacen(from, to, 1)).unwrap_err();
+            assert!(refusal.contains(message), "{refusal}");
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Saved values, to resume or deepen a run. `docs/formats.md` gives the layout.
+//!
+//! The file holds games and their computed values, and nothing else: verdicts are made anew, and any back end or
+//! window can go on from it.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, Write};
+use std::path::Path;
+
+use crate::engine::{Class, Store, with_cells};
+use crate::store::atomic::AtomicFile;
+use crate::{Error, Game, Result, Values};
+
+const MAGIC: &[u8; 16] = b"saltus values\r\n\x1a";
+const VERSION: u32 = 1;
+
+/// A checkpoint file, which need not exist yet.
+pub struct Checkpoint(AtomicFile);
+
+impl Checkpoint {
+    /// Checks that `path` can be saved to.
+    pub fn open(path: &Path) -> Result<Checkpoint> {
+        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) || path == Path::new("-") {
+            return Err(Error::Input(format!("cannot use {} as a checkpoint: it is not a file", path.display())));
+        }
+        AtomicFile::check(path).map(Checkpoint)
+    }
+
+    /// The saved classes, or `None` if there is no file. Refuses a file that is damaged or holds other games.
+    pub fn load(&self, games: &[Game]) -> Result<Option<Vec<Class>>> {
+        let path = self.0.path();
+        let refuse = |cause: &dyn std::fmt::Display| {
+            Error::Input(format!("cannot resume from {}: {cause}; the file is left as it is", path.display()))
+        };
+        let classes = match File::open(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            file => file.and_then(read).map_err(|error| refuse(&error))?,
+        };
+        let mut saved: Vec<&Game> = classes.iter().flat_map(|class| &class.games).collect();
+        let mut wanted: Vec<&Game> = games.iter().collect();
+        saved.sort();
+        wanted.sort();
+        wanted.dedup();
+        if saved == wanted {
+            return Ok(Some(classes));
+        }
+        let lacked = wanted.iter().find(|game| saved.binary_search(game).is_err());
+        let extra = saved.iter().find(|game| wanted.binary_search(game).is_err());
+        Err(refuse(&match (lacked, extra) {
+            (Some(game), _) => format!("it belongs to a run of other codes, without {game}"),
+            (_, Some(game)) => format!("it belongs to a run of other codes, with {game} among them"),
+            _ => "it holds a code twice".into(),
+        }))
+    }
+
+    /// Replaces the file, whole or not at all.
+    pub fn save<'a>(&self, classes: impl IntoIterator<Item = &'a Class>) -> Result<()> {
+        let classes = Vec::from_iter(classes);
+        self.0.write(|out| {
+            let mut sum = crc32fast::Hasher::new();
+            let mut put = |bytes: &[u8]| {
+                sum.update(bytes);
+                out.write_all(bytes)
+            };
+            put(MAGIC)?;
+            put(&VERSION.to_le_bytes())?;
+            put(&(classes.len() as u64).to_le_bytes())?;
+            for class in classes {
+                let ids = class.games.iter().map(Game::id).collect::<Vec<_>>().join(" ");
+                put(&(ids.len() as u64).to_le_bytes())?;
+                put(ids.as_bytes())?;
+                with_cells!(&class.values.0, cells => {
+                    put(&[width_of(cells)])?;
+                    put(&(cells.len() as u64).to_le_bytes())?;
+                    for chunk in cells.chunks(1 << 16) {
+                        put(bytemuck::cast_slice(&chunk.iter().map(|cell| cell.to_le()).collect::<Vec<_>>()))?;
+                    }
+                });
+            }
+            Ok(out.write_all(&sum.finalize().to_le_bytes())?)
+        })
+    }
+}
+
+fn width_of<T>(_: &[T]) -> u8 {
+    size_of::<T>() as u8
+}
+
+fn damaged(cause: &str) -> io::Error {
+    io::Error::other(format!("it is damaged ({cause})"))
+}
+
+fn take<const N: usize>(input: &mut impl Read) -> io::Result<[u8; N]> {
+    let mut bytes = [0; N];
+    input.read_exact(&mut bytes).map_err(|error| match error.kind() {
+        io::ErrorKind::UnexpectedEof => damaged("it ends early"),
+        _ => error,
+    })?;
+    Ok(bytes)
+}
+
+fn read(file: File) -> io::Result<Vec<Class>> {
+    let (length, mut input) = (file.metadata()?.len(), BufReader::new(file));
+    if take(&mut input).ok().as_ref() != Some(MAGIC) {
+        return Err(io::Error::other(if length == 0 { "it is empty" } else { "it is not a saltus checkpoint" }));
+    }
+    let version = u32::from_le_bytes(take(&mut input)?);
+    if version != VERSION {
+        return Err(io::Error::other(format!("it has format {version}, and this saltus reads format {VERSION}")));
+    }
+    let header = input.stream_position()?;
+    verify(&mut input, length)?;
+    input.seek(io::SeekFrom::Start(header))?;
+    let mut body = input.take((length - 4).saturating_sub(header));
+    let classes =
+        (0..u64::from_le_bytes(take(&mut body)?)).map(|_| read_class(&mut body)).collect::<io::Result<_>>()?;
+    if body.limit() == 0 { Ok(classes) } else { Err(damaged("it goes on past its last class")) }
+}
+
+/// Compares the last four bytes with the checksum of the others.
+fn verify(input: &mut BufReader<File>, length: u64) -> io::Result<()> {
+    struct Summer(crc32fast::Hasher);
+    impl Write for Summer {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0.update(bytes);
+            Ok(bytes.len())
+        }
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut sum = Summer(crc32fast::Hasher::new());
+    input.rewind()?;
+    io::copy(&mut input.take(length - 4), &mut sum)?;
+    if take(input)? == sum.0.finalize().to_le_bytes() { Ok(()) } else { Err(damaged("its checksum does not match")) }
+}
+
+fn read_class(body: &mut io::Take<impl Read>) -> io::Result<Class> {
+    let ids = String::from_utf8(read_cells(body, u8::from_le)?).map_err(|_| damaged("a code is not text"))?;
+    let games = ids.split(' ').map(str::parse).collect::<Result<Vec<Game>>>();
+    let games = games.map_err(|error| damaged(&error.to_string()))?;
+    let values = Values(match take(body)? {
+        [1] => Store::U8(read_cells(body, u8::from_le)?),
+        [2] => Store::U16(read_cells(body, u16::from_le)?),
+        [4] => Store::U32(read_cells(body, u32::from_le)?),
+        _ => return Err(damaged("its values have no known width")),
+    });
+    // The engines size their tables by these bounds.
+    let per_counter = if games.iter().any(|game| game.digit(0) == 0) { 1 } else { 2 };
+    if values.iter().enumerate().any(|(heap, value)| value as usize > per_counter * heap) {
+        return Err(damaged("a value is too large for its heap"));
+    }
+    Ok(Class { games, values })
+}
+
+/// A count, then that many little-endian integers.
+fn read_cells<T: bytemuck::Pod>(body: &mut io::Take<impl Read>, from_le: fn(T) -> T) -> io::Result<Vec<T>> {
+    let count = u64::from_le_bytes(take(body)?);
+    if count > body.limit() / size_of::<T>() as u64 {
+        return Err(damaged("it ends early"));
+    }
+    let mut cells = vec![T::zeroed(); count as usize];
+    body.read_exact(bytemuck::cast_slice_mut(&mut cells))?;
+    cells.iter_mut().for_each(|cell| *cell = from_le(*cell));
+    Ok(cells)
+}

@@ -1,0 +1,14 @@
+//! Files: checkpoints, census rows and lists of codes, written whole and read as people save them.
+
+pub mod atomic;
+mod cell;
+mod census;
+pub mod checkpoint;
+mod codes;
+pub mod row;
+mod same_as;
+mod table;
+mod text;
+
+pub use census::{CensusFile, Origin, read_census};
+pub use codes::read_codes;

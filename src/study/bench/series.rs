@@ -1,0 +1,138 @@
+//! One back end's measurements, the power law that fits them, and the files they go to.
+
+use std::io::Write;
+
+use sysinfo::{CpuRefreshKind, RefreshKind, System};
+
+use crate::Result;
+use crate::render::plot::{Curve, Scene, log_log};
+
+/// The exponent is fitted to this many of the deepest windows, since fixed costs hide it in the small ones.
+const FITTED: usize = 4;
+
+/// One timed census.
+#[derive(Clone, Copy, Debug)]
+pub struct Rung {
+    /// The window.
+    pub heaps: usize,
+    /// The wall time.
+    pub seconds: f64,
+    /// Options enumerated by `direct`; pairs tabled and tiles read by the others.
+    pub steps: u64,
+    /// The time for all 4,095 codes: measured, or scaled from a sample by the exact count of options.
+    pub census_seconds: Option<f64>,
+    /// The heap up to which the values were found equal to another back end's, if any.
+    pub agrees_to: Option<usize>,
+}
+
+/// One back end over a ladder of windows.
+#[derive(Clone, Debug)]
+pub struct Series {
+    /// `direct`, `cpu` or `gpu`.
+    pub backend: &'static str,
+    /// The processor or the adapter.
+    pub hardware: String,
+    /// An adapter that runs on the processor.
+    pub software: bool,
+    /// The processor's threads.
+    pub threads: usize,
+    /// How many codes each rung ran.
+    pub codes: usize,
+    /// Ascending.
+    pub rungs: Vec<Rung>,
+}
+
+impl Series {
+    /// What ran, in a few words.
+    pub fn label(&self) -> String {
+        match (self.backend, self.threads) {
+            ("gpu", _) => format!("{}, {} codes", self.hardware, self.codes),
+            (backend, 1) => format!("{backend}, 1 thread, {} codes", self.codes),
+            (backend, threads) => format!("{backend}, {threads} threads, {} codes", self.codes),
+        }
+    }
+
+    /// The rung of this window.
+    pub fn at(&self, heaps: usize) -> Option<&Rung> {
+        self.rungs.iter().find(|rung| rung.heaps == heaps)
+    }
+
+    /// The rungs that the exponents are fitted to.
+    pub fn fitted(&self) -> &[Rung] {
+        &self.rungs[self.rungs.len().saturating_sub(FITTED)..]
+    }
+
+    /// The exponents of the seconds and of the steps.
+    pub fn exponents(&self) -> Option<[f64; 2]> {
+        let fit = |cost: fn(&Rung) -> f64| exponent(self.fitted().iter().map(|rung| (rung.heaps as f64, cost(rung))));
+        Some([fit(|rung| rung.seconds)?, fit(|rung| rung.steps as f64)?])
+    }
+}
+
+/// The least-squares slope of the points on log-log axes, if they have one.
+pub fn exponent(points: impl Iterator<Item = (f64, f64)>) -> Option<f64> {
+    let logs: Vec<_> = points.map(|(x, y)| (x.ln(), y.ln())).collect();
+    let mean = logs.iter().map(|(x, _)| x).sum::<f64>() / logs.len() as f64;
+    let (rise, run) =
+        logs.iter().fold((0.0, 0.0), |(rise, run), (x, y)| (rise + (x - mean) * y, run + (x - mean).powi(2)));
+    Some(rise / run).filter(|slope: &f64| slope.is_finite())
+}
+
+/// The processor's name.
+pub fn processor() -> String {
+    let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+    let brand = system.ok().and_then(|system| Some(system.cpus().first()?.brand().trim().to_owned()));
+    brand.filter(|brand| !brand.is_empty()).unwrap_or_else(|| format!("unnamed {} processor", std::env::consts::ARCH))
+}
+
+/// One line for each rung.
+pub fn write_csv(all: &[Series], out: impl Write) -> Result<()> {
+    let mut csv = csv::Writer::from_writer(out);
+    let header = "backend,hardware,software,threads,codes,heaps,seconds,steps,census_seconds,agrees_to,\
+        seconds_exponent,steps_exponent";
+    csv.write_record(header.split(','))?;
+    for series in all {
+        let exponent = |which: usize| series.exponents().map(|both| format!("{:.2}", both[which])).unwrap_or_default();
+        for rung in &series.rungs {
+            csv.write_record([
+                series.backend.into(),
+                series.hardware.clone(),
+                series.software.to_string(),
+                series.threads.to_string(),
+                series.codes.to_string(),
+                rung.heaps.to_string(),
+                format!("{:.4}", rung.seconds),
+                rung.steps.to_string(),
+                rung.census_seconds.map(|seconds| format!("{seconds:.4}")).unwrap_or_default(),
+                rung.agrees_to.map(|heap| heap.to_string()).unwrap_or_default(),
+                exponent(0),
+                exponent(1),
+            ])?;
+        }
+    }
+    Ok(csv.flush()?)
+}
+
+/// Seconds against heaps.
+pub fn chart(all: &[Series]) -> Scene {
+    let curve = |series: &Series| {
+        let scaled = if series.backend == "direct" { ", scaled to 4095" } else { "" };
+        let fit = series.exponents().map(|[seconds, _]| format!(": exponent {seconds:.2}")).unwrap_or_default();
+        let points = series.rungs.iter().map(|rung| (rung.heaps as f64, rung.census_seconds.unwrap_or(rung.seconds)));
+        Curve { label: format!("{}{scaled}{fit}", series.label()), points: points.collect() }
+    };
+    let title = format!("The three-digit census without proofs, on {}", processor());
+    log_log(&title, ["heaps", "seconds"], &all.iter().map(curve).collect::<Vec<_>>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_power_law_gives_its_exponent() {
+        let slope = exponent([100.0, 600.0, 1600.0].into_iter().map(|x: f64| (x, 7.0 * x.powf(2.5))));
+        assert!((slope.unwrap() - 2.5).abs() < 1e-9);
+        assert_eq!(exponent([(100.0, 1.0)].into_iter()), None);
+    }
+}

@@ -1,0 +1,6 @@
+//! What findings are used for.
+
+pub mod bench;
+pub mod solve;
+pub mod stats;
+pub mod table;

@@ -1,0 +1,34 @@
+//! The non-trivial solved octal games.
+
+use super::{Cell, Compute, Line, Scope, Section, Table, published};
+use crate::study::stats::Request;
+use crate::{Game, Result};
+
+#[derive(serde::Deserialize)]
+struct Published {
+    code: String,
+    period: u64,
+    preperiod: u64,
+}
+
+/// The table.
+pub fn solved(scope: &Scope, compute: Compute) -> Result<Table> {
+    let rows: Vec<Published> = published(include_str!("published/solved.csv"))?;
+    let games = rows.iter().map(|row| row.code.parse()).collect::<Result<Vec<Game>>>()?;
+    scope.check(&games.iter().collect::<Vec<_>>())?;
+    let mut lines = Vec::new();
+    for (row, game) in rows.iter().zip(games).filter(|(_, game)| scope.shows(game)) {
+        let heaps = scope.reach(&game, u64::MAX);
+        let stats = compute(&Request { game, heaps, mask: None, depth: false })?;
+        let proved = stats.pattern.filter(|_| stats.proved);
+        let cells = vec![
+            Cell::compare("period", row.period, proved.map(|pattern| pattern.period)),
+            Cell::compare("preperiod", row.preperiod, proved.map(|pattern| pattern.preperiod)),
+            Cell::unpublished("status", Some(stats.status())),
+        ];
+        lines.push(Line::of(&stats.game, heaps, cells));
+    }
+    let note = "A period is found from the values alone, and counts only when it is proved. A row stops at its proof, short of `heaps`.";
+    let title = "Achim Flammenkamp's list of non-trivial solved octal games, as of 2026";
+    Ok(Table { title, sections: vec![Section { title: "Games", note, lines }] })
+}
