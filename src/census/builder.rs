@@ -48,13 +48,26 @@ impl Census {
     }
 
     /// What computes the values. The result is the same on each.
-    pub fn backend(self, backend: Backend) -> Census {
-        Census(Job { backend, ..self.0 })
+    pub fn backend(mut self, backend: Backend) -> Census {
+        self.0.hardware.backend = backend;
+        self
     }
 
-    /// Restricts the GPU back end to an adapter whose name contains this text.
+    /// Restricts the GPU back end to one adapter: by its index in `saltus devices`, its PCI id, or part of its name.
     pub fn adapter(self, name: impl Into<String>) -> Census {
-        Census(Job { adapter: Some(name.into()), ..self.0 })
+        self.adapters([name])
+    }
+
+    /// The same for several adapters, which share the work.
+    pub fn adapters(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Census {
+        self.0.hardware.adapters = names.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// The most bytes to use on each adapter. The default suits the adapter.
+    pub fn gpu_memory(mut self, bytes: u64) -> Census {
+        self.0.hardware.gpu_memory = Some(bytes);
+        self
     }
 
     /// How many threads to use. The default, and 0, is as many as rayon has: one for each core.

@@ -26,7 +26,7 @@ pub(super) struct Referee {
     provers: Option<[Prover; 2]>,
     max_period: usize,
     /// The values come from a GPU or a file, so proofs are repeated without them.
-    wary: bool,
+    pub wary: bool,
     proofs: Mutex<HashMap<Game, Proved>>,
 }
 

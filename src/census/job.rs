@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::lockstep::{Board, Lockstep};
 use super::{Outcome, Progress, Shard, classify, memory};
-use crate::engine::{Backend, Class, Engine, MAX_HEAPS, thread_pool};
+use crate::engine::{Backend, Class, Crew, Hardware, MAX_HEAPS, thread_pool};
 use crate::{Budget, Error, Game, Result};
 
 /// A census with all its settings in the open. [`super::Census`] documents most of them.
@@ -19,8 +19,7 @@ pub struct Job {
     pub heaps: usize,
     pub max_period: Option<usize>,
     pub budget: Option<Budget>,
-    pub backend: Backend,
-    pub adapter: Option<String>,
+    pub hardware: Hardware,
     pub threads: usize,
     pub memory: Option<u64>,
     pub checkpoint: Option<PathBuf>,
@@ -41,8 +40,7 @@ impl Job {
             heaps: 1600,
             max_period: None,
             budget: Some(Budget::default()),
-            backend: Backend::Auto,
-            adapter: None,
+            hardware: Backend::Auto.into(),
             threads: 0,
             memory: None,
             checkpoint: None,
@@ -57,32 +55,28 @@ impl Job {
 
     /// Computes and classifies.
     pub fn run(&self, progress: impl FnMut(Progress) -> ControlFlow<()>) -> Result<Outcome> {
-        self.run_on(&*self.engine()?, progress)
+        self.run_on(&mut self.hardware.crew(&self.games)?, progress)
     }
 
-    /// The same on a given engine, whatever `backend` says.
-    pub fn run_on(&self, engine: &dyn Engine, progress: impl FnMut(Progress) -> ControlFlow<()>) -> Result<Outcome> {
+    /// The same on a given crew, whatever `hardware` says.
+    pub fn run_on(&self, crew: &mut Crew, progress: impl FnMut(Progress) -> ControlFlow<()>) -> Result<Outcome> {
         self.supervise(progress, |board| {
-            let mut lockstep = Lockstep::start(self, engine, board)?;
+            let mut lockstep = Lockstep::start(self, crew, board)?;
             let classes = lockstep.finish()?;
             let (rows, proofs) = classify::rows(self, &classes, &lockstep.referee, board)?;
             let shard = self.shard.map(|shard| shard.tag(self));
-            Ok(Outcome { rows, proofs, classes, shard, backend: engine.name(), steps: board.monitor.steps() })
+            Ok(Outcome { rows, proofs, classes, shard, backend: crew.name(), steps: board.monitor.counts().steps })
         })
     }
 
     /// Computes the values alone. Proofs still save the work on games that settle early.
     pub fn values(&self, progress: impl FnMut(Progress) -> ControlFlow<()>) -> Result<Vec<Class>> {
-        let engine = self.engine()?;
-        self.supervise(progress, |board| Lockstep::start(self, &*engine, board)?.finish())
+        let mut crew = self.hardware.crew(&self.games)?;
+        self.supervise(progress, |board| Lockstep::start(self, &mut crew, board)?.finish())
     }
 
     pub(super) fn allowance(&self) -> u64 {
         self.memory.unwrap_or_else(memory::default_allowance)
-    }
-
-    fn engine(&self) -> Result<Box<dyn Engine>> {
-        self.backend.open(&self.games, self.heaps, self.adapter.as_deref())
     }
 
     /// Runs `work` on other threads, so that `progress` keeps time and need not be shareable.

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::classify::Referee;
 use super::{Job, memory};
-use crate::engine::{Class, Engine, Monitor, regroup};
+use crate::engine::{Class, Crew, Goal, Monitor, regroup};
 use crate::store::checkpoint::Checkpoint;
 use crate::{Error, Proved, Result};
 
@@ -61,7 +61,7 @@ impl Board {
 
 pub(super) struct Lockstep<'a> {
     job: &'a Job,
-    engine: &'a dyn Engine,
+    crew: &'a mut Crew,
     board: &'a Board,
     checkpoint: Option<Checkpoint>,
     live: Vec<Class>,
@@ -72,16 +72,16 @@ pub(super) struct Lockstep<'a> {
 
 impl<'a> Lockstep<'a> {
     /// From the checkpoint if there is one, else from nothing.
-    pub fn start(job: &'a Job, engine: &'a dyn Engine, board: &'a Board) -> Result<Self> {
+    pub fn start(job: &'a Job, crew: &'a mut Crew, board: &'a Board) -> Result<Self> {
         let checkpoint = job.checkpoint.as_deref().map(Checkpoint::open).transpose()?;
         let games = match job.shard {
             Some(shard) => shard.games(job)?,
             None => job.games.clone(),
         };
         let saved = checkpoint.as_ref().map(|file| file.load(&games)).transpose()?.flatten();
-        let referee = Referee::new(job, engine.is_sampled() || saved.is_some());
+        let referee = Referee::new(job, crew.is_sampled() || saved.is_some());
         let live = saved.unwrap_or_else(|| Vec::from_iter((!games.is_empty()).then(|| Class::new(games))));
-        let lockstep = Lockstep { job, engine, board, checkpoint, live, retired: Vec::new(), referee };
+        let lockstep = Lockstep { job, crew, board, checkpoint, live, retired: Vec::new(), referee };
         lockstep.schedule_save();
         Ok(lockstep)
     }
@@ -116,9 +116,9 @@ impl<'a> Lockstep<'a> {
         self.advance(stage, allowance)?;
         self.retire()?;
         let retired = self.retired.iter().map(|(class, _)| class);
-        let spare = memory::spare(self.engine, &self.live, retired, heaps, allowance)?;
+        let spare = memory::spare(self.crew, &self.live, retired, heaps, allowance)?;
         while stage < heaps && !self.live.is_empty() {
-            // Each stage rebuilds the tables of three-heap games, so those take longer strides.
+            // A stage may rebuild the tables of three-heap games, so those take longer strides.
             let stride = if self.live.iter().any(|class| class.most_parts() == 3) { 4 } else { 2 };
             stage = if self.job.budget.is_some() && stage * stride <= heaps / 3 * 2 { stage * stride } else { heaps };
             self.advance(stage, spare)?;
@@ -131,7 +131,8 @@ impl<'a> Lockstep<'a> {
         let monitor = &self.board.monitor;
         while self.live.iter().any(|class| !class.reaches(stage)) {
             self.announce(stage);
-            self.engine.advance(&mut self.live, stage, memory, monitor)?;
+            self.crew.advance(&mut self.live, Goal { stage, last: self.job.heaps }, memory, monitor)?;
+            self.referee.wary |= self.crew.is_sampled();
             if monitor.is_cancelled() {
                 return Err(Error::Cancelled);
             }
@@ -156,9 +157,8 @@ impl<'a> Lockstep<'a> {
     }
 
     fn retire(&mut self) -> Result<()> {
-        let settle = |class: &Class| {
-            if class.reaches(self.job.heaps) { Ok(None) } else { self.referee.settle(class, &self.board.monitor) }
-        };
+        let (heaps, referee, monitor) = (self.job.heaps, &self.referee, &self.board.monitor);
+        let settle = |class: &Class| if class.reaches(heaps) { Ok(None) } else { referee.settle(class, monitor) };
         let proofs = self.live.par_iter().map(settle).collect::<Result<Vec<_>>>()?;
         for (class, proof) in std::mem::take(&mut self.live).into_iter().zip(proofs) {
             match proof {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use bytesize::ByteSize;
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-use crate::engine::{Class, Cpu, Engine, Monitor};
+use crate::engine::{Class, Crew, Goal, Monitor};
 use crate::{Error, Result};
 
 /// A class is computed this far before it is judged too large, since early growth often levels off.
@@ -37,7 +37,7 @@ pub fn ensure(needed: u64, allowance: u64) -> Result<()> {
 
 /// The bytes left for the engine once the values are stored, or a refusal if some class would not fit them.
 pub(super) fn spare<'a>(
-    engine: &dyn Engine,
+    crew: &Crew,
     live: &'a [Class],
     retired: impl Iterator<Item = &'a Class>,
     heaps: usize,
@@ -47,19 +47,13 @@ pub(super) fn spare<'a>(
     // Detection keeps a count for each period.
     let stored = stored + heaps as u64;
     let mut neediest: Vec<&Class> = live.iter().filter(|class| !class.reaches(heaps)).collect();
-    neediest.sort_by_cached_key(|class| Reverse(engine.needs(class, heaps)));
+    neediest.sort_by_cached_key(|class| Reverse(crew.needs(class, heaps)));
     ensure(stored, allowance)?;
-    let room = (allowance - stored).min(engine.ceiling());
-    for class in neediest.into_iter().take_while(|class| engine.needs(class, heaps) > room) {
+    let room = allowance - stored;
+    for class in neediest.into_iter().take_while(|class| crew.needs(class, heaps) > room) {
         let mut further = vec![class.clone()];
-        Cpu.advance(&mut further, SECOND_LOOK.min(heaps), allowance, &Monitor::default())?;
-        let needed = further.iter().map(|class| engine.needs(class, heaps)).max().unwrap_or(0);
-        if needed > engine.ceiling() {
-            let (game, needed, limit) = (&class.games[0], ByteSize(needed), ByteSize(engine.ceiling()));
-            return Err(Error::Input(format!(
-                "{game} needs about {needed} at {heaps} heaps, and the adapter binds at most {limit}; use --backend cpu"
-            )));
-        }
+        Crew::cpu().advance(&mut further, Goal::only(SECOND_LOOK.min(heaps)), allowance, &Monitor::default())?;
+        let needed = further.iter().map(|class| crew.needs(class, heaps)).max().unwrap_or(0);
         ensure(stored + needed, allowance)?;
     }
     Ok(allowance - stored)

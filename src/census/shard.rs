@@ -9,7 +9,7 @@ use std::str::FromStr;
 
 use super::Job;
 use super::lockstep::FIRST_STAGE;
-use crate::engine::{Class, Cpu, Engine, Monitor};
+use crate::engine::{Class, Crew, Goal, Monitor};
 use crate::pattern::detect;
 use crate::{Game, Result};
 
@@ -40,7 +40,12 @@ impl Shard {
     /// This shard's games, in digit order: the dearest class left always goes to the lightest shard.
     pub(super) fn games(self, job: &Job) -> Result<Vec<Game>> {
         let mut classes = Vec::from_iter((!job.games.is_empty()).then(|| Class::new(job.games.clone())));
-        Cpu.advance(&mut classes, FIRST_STAGE.min(job.heaps), job.allowance(), &Monitor::default())?;
+        Crew::cpu().advance(
+            &mut classes,
+            Goal::only(FIRST_STAGE.min(job.heaps)),
+            job.allowance(),
+            &Monitor::default(),
+        )?;
         classes.sort_by_cached_key(|class| Reverse(cost(class, job)));
         let mut loads: BinaryHeap<_> = (1..=self.count).map(|index| Reverse((0, index))).collect();
         let mut games = Vec::new();

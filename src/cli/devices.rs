@@ -24,22 +24,22 @@ pub fn run(args: Args) -> Result<Status> {
 
 #[cfg(feature = "gpu")]
 fn list(out: &mut dyn Write) -> std::io::Result<()> {
-    use saltus::internal::engine::gpu::{Adapter, PAYING_WORK, automatic};
+    use saltus::internal::engine::OPENING;
+    use saltus::internal::engine::gpu::Adapter;
 
     let adapters = Adapter::all();
     for adapter in &adapters {
-        let limit = bytesize::ByteSize(adapter.binding_limit());
-        writeln!(out, "{adapter}\n    driver {}; buffers up to {limit}", adapter.driver())?;
+        let (limit, pci) = (bytesize::ByteSize(adapter.binding_limit()), adapter.pci_ids().join(" at "));
+        writeln!(out, "{adapter}\n    index {}; PCI id {pci}", adapter.index)?;
+        writeln!(out, "    driver {}; buffers up to {limit}", adapter.driver())?;
     }
     match adapters.first() {
         Some(best) => writeln!(out, "gpu picks {best}.")?,
         None => writeln!(out, "No adapter was found.")?,
     }
-    match automatic(&adapters) {
-        Some(card) => {
-            writeln!(out, "auto picks {card} once three-heap codes × heaps² reach {PAYING_WORK:e}, else cpu.")
-        }
-        None => writeln!(out, "auto picks cpu: there is no discrete GPU."),
+    match Vec::from_iter(Adapter::automatic(&adapters).iter().map(Adapter::to_string)).join(" and ") {
+        cards if cards.is_empty() => writeln!(out, "auto picks cpu: there is no hardware GPU."),
+        cards => writeln!(out, "auto picks cpu, and adds {cards} to a job of over {} s.", OPENING.as_secs()),
     }
 }
 

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use saltus::internal::census::{Job, memory};
-use saltus::internal::engine::thread_pool;
+use saltus::internal::engine::{Hardware, thread_pool};
 use saltus::{Backend, Game, Progress, Result};
 
 use super::progress::Bar;
-use super::{args, interrupt};
+use super::{args, interrupt, tell};
 
 const MAX_THREADS: u64 = 1024;
 
@@ -41,23 +41,26 @@ impl Limits {
     }
 }
 
-/// `--backend` and `--adapter`, with the limits.
+/// `--backend` and the adapters, with the limits.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Resources")]
 pub struct Resources {
     /// What computes the values
     #[arg(long, value_enum, default_value = "auto")]
     backend: BackendName,
-    /// Use the adapter whose name contains this text; see `saltus devices`
+    /// Use this adapter of `saltus devices`: its index, its PCI id or part of its name; may be repeated
     #[arg(long, value_name = "NAME")]
-    adapter: Option<String>,
+    adapter: Vec<String>,
+    /// The most memory to use on each adapter [default: most of what it has free]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    gpu_memory: Option<u64>,
     #[command(flatten)]
     limits: Limits,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum BackendName {
-    /// A hardware GPU where it should pay, else cpu
+    /// The cores, joined in a long job by every hardware GPU
     Auto,
     /// Compute shaders on any adapter, a software one too
     Gpu,
@@ -76,7 +79,9 @@ impl Resources {
             BackendName::Cpu => Backend::Cpu,
             BackendName::Direct => Backend::Direct,
         };
-        Job { backend, adapter: self.adapter.clone(), ..self.limits.job(games, heaps) }
+        let warn = |warning: &str| tell(format_args!("warning: {warning}"));
+        let hardware = Hardware { backend, adapters: self.adapter.clone(), gpu_memory: self.gpu_memory, warn };
+        Job { hardware, ..self.limits.job(games, heaps) }
     }
 }
 

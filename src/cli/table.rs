@@ -83,7 +83,7 @@ pub fn run(args: Args) -> Result<Status> {
     };
     let classify = &mut |job: Job| {
         let Job { threads, memory, .. } = args.limits.job([], 0);
-        Job { threads, memory, backend: Backend::Cpu, ..job }.run(watcher())
+        Job { threads, memory, hardware: Backend::Cpu.into(), ..job }.run(watcher())
     };
     let scope = Scope { heaps: args.heaps, full: args.full, only: args.only };
     let table = match name {

@@ -1,15 +1,15 @@
-//! Choosing an engine.
+//! Choosing the workers of a run.
 
+use super::Crew;
 #[cfg(feature = "gpu")]
-use super::gpu::choose;
-use super::{Cpu, Direct, Engine};
+use super::gpu::enlist;
 use crate::{Error, Game, Result};
 
 /// What computes the values. All give the same ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Backend {
-    /// A hardware GPU where it should pay, else [`Backend::Cpu`]. Never a software adapter.
+    /// The cores, joined in a long job by every hardware GPU, or else by the adapters that are named.
     #[default]
     Auto,
     /// Compute shaders on any adapter, a software one too. It runs finite codes only, and needs the `gpu` feature.
@@ -20,30 +20,49 @@ pub enum Backend {
     Direct,
 }
 
-impl Backend {
-    /// The engine for a job, or the reason why this back end cannot run it.
-    pub(crate) fn open(self, games: &[Game], heaps: usize, adapter: Option<&str>) -> Result<Box<dyn Engine>> {
-        match (self, adapter) {
-            (Backend::Cpu | Backend::Direct, Some(_)) => {
-                Err(Error::Input("--adapter applies only to the gpu and auto back ends".into()))
-            }
-            (Backend::Cpu, None) => Ok(Box::new(Cpu)),
-            (Backend::Direct, None) => Ok(Box::new(Direct)),
-            (Backend::Gpu, _) => choose::open(games, adapter),
-            (Backend::Auto, _) => choose::open_if_it_pays(games, heaps, adapter),
+/// What a run may compute on.
+#[derive(Clone, Debug)]
+pub struct Hardware {
+    /// The kind of worker.
+    pub backend: Backend,
+    /// Adapters by index, PCI id or part of their name. With none, the back end chooses.
+    pub adapters: Vec<String>,
+    /// The most bytes to use on each adapter, if not the default that suits it.
+    pub gpu_memory: Option<u64>,
+    /// Told of an adapter that fails while the run goes on.
+    pub warn: fn(&str),
+}
+
+impl From<Backend> for Hardware {
+    fn from(backend: Backend) -> Hardware {
+        Hardware { backend, adapters: Vec::new(), gpu_memory: None, warn: |_| {} }
+    }
+}
+
+impl Hardware {
+    /// The workers for `games`, or the reason why this back end cannot run them.
+    pub fn crew(&self, games: &[Game]) -> Result<Crew> {
+        let misplaced = |flag: &str| Err(Error::Input(format!("{flag} applies only to the gpu and auto back ends")));
+        match self.backend {
+            Backend::Gpu => enlist::cards_alone(self, games),
+            Backend::Auto => enlist::cards_and_cores(self),
+            _ if !self.adapters.is_empty() => misplaced("--adapter"),
+            _ if self.gpu_memory.is_some() => misplaced("--gpu-memory"),
+            Backend::Cpu => Ok(Crew::cpu()),
+            Backend::Direct => Ok(Crew::direct()),
         }
     }
 }
 
 #[cfg(not(feature = "gpu"))]
-mod choose {
-    use super::{Cpu, Engine, Error, Game, Result};
+mod enlist {
+    use super::{Crew, Error, Game, Hardware, Result};
 
-    pub fn open(_: &[Game], _: Option<&str>) -> Result<Box<dyn Engine>> {
+    pub fn cards_alone(_: &Hardware, _: &[Game]) -> Result<Crew> {
         Err(Error::Input("this saltus was built without the gpu feature; use --backend cpu".into()))
     }
 
-    pub fn open_if_it_pays(games: &[Game], _: usize, adapter: Option<&str>) -> Result<Box<dyn Engine>> {
-        if adapter.is_some() { open(games, adapter) } else { Ok(Box::new(Cpu)) }
+    pub fn cards_and_cores(hardware: &Hardware) -> Result<Crew> {
+        if hardware.adapters.is_empty() { Ok(Crew::cpu()) } else { cards_alone(hardware, &[]) }
     }
 }

@@ -12,6 +12,16 @@ pub struct Monitor {
     /// The bits of an `f64`: the sum over classes of the square of the heaps reached.
     area: AtomicU64,
     steps: AtomicU64,
+    table_bytes: AtomicU64,
+}
+
+/// Work as the engines count it, which is the same on every machine.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counts {
+    /// Options enumerated, pairs tabled or tiles read.
+    pub steps: u64,
+    /// What the searches read from the tables of rests.
+    pub table_bytes: u64,
 }
 
 impl Monitor {
@@ -51,27 +61,28 @@ impl Monitor {
         f64::from_bits(self.area.load(Relaxed))
     }
 
-    /// Adds to the count of options enumerated, pairs tabled or tiles read.
-    pub fn count(&self, steps: u64) {
-        self.steps.fetch_add(steps, Relaxed);
+    /// Adds to the work done.
+    pub fn count(&self, counts: Counts) {
+        self.steps.fetch_add(counts.steps, Relaxed);
+        self.table_bytes.fetch_add(counts.table_bytes, Relaxed);
     }
 
     /// All that [`Monitor::count`] was told.
-    pub fn steps(&self) -> u64 {
-        self.steps.load(Relaxed)
+    pub fn counts(&self) -> Counts {
+        Counts { steps: self.steps.load(Relaxed), table_bytes: self.table_bytes.load(Relaxed) }
     }
 }
 
-/// The right of one computation to go on. Pausing loses its tables, so they first earn what they cost to build.
-pub(super) struct Lease<'a> {
+/// When a computation stops for a pause. That may lose its tables, so they first earn what they cost to build.
+pub(super) struct PauseRule<'a> {
     monitor: &'a Monitor,
     began: Instant,
     set_up: OnceLock<Duration>,
 }
 
-impl<'a> Lease<'a> {
+impl<'a> PauseRule<'a> {
     pub fn new(monitor: &'a Monitor) -> Self {
-        Lease { monitor, began: Instant::now(), set_up: OnceLock::new() }
+        PauseRule { monitor, began: Instant::now(), set_up: OnceLock::new() }
     }
 
     /// `progressed` says whether there are new values since the last call.

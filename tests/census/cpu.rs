@@ -1,42 +1,58 @@
 //! The `cpu` back end against the direct enumeration.
 
 use rayon::prelude::*;
-use saltus::internal::engine::{Class, Cpu, direct};
+use saltus::internal::engine::{Class, Crew, Goal, Monitor, direct};
 use saltus::{Backend, Census, Game};
 
 use crate::support::{advance, assert_direct, compute, csv, games, random_games};
 
 #[test]
 fn every_three_digit_code() {
-    assert_direct(&compute(&Cpu, &Game::hexadecimal(3).unwrap(), 200));
+    assert_direct(&compute(&mut Crew::cpu(), &Game::hexadecimal(3).unwrap(), 200));
 }
 
 #[test]
 fn random_codes() {
-    assert_direct(&compute(&Cpu, &random_games(1, 150, 6), 330));
-    assert_direct(&compute(&Cpu, &random_games(2, 30, 30), 260));
-    assert_direct(&compute(&Cpu, &random_games(3, 30, 64), 260));
+    assert_direct(&compute(&mut Crew::cpu(), &random_games(1, 150, 6), 330));
+    assert_direct(&compute(&mut Crew::cpu(), &random_games(2, 30, 30), 260));
+    assert_direct(&compute(&mut Crew::cpu(), &random_games(3, 30, 64), 260));
 }
 
 /// The tables leave out what the last heap cannot need, and are rebuilt on each call.
 #[test]
 fn every_stop_and_restart() {
     let all = random_games(4, 25, 8);
-    let whole = compute(&Cpu, &all, 150);
+    let whole = compute(&mut Crew::cpu(), &all, 150);
     assert_direct(&whole);
     let mut classes = vec![Class::new(all.clone())];
     for heaps in 0..=150 {
-        classes = advance(&Cpu, classes, heaps);
-        assert_eq!(classes, compute(&Cpu, &all, heaps), "{heaps}");
+        classes = advance(&mut Crew::cpu(), classes, heaps);
+        assert_eq!(classes, compute(&mut Crew::cpu(), &all, heaps), "{heaps}");
     }
     assert_eq!(classes, whole);
+}
+
+/// Kept tables, with room for all, for some and for none.
+#[test]
+fn tables_serve_from_stage_to_stage() {
+    let all = random_games(5, 25, 30);
+    let (whole, mut steps) = (compute(&mut Crew::cpu(), &all, 900), Vec::new());
+    for memory in [u64::MAX, 1 << 20, 0] {
+        let (mut crew, mut classes, monitor) = (Crew::cpu(), vec![Class::new(all.clone())], Monitor::default());
+        for stage in (0..=900).step_by(60) {
+            crew.advance(&mut classes, Goal { stage, last: 900 }, memory, &monitor).unwrap();
+        }
+        assert_eq!(classes, whole, "{memory}");
+        steps.push(monitor.counts().steps);
+    }
+    assert!(steps[0] < steps[1] && steps[1] < steps[2], "{steps:?}");
 }
 
 /// Too deep to enumerate whole. The drops, where a low value has no witness at all, are the hard heaps.
 #[test]
 fn deep_values_obey_the_mex_rule() {
     let all = games("0.01b 0.1e9 0.3c8 0.395 0.568 0.768 0.7d4 0.7f8 0.83c 0.bf9 4.18 8.03 c.5");
-    compute(&Cpu, &all, 5000).par_iter().for_each(|class| {
+    compute(&mut Crew::cpu(), &all, 5000).par_iter().for_each(|class| {
         let g = class.values.to_vec();
         let drops = (2500..=5000).rev().filter(|&heap| g[heap] < g[heap - 1] / 4 * 3).take(15);
         for heap in drops.chain((2500..=5000).step_by(125)) {
@@ -48,7 +64,7 @@ fn deep_values_obey_the_mex_rule() {
 #[test]
 fn values_pass_sixteen_bits() {
     let all = games("0.7d4");
-    let g = compute(&Cpu, &all, 67_500)[0].values.to_vec();
+    let g = compute(&mut Crew::cpu(), &all, 67_500)[0].values.to_vec();
     let first = g.iter().position(|&value| value > 0xffff).unwrap();
     for heap in [first, 67_500] {
         assert_eq!(g[heap], direct::next(&all[0], &g[..heap]), "{heap}");

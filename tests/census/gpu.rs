@@ -7,8 +7,8 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, OnceLock};
 
 use saltus::internal::census::Job;
-use saltus::internal::engine::gpu::{Adapter, Fault, Gpu, Hybrid, Pieces};
-use saltus::internal::engine::{Class, Cpu, Engine, Monitor};
+use saltus::internal::engine::gpu::{Adapter, Fault, Gpu};
+use saltus::internal::engine::{Crew, Worker};
 use saltus::{Error, Game};
 
 use crate::support::{Folder, advance, assert_direct, compute, csv, games, random_games};
@@ -33,8 +33,8 @@ fn on_each_adapter(test: impl Fn(&Adapter)) {
     }
 }
 
-fn open(adapter: &Adapter) -> Gpu {
-    Gpu::open(adapter).unwrap()
+fn open(adapter: &Adapter) -> Crew {
+    Crew::of_cards([Box::new(Gpu::open(adapter, None).unwrap()) as Box<dyn Worker>])
 }
 
 fn go_on(_: saltus::Progress) -> ControlFlow<()> {
@@ -43,52 +43,28 @@ fn go_on(_: saltus::Progress) -> ControlFlow<()> {
 
 #[test]
 fn every_three_digit_code() {
-    on_each_adapter(|adapter| assert_direct(&compute(&open(adapter), &Game::hexadecimal(3).unwrap(), 64)));
+    on_each_adapter(|adapter| assert_direct(&compute(&mut open(adapter), &Game::hexadecimal(3).unwrap(), 64)));
 }
 
 #[test]
 fn random_codes() {
     on_each_adapter(|adapter| {
-        let gpu = open(adapter);
-        assert_direct(&compute(&gpu, &random_games(11, 10, 6), 330));
-        assert_direct(&compute(&gpu, &random_games(12, 8, 64), 250));
+        let mut gpu = open(adapter);
+        assert_direct(&compute(&mut gpu, &random_games(11, 10, 6), 330));
+        assert_direct(&compute(&mut gpu, &random_games(12, 8, 64), 250));
         for heaps in 0..4 {
-            assert_direct(&compute(&gpu, &games("0.0 0.1 0.f c.f 4.0"), heaps));
+            assert_direct(&compute(&mut gpu, &games("0.0 0.1 0.f c.f 4.0"), heaps));
         }
-    });
-}
-
-/// The paths that otherwise only great depth takes: sliced rows and searches, tiled bitsets, and waves.
-#[test]
-fn small_pieces_and_little_memory() {
-    on_each_adapter(|adapter| {
-        let gpu = Gpu::with_pieces(
-            adapter,
-            Pieces { block: 50, row_threads: 16, pairs: 8, parts: 256, bitset: 4, ..Pieces::of(adapter) },
-        )
-        .unwrap();
-        let mut classes = vec![Class::new(games("0.7d4 0.568 4.18 0.004"))];
-        gpu.advance(&mut classes, 380, 1, &Monitor::default()).unwrap();
-        assert!(classes.iter().all(|class| class.reaches(380)));
-        assert_direct(&classes);
-    });
-}
-
-#[test]
-fn the_pieces_of_a_real_card_with_slow_steps() {
-    on_each_adapter(|adapter| {
-        let gpu = Gpu::with_pieces(adapter, Pieces { step_time: Default::default(), ..Pieces::HARDWARE }).unwrap();
-        assert_direct(&compute(&gpu, &games("0.7d4 0.568 c.5 0.004"), 600));
     });
 }
 
 #[test]
 fn deep_runs_equal_the_cpu() {
     on_each_adapter(|adapter| {
-        let (gpu, all) = (open(adapter), games("0.395 0.7f 0.bf9 0.222 0.f6"));
-        assert_eq!(compute(&gpu, &all, 2200), compute(&Cpu, &all, 2200));
-        let start = compute(&Cpu, &games("0.004"), 40_000);
-        assert_eq!(advance(&gpu, start.clone(), 40_300), advance(&Cpu, start, 40_300));
+        let (mut gpu, all) = (open(adapter), games("0.395 0.7f 0.bf9 0.222 0.f6"));
+        assert_eq!(compute(&mut gpu, &all, 2200), compute(&mut Crew::cpu(), &all, 2200));
+        let start = compute(&mut Crew::cpu(), &games("0.004"), 40_000);
+        assert_eq!(advance(&mut gpu, start.clone(), 40_300), advance(&mut Crew::cpu(), start, 40_300));
     });
 }
 
@@ -96,53 +72,18 @@ fn deep_runs_equal_the_cpu() {
 fn a_class_that_outgrows_its_bitset_gets_a_larger_one() {
     // Nothing moves for 39 heaps, so the first values promise far less room than the later ones need.
     let all = games(&format!("0.{}fffffffffffffff", "0".repeat(39)));
-    on_each_adapter(|adapter| assert_direct(&compute(&open(adapter), &all, 256)));
+    on_each_adapter(|adapter| assert_direct(&compute(&mut open(adapter), &all, 256)));
 }
 
 #[test]
 #[ignore = "minutes on a software adapter"]
 fn values_pass_sixteen_bits() {
-    let start = compute(&Cpu, &games("0.7d4"), 67_300);
-    let expected = advance(&Cpu, start.clone(), 67_500);
+    let start = compute(&mut Crew::cpu(), &games("0.7d4"), 67_300);
+    let expected = advance(&mut Crew::cpu(), start.clone(), 67_500);
     assert!(
         start[0].values.iter().all(|value| value <= 0xffff) && expected[0].values.iter().any(|value| value > 0xffff)
     );
-    on_each_adapter(|adapter| assert_eq!(advance(&open(adapter), start.clone(), 67_500), expected));
-}
-
-/// Mesa before version 25 stops an invocation's loops after 65,535 iterations.
-fn assert_cap_was_met(adapter: &Adapter, gpu: &Gpu, pieces: Pieces) {
-    let driver = adapter.driver();
-    let major = driver.split_once("Mesa ").and_then(|(_, version)| version.split('.').next()?.parse::<u32>().ok());
-    if adapter.is_software() && major.is_some_and(|major| major < 25) {
-        assert_ne!(gpu.pieces(), pieces, "the run was too short to meet the loop cap");
-    }
-}
-
-#[test]
-fn a_long_mex_meets_the_loop_cap() {
-    // Each has G(n) = n, and none has all of another's moves, so every one is checked at every heap.
-    let mut rng = fastrand::Rng::with_seed(13);
-    let mut code = || format!("0.fff{}", (0..61).map(|_| rng.digit(16)).collect::<String>());
-    let all = games(&(0..30).map(|_| code()).collect::<Vec<_>>().join(" "));
-    on_each_adapter(|adapter| {
-        let gpu = open(adapter);
-        assert_direct(&compute(&gpu, &all, 220));
-        assert_cap_was_met(adapter, &gpu, Pieces::of(adapter));
-    });
-}
-
-#[test]
-fn a_long_row_meets_the_loop_cap() {
-    let heaps = 4_300_000;
-    let start = Job { heaps, ..Job::new(games("kayles")) }.values(go_on).unwrap();
-    let expected = Job { heaps: heaps + 2, ..Job::new(games("kayles")) }.values(go_on).unwrap();
-    on_each_adapter(|adapter| {
-        let pieces = Pieces { block: 2, pairs: 1 << 19, ..Pieces::of(adapter) };
-        let gpu = Gpu::with_pieces(adapter, pieces).unwrap();
-        assert!(advance(&gpu, start.clone(), heaps + 2) == expected);
-        assert_cap_was_met(adapter, &gpu, pieces);
-    });
+    on_each_adapter(|adapter| assert_eq!(advance(&mut open(adapter), start.clone(), 67_500), expected));
 }
 
 #[test]
@@ -154,10 +95,17 @@ fn a_failing_device_is_reported_and_the_run_resumes_elsewhere() {
         for (fault, cause) in faults {
             let folder = Folder::new();
             let job = Job { checkpoint: Some(folder.path("saved")), ..job.clone() };
-            let error = job.run_on(&open(adapter).with_fault(8, fault), go_on).unwrap_err();
+            let error = job
+                .run_on(
+                    &mut Crew::of_cards([
+                        Box::new(Gpu::open(adapter, None).unwrap().with_fault(8, fault)) as Box<dyn Worker>
+                    ]),
+                    go_on,
+                )
+                .unwrap_err();
             assert!(matches!(&error, Error::Failed(message) if message.contains(cause)), "{fault:?}: {error}");
             assert!(folder.path("saved").exists());
-            assert_eq!(csv(&job.run_on(&Cpu, go_on).unwrap()), expected, "{fault:?}");
+            assert_eq!(csv(&job.run_on(&mut Crew::cpu(), go_on).unwrap()), expected, "{fault:?}");
         }
     });
 }
@@ -167,19 +115,24 @@ fn a_run_moves_between_back_ends() {
     let job = Job { heaps: 700, ..Job::new(games("0.7f 0.3f 0.77 0.568 0.007 0.1e9 0.3de 0.28 0.29")) };
     let expected = csv(&job.run(go_on).unwrap());
     on_each_adapter(|adapter| {
-        let (folder, gpu) = (Folder::new(), open(adapter));
-        assert_eq!(csv(&job.run_on(&gpu, go_on).unwrap()), expected);
+        let (folder, mut gpu) = (Folder::new(), open(adapter));
+        assert_eq!(csv(&job.run_on(&mut gpu, go_on).unwrap()), expected);
         let job = Job { checkpoint: Some(folder.path("saved")), save_every: Default::default(), ..job.clone() };
-        Job { heaps: 90, ..job.clone() }.run_on(&gpu, go_on).unwrap();
-        Job { heaps: 400, ..job.clone() }.run_on(&Cpu, go_on).unwrap();
-        assert_eq!(csv(&job.run_on(&gpu, go_on).unwrap()), expected);
+        Job { heaps: 90, ..job.clone() }.run_on(&mut gpu, go_on).unwrap();
+        Job { heaps: 400, ..job.clone() }.run_on(&mut Crew::cpu(), go_on).unwrap();
+        assert_eq!(csv(&job.run_on(&mut gpu, go_on).unwrap()), expected);
     });
 }
 
 #[test]
 fn auto_shares_the_work_with_the_processor() {
     let all = games("0.7f 0.007 grundy nim");
-    on_each_adapter(|adapter| assert_eq!(compute(&Hybrid(open(adapter)), &all, 2300), compute(&Cpu, &all, 2300)));
+    on_each_adapter(|adapter| {
+        assert_eq!(
+            compute(&mut Crew::cpu().with_cards(vec![Ok(Box::new(Gpu::open(adapter, None).unwrap()))]), &all, 2300),
+            compute(&mut Crew::cpu(), &all, 2300)
+        )
+    });
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::process::{Command, Output};
 
 use rayon::prelude::*;
-use saltus::internal::engine::{Class, Engine, Monitor, direct};
+use saltus::internal::engine::{Class, Crew, Goal, Monitor, direct};
 use saltus::{Game, Outcome};
 
 pub fn games(codes: &str) -> Vec<Game> {
@@ -32,17 +32,17 @@ pub fn random_games(seed: u64, families: usize, most_digits: usize) -> Vec<Game>
     games
 }
 
-pub fn advance(engine: &dyn Engine, mut classes: Vec<Class>, heaps: usize) -> Vec<Class> {
+pub fn advance(crew: &mut Crew, mut classes: Vec<Class>, heaps: usize) -> Vec<Class> {
     let count = |classes: &[Class]| classes.iter().map(|class| class.games.len()).sum::<usize>();
     let before = count(&classes);
-    engine.advance(&mut classes, heaps, u64::MAX, &Monitor::default()).unwrap();
+    crew.advance(&mut classes, Goal::only(heaps), u64::MAX, &Monitor::default()).unwrap();
     assert_eq!(count(&classes), before);
     assert!(classes.iter().all(|class| class.values.len() == heaps + 1));
     classes
 }
 
-pub fn compute(engine: &dyn Engine, games: &[Game], heaps: usize) -> Vec<Class> {
-    advance(engine, vec![Class::new(games.to_vec())], heaps)
+pub fn compute(crew: &mut Crew, games: &[Game], heaps: usize) -> Vec<Class> {
+    advance(crew, vec![Class::new(games.to_vec())], heaps)
 }
 
 pub fn assert_direct(classes: &[Class]) {

@@ -11,6 +11,8 @@ use crate::{Error, Result};
 pub struct Adapter {
     pub(super) inner: wgpu::Adapter,
     info: wgpu::AdapterInfo,
+    /// Its place in [`Adapter::all`].
+    pub index: usize,
 }
 
 impl Adapter {
@@ -19,27 +21,55 @@ impl Adapter {
         let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
         let backends = descriptor.backends;
         let found = pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
-        let mut all: Vec<_> = found.into_iter().map(|inner| Adapter { info: inner.get_info(), inner }).collect();
+        let mut all: Vec<_> =
+            found.into_iter().map(|inner| Adapter { info: inner.get_info(), inner, index: 0 }).collect();
         all.retain(Adapter::is_usable);
         all.sort_by_key(|adapter| {
             let api = [wgpu::Backend::Dx12, wgpu::Backend::Gl].iter().position(|&api| api == adapter.info.backend);
             (adapter.is_software(), !adapter.is_discrete(), api)
         });
-        all
+        all.into_iter().enumerate().map(|(index, adapter)| Adapter { index, ..adapter }).collect()
     }
 
-    /// The best adapter whose description contains `name`, in either case; with no name, the best of all.
-    pub fn find(name: Option<&str>) -> Result<Adapter> {
+    /// The adapters that these names pick, each once; with no name, the best of all.
+    pub fn chosen(names: &[String]) -> Result<Vec<Adapter>> {
         let all = Adapter::all();
-        let wanted = name.unwrap_or_default().to_lowercase();
-        let found = all.iter().find(|adapter| adapter.to_string().to_lowercase().contains(&wanted));
-        found.cloned().ok_or_else(|| {
+        let Some(best) = all.first() else {
+            let cause = "no adapter that can run compute shaders was found; install a driver or use --backend cpu";
+            return Err(Error::Input(cause.into()));
+        };
+        let mut chosen = names.iter().map(|name| Adapter::find(&all, name)).collect::<Result<Vec<_>>>()?;
+        chosen.sort_by_key(|adapter| adapter.index);
+        chosen.dedup_by_key(|adapter| adapter.index);
+        Ok(if chosen.is_empty() { vec![best.clone()] } else { chosen })
+    }
+
+    /// By index, or else the best whose PCI id is `name` or whose description contains it, in either case.
+    fn find(all: &[Adapter], name: &str) -> Result<Adapter> {
+        let wanted = name.trim().to_lowercase();
+        let by_index = wanted.parse().ok().and_then(|index: usize| all.get(index));
+        // `lspci` leaves the domain out, and `nvidia-smi` writes it with eight digits.
+        let is_pci_id = |id: &String| [id, &format!("0000{id}")].contains(&&wanted) || *id == format!("0000:{wanted}");
+        let matches = |adapter: &&Adapter| {
+            adapter.pci_ids().iter().any(is_pci_id) || adapter.to_string().to_lowercase().contains(&wanted)
+        };
+        by_index.or_else(|| all.iter().find(matches)).cloned().ok_or_else(|| {
             let listed = all.iter().map(Adapter::to_string).collect::<Vec<_>>().join("; ");
-            Error::Input(match name {
-                Some(name) if !all.is_empty() => format!("no adapter matches {name:?}; this machine has: {listed}"),
-                _ => "no adapter that can run compute shaders was found; install a driver or use --backend cpu".into(),
-            })
+            Error::Input(format!("no adapter matches {name:?}; this machine has: {listed}"))
         })
+    }
+
+    /// The hardware among `all`. Each API lists a device again, so only the best one's are taken.
+    pub fn automatic(all: &[Adapter]) -> Vec<Adapter> {
+        let hardware = || all.iter().filter(|adapter| !adapter.is_software());
+        let api = hardware().next().map(|best| best.info.backend);
+        hardware().filter(|adapter| Some(adapter.info.backend) == api).cloned().collect()
+    }
+
+    /// Its vendor and model, such as `10de:2684`, then its slot if that is known, such as `0000:01:00.0`.
+    pub fn pci_ids(&self) -> Vec<String> {
+        let slot = Some(self.info.device_pci_bus_id.to_lowercase()).filter(|slot| !slot.is_empty());
+        [format!("{:04x}:{:04x}", self.info.vendor, self.info.device)].into_iter().chain(slot).collect()
     }
 
     /// Whether it runs on the processor. Its timings then say nothing about a GPU.

@@ -1,9 +1,8 @@
 //! The compute-shader back end. `docs/gpu.md` has the method, and `shaders/` the kernels.
 
 mod adapter;
-mod audit;
-pub(super) mod choose;
 mod device;
+pub(super) mod enlist;
 mod layout;
 mod pieces;
 mod run;
@@ -13,13 +12,11 @@ mod wave;
 use std::sync::Mutex;
 
 pub use adapter::Adapter;
-pub use choose::{Hybrid, PAYING_WORK, automatic};
 pub use pieces::Pieces;
 
 use super::moves::reach;
-use super::{Class, Engine, Monitor, regroup};
+use super::{Class, Goal, Monitor, Refusal, Worker, regroup};
 use crate::{Error, Result};
-use audit::Audit;
 use device::Device;
 use layout::Shape;
 use run::Run;
@@ -50,6 +47,9 @@ pub struct Gpu {
     device: Device,
     session: Mutex<Session>,
     fault: Option<(usize, Fault)>,
+    classes: Vec<Class>,
+    stage: usize,
+    memory: u64,
 }
 
 /// What one wave leaves for the next.
@@ -57,36 +57,28 @@ struct Session {
     pieces: Pieces,
     /// Of one wave.
     most_classes: usize,
-    audit: Audit,
     reports: usize,
-    /// The device has given a wrong answer.
-    suspect: bool,
-}
-
-impl Session {
-    fn distrust(&mut self, error: Error) -> Error {
-        self.suspect = true;
-        error
-    }
 }
 
 impl Gpu {
     /// Opens the adapter and compiles the kernels.
-    pub fn open(adapter: &Adapter) -> Result<Gpu> {
-        Gpu::with_pieces(adapter, Pieces::of(adapter))
+    pub fn open(adapter: &Adapter, memory: Option<u64>) -> Result<Gpu> {
+        Ok(Gpu { memory: memory.unwrap_or(u64::MAX), ..Gpu::with_pieces(adapter, Pieces::of(adapter))? })
     }
 
     /// The same, with the work cut up as given.
     pub fn with_pieces(adapter: &Adapter, pieces: Pieces) -> Result<Gpu> {
         let device = Device::open(adapter, pieces.row_threads)?;
-        let session = Mutex::new(Session {
-            pieces,
-            most_classes: pieces::MAX_GROUPS,
-            audit: Audit::new(),
-            reports: 0,
-            suspect: false,
-        });
-        Ok(Gpu { adapter: adapter.clone(), device, session, fault: None })
+        let session = Mutex::new(Session { pieces, most_classes: pieces::MAX_GROUPS, reports: 0 });
+        Ok(Gpu {
+            adapter: adapter.clone(),
+            device,
+            session,
+            fault: None,
+            classes: Vec::new(),
+            stage: 0,
+            memory: u64::MAX,
+        })
     }
 
     /// The same, failing after `reports` good read-backs.
@@ -140,50 +132,57 @@ impl Gpu {
         outcome
     }
 
+    fn ceiling(&self) -> u64 {
+        self.adapter.binding_limit()
+    }
+
     fn too_large(&self, bytes: u64) -> String {
         let (bytes, limit) = (bytesize::ByteSize(bytes), bytesize::ByteSize(self.ceiling()));
         format!("one game needs {bytes}, and {} binds at most {limit}; use --backend cpu", self.adapter)
     }
 }
 
-impl Engine for Gpu {
+impl Worker for Gpu {
     fn name(&self) -> String {
         format!("gpu: {}", self.adapter)
     }
 
-    fn needs(&self, class: &Class, heaps: usize) -> u64 {
-        in_chunks(class.clone()).iter().map(|chunk| Shape::of(chunk, heaps).bytes()).max().unwrap_or(0)
+    fn needs(&self, _: &Class, heaps: usize) -> u64 {
+        4 * heaps as u64
     }
 
-    fn is_sampled(&self) -> bool {
-        true
+    fn keeps(&self, _: &Class) -> bool {
+        false
     }
 
-    fn ceiling(&self) -> u64 {
-        self.adapter.binding_limit()
-    }
-
-    fn advance(&self, classes: &mut Vec<Class>, heaps: usize, memory: u64, monitor: &Monitor) -> Result<()> {
-        classes.iter().try_for_each(|class| choose::ensure_finite(&class.games))?;
-        let (before, session) = (classes.clone(), &mut *self.session());
-        while let Some(known) =
-            classes.iter().filter(|class| !class.reaches(heaps)).map(|class| class.values.len()).min()
-        {
-            // In stages, so that a class's room is estimated from a fair part of its values, and so that the many
-            // early splits cost short waves.
-            let stage = (2..).map(|power| 4usize.pow(power)).find(|&stage| stage >= known).unwrap_or(heaps);
-            let stage = if stage <= heaps / 3 * 2 { stage } else { heaps };
-            let outcome = self.pass(classes, &mut Run { gpu: self, session, monitor, heaps: stage }, memory);
-            if session.suspect {
-                *classes = before;
-                return outcome;
-            }
-            if outcome.is_err() || monitor.is_stopping() {
-                return outcome;
-            }
+    fn open(&mut self, class: Class, goal: Goal, _: u64) -> Result<(), (Class, Refusal)> {
+        let bytes = in_chunks(class.clone()).iter().map(|chunk| Shape::of(chunk, goal.stage).bytes()).max();
+        if let Some(bytes) = bytes.filter(|&bytes| bytes > self.ceiling()) {
+            return Err((class, Refusal::Unfit(self.too_large(bytes))));
         }
+        self.stage = goal.stage;
+        self.classes.push(class);
         Ok(())
     }
+
+    fn advance(&mut self, monitor: &Monitor) -> Result<Vec<Class>> {
+        let mut classes = self.classes.clone();
+        let known = classes.iter().map(|class| class.values.len()).min().unwrap_or(0);
+        let heaps = self.stage.min(16.max(4 * known));
+        self.pass(&mut classes, &mut Run { gpu: self, session: &mut self.session(), monitor, heaps }, self.memory)?;
+        self.classes.clear();
+        Ok(classes)
+    }
+
+    fn in_hand(&self) -> &[Class] {
+        &self.classes
+    }
+
+    fn close(&mut self, count: usize) -> Vec<Class> {
+        self.classes.split_off(self.classes.len() - count)
+    }
+
+    fn retire(&mut self, _: &dyn Fn(&crate::Game) -> bool) {}
 }
 
 fn in_chunks(class: Class) -> Vec<Class> {

@@ -6,8 +6,8 @@ use super::layout::{MAX_STEPS, log_len};
 use super::shared::{LOOP_CAP, RUNNING, SPLIT, TILE};
 use super::wave::{Report, Wave};
 use super::{Fault, Gpu, Session};
-use crate::engine::monitor::Lease;
-use crate::engine::{Class, Monitor};
+use crate::engine::monitor::PauseRule;
+use crate::engine::{Class, Counts, Monitor};
 use crate::{Error, Result};
 
 /// Far below any watchdog, and long enough to hide a read-back.
@@ -25,7 +25,7 @@ impl Run<'_> {
     pub fn wave(&mut self, classes: &mut [Class]) -> Result<Vec<Option<Vec<u32>>>> {
         let device = &self.gpu.device;
         let mut wave = Wave::upload(device, classes, self.heaps, self.session.pieces)?;
-        let (mut splits, lease) = (vec![None; classes.len()], Lease::new(self.monitor));
+        let (mut splits, lease) = (vec![None; classes.len()], PauseRule::new(self.monitor));
         let (mut steps, mut last, mut work) = (1, (Instant::now(), 0), 0);
         loop {
             // One submit runs while the one before it is read and checked.
@@ -47,13 +47,12 @@ impl Run<'_> {
                 return Ok(splits);
             }
             if report.alarm != 0 {
-                return Err(self.session.distrust(Error::Failed("a value overflowed its bitset on the GPU".into())));
+                return Err(Error::Failed("a value overflowed its bitset on the GPU".into()));
             }
-            let progressed =
-                self.absorb(&wave, &report, classes, &mut splits).map_err(|error| self.session.distrust(error))?;
+            let progressed = self.absorb(&wave, &report, classes, &mut splits)?;
             let total =
                 report.states.iter().map(|state| u64::from(state.work_high) << 32 | u64::from(state.work_low)).sum();
-            self.monitor.count(total - std::mem::replace(&mut work, total));
+            self.monitor.count(Counts { steps: total - std::mem::replace(&mut work, total), table_bytes: 0 });
             if !lease.goes_on(progressed) || report.states.iter().all(|state| state.status != RUNNING) {
                 return Ok(splits);
             }
@@ -90,13 +89,11 @@ impl Run<'_> {
             }
             class.values.extend(news);
             if let Some(next) = next.filter(|_| split.is_none()) {
-                self.session.audit.split(class, next)?;
                 *split = Some(next.to_vec());
             }
             self.monitor.advanced(known, len);
             fresh.extend((len > known).then_some((&*class, known)));
         }
-        self.session.audit.sample(&fresh)?;
         Ok(!fresh.is_empty())
     }
 

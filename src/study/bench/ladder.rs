@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::series::{Rung, Series, processor};
 use crate::census::Job;
-use crate::engine::{Cpu, Direct, Engine, direct};
+use crate::engine::{Hardware, direct};
 use crate::{Backend, Error, Game, Outcome, Result};
 
 /// 600 and 1,600 are the windows of the essay's claim about cubic cost.
@@ -29,15 +29,15 @@ pub struct Bench {
 /// A back end, ready to be timed.
 struct Contender {
     series: Series,
-    engine: Box<dyn Engine>,
+    hardware: Hardware,
     games: Vec<Game>,
 }
 
 impl Contender {
-    fn new(backend: &'static str, threads: usize, engine: impl Engine + 'static, games: Vec<Game>) -> Contender {
+    fn new(backend: &'static str, threads: usize, hardware: impl Into<Hardware>, games: Vec<Game>) -> Contender {
         let series =
             Series { backend, hardware: processor(), software: false, threads, codes: games.len(), rungs: Vec::new() };
-        Contender { series, engine: Box::new(engine), games }
+        Contender { series, hardware: hardware.into(), games }
     }
 }
 
@@ -80,10 +80,10 @@ impl Bench {
     fn contenders(&self) -> Result<Vec<Contender>> {
         let all = Game::hexadecimal(3)?;
         let threads = if self.job.threads == 0 { rayon::current_num_threads() } else { self.job.threads };
-        let mut contenders = vec![Contender::new("cpu", threads, Cpu, all.clone())];
-        contenders.extend((threads > 1).then(|| Contender::new("cpu", 1, Cpu, all)));
-        if matches!(self.job.backend, Backend::Auto | Backend::Direct) {
-            contenders.push(Contender::new("direct", 1, Direct, sample()));
+        let mut contenders = vec![Contender::new("cpu", threads, Backend::Cpu, all.clone())];
+        contenders.extend((threads > 1).then(|| Contender::new("cpu", 1, Backend::Cpu, all)));
+        if matches!(self.job.hardware.backend, Backend::Auto | Backend::Direct) {
+            contenders.push(Contender::new("direct", 1, Backend::Direct, sample()));
         }
         contenders.extend(self.adapters(threads)?);
         Ok(contenders)
@@ -91,29 +91,26 @@ impl Bench {
 
     #[cfg_attr(not(feature = "gpu"), expect(unused_variables, reason = "only an adapter needs the threads"))]
     fn adapters(&self, threads: usize) -> Result<Vec<Contender>> {
-        let Job { backend, adapter, .. } = &self.job;
         #[cfg(feature = "gpu")]
-        if matches!(backend, Backend::Auto | Backend::Gpu) {
-            use crate::engine::gpu::{Adapter, Gpu};
+        if let backend @ (Backend::Auto | Backend::Gpu) = self.job.hardware.backend {
+            use crate::engine::gpu::Adapter;
             let mut adapters = Adapter::all();
-            if adapter.is_some() || adapters.is_empty() && *backend == Backend::Gpu {
-                adapters = vec![Adapter::find(adapter.as_deref())?];
+            if !self.job.hardware.adapters.is_empty() || adapters.is_empty() && backend == Backend::Gpu {
+                adapters = Adapter::chosen(&self.job.hardware.adapters)?;
             }
-            let open = |adapter: &Adapter| {
-                let (gpu, software) = (Gpu::open(adapter)?, adapter.is_software());
-                // Drivers compile on first use.
-                Job { heaps: 20, ..Job::new(sample()) }.run_on(&gpu, |_| ControlFlow::Continue(()))?;
-                let contender =
-                    Contender::new("gpu", threads, gpu, if software { sample() } else { Game::hexadecimal(3)? });
-                Ok(Contender {
-                    series: Series { hardware: adapter.to_string(), software, ..contender.series },
-                    ..contender
-                })
+            let contender = |adapter: &Adapter| {
+                let software = adapter.is_software();
+                let hardware =
+                    Hardware { backend: Backend::Gpu, adapters: vec![adapter.to_string()], ..self.job.hardware };
+                let games = if software { sample() } else { Game::hexadecimal(3)? };
+                let contender = Contender::new("gpu", threads, hardware, games);
+                let series = Series { hardware: adapter.to_string(), software, ..contender.series };
+                Ok(Contender { series, ..contender })
             };
-            return adapters.iter().map(open).collect();
+            return adapters.iter().map(contender).collect();
         }
         // This refuses what cannot be had.
-        backend.open(&[], 0, adapter.as_deref()).map(|_| Vec::new())
+        self.job.hardware.crew(&[]).map(|_| Vec::new())
     }
 
     /// `None` if the window does not fit the time or the memory.
@@ -124,17 +121,18 @@ impl Bench {
         deadline: Instant,
         mut tick: impl FnMut(),
     ) -> Result<Option<(Rung, Outcome)>> {
-        let Contender { series, engine, games } = contender;
+        let Contender { series, hardware, games } = contender;
         let power = if series.backend == "direct" { 3 } else { 2 };
         let expected =
             series.rungs.last().map_or(0.0, |last| last.seconds * (heaps as f64 / last.heaps as f64).powi(power));
+        let mut crew = hardware.crew(games)?;
         let began = Instant::now();
         if expected > deadline.saturating_duration_since(began).as_secs_f64() {
             return Ok(None);
         }
         let job =
             Job { heaps, budget: None, threads: series.threads, memory: self.job.memory, ..Job::new(games.clone()) };
-        let outcome = match job.run_on(&**engine, |_| {
+        let outcome = match job.run_on(&mut crew, |_| {
             tick();
             if Instant::now() > deadline && !series.rungs.is_empty() {
                 ControlFlow::Break(())
@@ -169,31 +167,4 @@ fn compare(ours: &Outcome, reference: &Outcome) -> Result<usize> {
         common = common.min(found.len().min(expected.len()) - 1);
     }
     Ok(common)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engine::{Class, Monitor};
-
-    #[test]
-    fn a_disagreement_is_an_error() {
-        struct Zeros;
-        impl Engine for Zeros {
-            fn name(&self) -> String {
-                "zeros".into()
-            }
-            fn needs(&self, _: &Class, _: usize) -> u64 {
-                0
-            }
-            fn advance(&self, classes: &mut Vec<Class>, heaps: usize, _: u64, _: &Monitor) -> Result<()> {
-                classes[0].values = (0..=heaps).map(|_| 0).collect();
-                Ok(())
-            }
-        }
-        let job = Job { heaps: 30, budget: None, ..Job::new(sample()) };
-        let run = |engine: &dyn Engine| job.run_on(engine, |_| ControlFlow::Continue(())).unwrap();
-        assert_eq!(compare(&run(&Direct), &run(&Cpu)).unwrap(), 30);
-        assert!(compare(&run(&Zeros), &run(&Cpu)).unwrap_err().to_string().contains("disagree"));
-    }
 }

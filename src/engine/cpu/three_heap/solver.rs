@@ -10,6 +10,7 @@ use super::splits::Splits;
 use super::tile::{Cell, GROUP, bit_of, group_of};
 use crate::Game;
 use crate::engine::moves::{Bracket, Moves};
+use crate::engine::{Class, Counts};
 
 /// A group with a value that some heap of the block may lack as an option.
 struct Open<const L: usize> {
@@ -22,11 +23,13 @@ struct Open<const L: usize> {
 }
 
 /// `L` is the length of a tile: a block's heaps and the last digit's index.
-pub struct Solver<'a, const L: usize> {
-    games: &'a [Game],
+pub struct Solver<const L: usize> {
+    pub games: Vec<Game>,
     /// The values so far.
     pub g: Vec<u32>,
-    heaps: usize,
+    /// The heap to stop at, and the furthest that the tables could ever serve.
+    stage: usize,
+    pub last: usize,
     bracket: Bracket,
     least: Vec<Cover<L>>,
     union: Cover<L>,
@@ -47,18 +50,20 @@ pub struct Solver<'a, const L: usize> {
     searched: usize,
 }
 
-impl<'a, const L: usize> Solver<'a, L> {
-    /// `g` holds at least two values, and more than the last digit's index.
-    pub fn new(games: &'a [Game], bracket: Bracket, g: Vec<u32>, heaps: usize) -> Self {
+impl<const L: usize> Solver<L> {
+    /// `class` has at least two values, and more than the last digit's index.
+    pub fn new(class: &Class, last: usize) -> Self {
+        let bracket = Bracket::of(&class.games, class.values.len());
         Solver {
-            games,
-            g,
-            heaps,
+            games: class.games.clone(),
+            g: class.values.to_vec(),
+            stage: 0,
+            last,
             least: bracket.least.iter().map(|&moves| Cover::new(moves)).collect(),
             union: Cover::new(bracket.union),
             bracket,
-            pairs: Splits::new(heaps / 2),
-            triples: Splits::new(2 * heaps / 3),
+            pairs: Splits::new(),
+            triples: Splits::new(),
             rows: PairRows::default(),
             tabled: (1, 2),
             pair_steps: 0,
@@ -71,9 +76,18 @@ impl<'a, const L: usize> Solver<'a, L> {
         }
     }
 
-    /// Pairs tabled and tiles read so far.
-    pub fn steps(&self) -> u64 {
-        self.pair_steps + self.pairs.probes + self.triples.probes
+    /// Makes room for the heaps up to `stage`.
+    pub fn aim(&mut self, stage: usize) {
+        self.stage = stage;
+        self.pairs.allow_rests(stage / 2);
+        self.triples.allow_rests(2 * stage / 3);
+    }
+
+    /// The work since the last call.
+    pub fn take_counts(&mut self) -> Counts {
+        let [pairs, triples] = [&mut self.pairs.counts, &mut self.triples.counts].map(std::mem::take);
+        let steps = std::mem::take(&mut self.pair_steps) + pairs.steps + triples.steps;
+        Counts { steps, table_bytes: pairs.table_bytes + triples.table_bytes }
     }
 
     /// Appends a block of values. If the members disagree at a heap, it stops there and gives each one's value.
@@ -87,7 +101,7 @@ impl<'a, const L: usize> Solver<'a, L> {
             let (index, options) = self.first_incomplete(0);
             let (open, low) = (&self.open[index], options.trailing_ones());
             if self.union.options(&open.found, self.g.len() - self.start) >> low & 1 != 0 {
-                return Some(self.games.iter().map(|game| self.mex(game)).collect());
+                return Some(self.games.clone().iter().map(|game| self.mex(game)).collect());
             }
             self.g.push((GROUP * open.group) as u32 + low);
         }
@@ -104,9 +118,10 @@ impl<'a, const L: usize> Solver<'a, L> {
     fn begin(&mut self, waiting: impl Fn() -> bool) -> bool {
         let bits = self.g[self.start..].iter().fold(0, |bits, value| bits | value);
         let groups = self.free.len().max((group_of(bits) + 1).next_power_of_two());
+        self.free.resize(groups, [0; 2]);
         self.start = self.g.len();
         // A rest is at most two thirds of its heap, so growing by at most a half keeps every rest's parts known.
-        self.end = self.start + (L - self.bracket.reach).min(self.start / 2).min(self.heaps + 1 - self.start);
+        self.end = self.start + (L - self.bracket.reach).min(self.start / 2).min(self.stage + 1 - self.start);
         let (g, base) = (&self.g, self.base());
         if self.bracket.union.0[2] != 0 {
             self.pairs.file_parts(g, groups, base.div_ceil(2));
@@ -125,7 +140,7 @@ impl<'a, const L: usize> Solver<'a, L> {
             self.pair_steps += self.rows.build(
                 g,
                 size,
-                self.heaps,
+                self.last,
                 #[inline(always)]
                 |group, row| self.triples.mark_rests(group, size, row),
             );
@@ -134,7 +149,6 @@ impl<'a, const L: usize> Solver<'a, L> {
                 return false;
             }
         }
-        self.free.resize(groups, [0; 2]);
         while self.freed + 2 <= base {
             self.free[group_of(g[self.freed])][self.freed % 2] |= bit_of(g[self.freed]);
             self.freed += 1;

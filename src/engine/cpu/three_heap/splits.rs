@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::table::{NEVER, Table};
 use super::tile::{Cell, GROUP, Sum, Tile, flip, group_of, merge, tile_at};
+use crate::engine::Counts;
 
 /// How many parts are read between two looks at the result. A look costs about as much as twenty parts.
 const ROUND: usize = 40;
@@ -41,15 +42,13 @@ pub struct Splits<const L: usize> {
     order: Vec<usize>,
     sum: Box<Sum<L>>,
     postponed: Vec<usize>,
-    /// How many tiles have been read.
-    pub probes: u64,
+    pub counts: Counts,
 }
 
 impl<const L: usize> Splits<L> {
-    /// For rests of at most `limit` counters.
-    pub fn new(limit: usize) -> Self {
+    pub fn new() -> Self {
         Splits {
-            rests: Table::new(limit),
+            rests: Table::new(),
             small_rests: Vec::new(),
             parts: Vec::new(),
             first_part: Vec::new(),
@@ -57,8 +56,13 @@ impl<const L: usize> Splits<L> {
             order: Vec::new(),
             sum: Box::new(Sum::new()),
             postponed: Vec::new(),
-            probes: 0,
+            counts: Counts::default(),
         }
+    }
+
+    /// Makes room for rests of up to `limit` counters.
+    pub fn allow_rests(&mut self, limit: usize) {
+        self.rests.lengthen(limit);
     }
 
     /// Makes the heaps of `g` from `least` the largest parts. All values lie in `groups`, a power of two.
@@ -154,12 +158,13 @@ impl<const L: usize> Splits<L> {
 
     /// How many values a sample of eight sizes has, of the tile that `part` would read.
     #[inline(always)]
-    fn density(&self, rests: usize, base: usize, part: usize) -> u32 {
+    fn density(&mut self, rests: usize, base: usize, part: usize) -> u32 {
         let column = &self.rests.columns[rests];
         if part + column.last < base {
             return 0;
         }
         let tile = column.tile(base, part);
+        self.counts.table_bytes += 16;
         let count =
             |at: usize| bytemuck::pod_read_unaligned::<u64>(bytemuck::cast_slice(&tile[at..at + 4])).count_ones();
         count(L / 8) + count(5 * L / 8)
@@ -177,7 +182,8 @@ impl<const L: usize> Splits<L> {
                 count += 1;
             }
         }
-        self.probes += count as u64;
+        self.counts.steps += count as u64;
+        self.counts.table_bytes += (count * size_of::<Tile<L>>()) as u64;
         count
     }
 
@@ -187,7 +193,7 @@ impl<const L: usize> Splits<L> {
     pub fn add_fresh(&mut self, group: usize, value: u32, index: usize, found: &mut Tile<L>) {
         if let Some(rests) = self.small_rests.get(value as usize ^ (GROUP * group)) {
             merge(found, tile_at(rests.as_flattened(), L - index));
-            self.probes += 1;
+            self.counts.steps += 1;
         }
     }
 }

@@ -25,7 +25,7 @@ impl<const L: usize> Column<L> {
 }
 
 pub struct Table<const L: usize> {
-    /// The largest size that will ever be marked.
+    /// The largest size that there is room for.
     limit: usize,
     pub columns: Vec<Column<L>>,
     /// Each group's least size, or [`NEVER`]. Apart from `columns`, so that ruling groups out stays in cache.
@@ -33,8 +33,18 @@ pub struct Table<const L: usize> {
 }
 
 impl<const L: usize> Table<L> {
-    pub fn new(limit: usize) -> Self {
-        Table { limit, columns: Vec::new(), first: Vec::new() }
+    pub fn new() -> Self {
+        Table { limit: 0, columns: Vec::new(), first: Vec::new() }
+    }
+
+    /// Makes room for the sizes up to `limit`.
+    pub fn lengthen(&mut self, limit: usize) {
+        let more = limit.saturating_sub(self.limit);
+        self.limit += more;
+        for column in self.columns.iter_mut().filter(|column| !column.cells.is_empty()) {
+            column.cells.reserve_exact(more);
+            column.cells.resize(column.cells.len() + more, 0);
+        }
     }
 
     /// Makes room for `count` groups.

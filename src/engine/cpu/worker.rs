@@ -1,0 +1,187 @@
+//! The two kinds of worker that run on a core.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use super::shelf::Shelf;
+use super::three_heap::{self, Tables};
+use super::{direct, extend};
+use crate::engine::monitor::PauseRule;
+use crate::engine::{Class, Counts, Goal, Monitor, Refusal, Values, Worker};
+use crate::game::Rules;
+use crate::{Game, Result};
+
+/// Up to this heap, sharing one computation among a class of two-heap games beats the better method for each.
+const SHARED_TWO_HEAP: usize = 4096;
+
+/// Reports a class's progress to `monitor`, and says whether to go on.
+fn watch(monitor: &Monitor, known: usize) -> impl Fn(usize) -> bool + Sync {
+    let (rule, known) = (PauseRule::new(monitor), AtomicUsize::new(known));
+    move |heap| {
+        let before = known.fetch_max(heap + 1, Relaxed);
+        if before <= heap {
+            monitor.advanced(before, heap + 1);
+        }
+        rule.goes_on(before <= heap)
+    }
+}
+
+/// The fastest method for each class.
+pub struct Core {
+    shelf: Arc<Mutex<Shelf>>,
+    class: Option<Class>,
+    tables: Option<Tables>,
+    goal: Goal,
+    reserved: u64,
+    memory: u64,
+}
+
+impl Core {
+    /// Workers that share their tables.
+    pub fn team(count: usize) -> Vec<Box<dyn Worker>> {
+        let shelf = Arc::<Mutex<Shelf>>::default();
+        let core =
+            || Core { shelf: shelf.clone(), class: None, tables: None, goal: Goal::only(0), reserved: 0, memory: 0 };
+        (0..count).map(|_| Box::new(core()) as Box<dyn Worker>).collect()
+    }
+
+    fn shelf(&self) -> MutexGuard<'_, Shelf> {
+        self.shelf.lock().expect("nothing panics under this lock")
+    }
+
+    /// Ends the work on the class in hand, which has become `classes`.
+    fn put_down(&mut self, classes: Vec<Class>) -> Vec<Class> {
+        let (tables, reserved) = (self.tables.take(), std::mem::take(&mut self.reserved));
+        let mut shelf = self.shelf();
+        let kept = match &classes[..] {
+            [class] if !class.reaches(self.goal.stage) || shelf.can_spare(reserved, self.memory) => {
+                tables.filter(|tables| tables.reaches(class.values.len())).map(|kept| (class.games[0].clone(), kept))
+            }
+            _ => None,
+        };
+        shelf.release(reserved, kept);
+        classes
+    }
+}
+
+impl Worker for Core {
+    fn name(&self) -> String {
+        "cpu".into()
+    }
+
+    fn needs(&self, class: &Class, heaps: usize) -> u64 {
+        if class.most_parts() == 3 { three_heap::memory(&class.values, heaps) } else { 3 * heaps as u64 }
+    }
+
+    fn keeps(&self, class: &Class) -> bool {
+        self.shelf().has(class)
+    }
+
+    fn open(&mut self, class: Class, goal: Goal, memory: u64) -> Result<(), (Class, Refusal)> {
+        let bytes = self.needs(&class, goal.stage);
+        let reserved = if self.class.is_none() { self.shelf().reserve(&class, bytes, memory) } else { None };
+        let Some(tables) = reserved else { return Err((class, Refusal::Busy)) };
+        // Tables that will not be kept can leave out what only later stages need.
+        let kept = class.most_parts() == 3 && self.shelf().can_spare(bytes, memory);
+        self.goal = if kept { goal } else { Goal::only(goal.stage) };
+        (self.class, self.reserved, self.memory) = (Some(class), bytes, memory);
+        self.tables = tables.filter(|tables| tables.reaches(goal.stage));
+        Ok(())
+    }
+
+    fn advance(&mut self, monitor: &Monitor) -> Result<Vec<Class>> {
+        let Some(mut class) = self.class.take() else { return Ok(Vec::new()) };
+        let watch = watch(monitor, class.values.len());
+        let finite = class.games.iter().all(|game| Rules::of(game).is_finite());
+        let classes = if finite && (class.most_parts() == 3 || self.goal.stage <= SHARED_TWO_HEAP) {
+            let (classes, counts) = three_heap::advance(class, &mut self.tables, self.goal, &watch);
+            monitor.count(counts);
+            classes
+        } else if class.games.len() == 1 {
+            if let Err(error) = extend(&class.games[0], &mut class.values, self.goal.stage, &watch) {
+                self.class = Some(class);
+                return Err(error);
+            }
+            vec![class]
+        } else if finite {
+            class.apart()
+        } else {
+            class.apart_unless_finite()
+        };
+        Ok(self.put_down(classes))
+    }
+
+    fn in_hand(&self) -> &[Class] {
+        self.class.as_slice()
+    }
+
+    fn close(&mut self, count: usize) -> Vec<Class> {
+        self.class.take_if(|_| count > 0).map_or(Vec::new(), |class| self.put_down(vec![class]))
+    }
+
+    fn retire(&mut self, live: &dyn Fn(&Game) -> bool) {
+        self.shelf().retain(live);
+    }
+}
+
+/// The textbook enumeration, for each game on its own.
+#[derive(Default)]
+pub struct DirectCore {
+    class: Option<Class>,
+    stage: usize,
+}
+
+impl DirectCore {
+    pub fn team(count: usize) -> Vec<Box<dyn Worker>> {
+        (0..count).map(|_| Box::new(DirectCore::default()) as Box<dyn Worker>).collect()
+    }
+}
+
+impl Worker for DirectCore {
+    fn name(&self) -> String {
+        "direct".into()
+    }
+
+    fn needs(&self, _: &Class, heaps: usize) -> u64 {
+        4 * heaps as u64
+    }
+
+    fn keeps(&self, _: &Class) -> bool {
+        false
+    }
+
+    fn open(&mut self, class: Class, goal: Goal, _: u64) -> Result<(), (Class, Refusal)> {
+        if self.class.is_some() {
+            return Err((class, Refusal::Busy));
+        }
+        (self.class, self.stage) = (Some(class), goal.stage);
+        Ok(())
+    }
+
+    fn advance(&mut self, monitor: &Monitor) -> Result<Vec<Class>> {
+        let Some(mut class) = self.class.take() else { return Ok(Vec::new()) };
+        if class.games.len() > 1 {
+            return Ok(class.apart());
+        }
+        let (game, mut g, watch) = (&class.games[0], class.values.to_vec(), watch(monitor, class.values.len()));
+        while g.len() <= self.stage {
+            monitor.count(Counts { steps: direct::options(game, g.len()), table_bytes: 0 });
+            g.push(direct::next(game, &g));
+            if !watch(g.len() - 1) {
+                break;
+            }
+        }
+        class.values = Values::from_iter(g);
+        Ok(vec![class])
+    }
+
+    fn in_hand(&self) -> &[Class] {
+        self.class.as_slice()
+    }
+
+    fn close(&mut self, count: usize) -> Vec<Class> {
+        Vec::from_iter(self.class.take_if(|_| count > 0))
+    }
+
+    fn retire(&mut self, _: &dyn Fn(&Game) -> bool) {}
+}
