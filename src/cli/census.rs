@@ -32,9 +32,9 @@ pub struct Args {
     octal: bool,
     #[command(flatten)]
     window: Window,
-    /// Where to write the CSV; - is stdout
-    #[arg(long, value_name = "FILE", default_value = "census.csv")]
-    out: PathBuf,
+    /// Where to write the CSV; - is stdout [default: census.csv, and an older one is kept beside it]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
     /// Also write a line a code: the code, then its values
     #[arg(long, value_name = "FILE")]
     values: Option<PathBuf>,
@@ -77,17 +77,18 @@ pub fn run(args: Args) -> Result<Status> {
     };
     tell(format_args!("{codes} to heap {} in {seconds:.1} s on {}", job.heaps, outcome.backend()));
     summarise(&outcome);
-    if let Sink::File(_) = out {
-        tell(format_args!("Wrote {}", args.out.display()));
+    if let Sink::File(file) = out {
+        tell(format_args!("Wrote {}", file.name.display()));
     }
     Ok(Status::Done)
 }
 
 /// The two outputs, checked against each other and against the files that the run depends on.
 fn open_sinks(args: &Args) -> Result<(Sink, Option<Sink>)> {
-    let (out, values) = (Sink::open(&args.out)?, args.values.as_deref().map(Sink::open).transpose()?);
+    let out = Sink::open_or(args.out.as_deref(), "census.csv")?;
+    let values = args.values.as_deref().map(Sink::open).transpose()?;
     if let Some(path) = &args.values {
-        if path == Path::new("-") && args.out == *path {
+        if path == Path::new("-") && matches!(out, Sink::Stdout) {
             return Err(Error::Input("--out and --values cannot both go to stdout".into()));
         }
         out.apart_from(path, "the --values file")?;

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use saltus::Result;
 use saltus::internal::render::report;
 use saltus::internal::store::read_census;
+use saltus::{Error, Result};
 
 use super::Status;
 use super::sink::Sink;
@@ -24,6 +24,10 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let sink = Sink::open(&args.out)?;
     sink.apart_from(&args.census, "the census")?;
+    // A pipe hides where its bytes came from.
+    if args.out.is_file() && matches!(sink, Sink::File(_)) && read_census(&args.out).is_ok() {
+        return Err(Error::Input(format!("the output would overwrite the census {}", args.out.display())));
+    }
     let census = read_census(&args.census)?;
     sink.write(|out| report::write(&census, out))?;
     Ok(Status::Done)

@@ -4,7 +4,7 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use atomic_write_file::AtomicWriteFile;
 
 use crate::{Error, Result};
 
@@ -33,9 +33,8 @@ impl AtomicFile {
             _ if !ends_in_name => return Err(refuse(&"it does not name a file")),
             _ => {}
         }
-        // Through a link, replace the file and keep the link.
-        let file = AtomicFile { path: fs::canonicalize(path).unwrap_or_else(|_| path.into()), in_place: false };
-        match file.sibling() {
+        let file = AtomicFile { path: resolved(path), in_place: false };
+        match AtomicWriteFile::open(&file.path) {
             Ok(_) => Ok(file),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Err(refuse(&"its folder does not exist")),
             Err(error) => Err(refuse(&error.kind())),
@@ -49,10 +48,7 @@ impl AtomicFile {
 
     /// Whether writing one of the two would replace the other.
     pub fn is(&self, other: &Path) -> bool {
-        let resolve = |path: &Path| {
-            fs::canonicalize(path).ok().or_else(|| Some(fs::canonicalize(folder(path)).ok()?.join(path.file_name()?)))
-        };
-        !self.in_place && resolve(&self.path).is_some_and(|ours| Some(ours) == resolve(other))
+        !self.in_place && self.path == resolved(other)
     }
 
     /// Replaces the file with what `fill` writes. On any failure the old file stays.
@@ -66,14 +62,9 @@ impl AtomicFile {
             if self.in_place {
                 return fill_file(&OpenOptions::new().write(true).open(&self.path)?);
             }
-            let draft = self.sibling()?;
+            let draft = AtomicWriteFile::open(&self.path)?;
             fill_file(draft.as_file())?;
-            if let Ok(old) = fs::metadata(&self.path) {
-                draft.as_file().set_permissions(old.permissions())?;
-            }
-            draft.as_file().sync_all()?;
-            draft.persist(&self.path).map_err(|failure| failure.error)?;
-            Ok(())
+            Ok(draft.commit()?)
         };
         replace().map_err(|error| match error {
             Error::Io { source, .. } => Error::Io { action: format!("cannot write {}", self.path.display()), source },
@@ -81,15 +72,32 @@ impl AtomicFile {
         })
     }
 
-    fn sibling(&self) -> io::Result<NamedTempFile> {
-        // Opened by hand, so that the file gets ordinary permissions and not tempfile's private ones.
-        let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-        tempfile::Builder::new().prefix(".saltus-").suffix(".tmp").make_in(folder(&self.path), create)
+    /// Like [`AtomicFile::write`], but an old file with other bytes stays as `NAME.old-1`, or the next free number.
+    /// Gives that path.
+    pub fn write_keeping_old(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Option<PathBuf>> {
+        if !self.path.is_file() {
+            return self.write(fill).map(|()| None);
+        }
+        let mut names = (1..).map(|number| self.path.with_added_extension(format!("old-{number}")));
+        let old = names.find(|name| name.symlink_metadata().is_err()).expect("some number is free");
+        let kept = fs::hard_link(&self.path, &old).or_else(|_| fs::copy(&self.path, &old).map(drop));
+        kept.map_err(|source| Error::Io { action: format!("cannot keep the old file as {}", old.display()), source })?;
+        let written = self.write(fill);
+        let redundant = same_bytes(&self.path, &old).unwrap_or(false) && fs::remove_file(&old).is_ok();
+        written.map(|()| (!redundant).then_some(old))
     }
 }
 
-fn folder(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+/// The one name of a file that need not exist. Writing through a link replaces the file and keeps the link.
+fn resolved(path: &Path) -> PathBuf {
+    let folder = |path: &Path| Path::new(".").join(path.parent().unwrap_or(path));
+    let target = fs::read_link(path).map_or(path.into(), |target| folder(path).join(target));
+    let absent = || Some(fs::canonicalize(folder(&target)).ok()?.join(target.file_name()?));
+    fs::canonicalize(path).ok().or_else(absent).unwrap_or(target)
+}
+
+fn same_bytes(one: &Path, other: &Path) -> io::Result<bool> {
+    Ok(one.metadata()?.len() == other.metadata()?.len() && fs::read(one)? == fs::read(other)?)
 }
 
 #[cfg(test)]

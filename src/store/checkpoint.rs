@@ -9,26 +9,40 @@ use std::path::Path;
 
 use crate::engine::{Class, Store, with_cells};
 use crate::store::atomic::AtomicFile;
+use crate::store::lock::Lock;
 use crate::{Error, Game, Result, Values};
 
 const MAGIC: &[u8; 16] = b"saltus values\r\n\x1a";
 const VERSION: u32 = 1;
 
-/// A checkpoint file, which need not exist yet.
-pub struct Checkpoint(AtomicFile);
+/// A checkpoint file, which need not exist yet. No other run can open it until this is dropped.
+pub struct Checkpoint {
+    file: AtomicFile,
+    _lock: Lock,
+}
+
+/// Whether `path` is a file that starts as a checkpoint does.
+pub fn is_checkpoint(path: &Path) -> bool {
+    path.is_file() && File::open(path).and_then(|mut file| take(&mut file)).is_ok_and(|start| start == *MAGIC)
+}
 
 impl Checkpoint {
-    /// Checks that `path` can be saved to.
+    /// Checks that `path` can be saved to, and that no other run is using it.
     pub fn open(path: &Path) -> Result<Checkpoint> {
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) || path == Path::new("-") {
             return Err(Error::Input(format!("cannot use {} as a checkpoint: it is not a file", path.display())));
         }
-        AtomicFile::check(path).map(Checkpoint)
+        let file = AtomicFile::check(path)?;
+        let in_use = || {
+            let advice = "wait for it to end, or name another file";
+            Error::Input(format!("another run is using the checkpoint {}; {advice}", path.display()))
+        };
+        Ok(Checkpoint { _lock: Lock::try_take(&file)?.ok_or_else(in_use)?, file })
     }
 
     /// The saved classes, or `None` if there is no file. Refuses a file that is damaged or holds other games.
     pub fn load(&self, games: &[Game]) -> Result<Option<Vec<Class>>> {
-        let path = self.0.path();
+        let path = self.file.path();
         let refuse = |cause: &dyn std::fmt::Display| {
             Error::Input(format!("cannot resume from {}: {cause}; the file is left as it is", path.display()))
         };
@@ -56,7 +70,7 @@ impl Checkpoint {
     /// Replaces the file, whole or not at all.
     pub fn save<'a>(&self, classes: impl IntoIterator<Item = &'a Class>) -> Result<()> {
         let classes = Vec::from_iter(classes);
-        self.0.write(|out| {
+        self.file.write(|out| {
             let mut sum = crc32fast::Hasher::new();
             let mut put = |bytes: &[u8]| {
                 sum.update(bytes);

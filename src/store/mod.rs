@@ -5,6 +5,7 @@ mod cell;
 mod census;
 pub mod checkpoint;
 mod codes;
+mod lock;
 pub mod row;
 mod same_as;
 mod table;

@@ -3,6 +3,8 @@
 mod bad_input;
 mod bench;
 mod cpu;
+#[cfg(unix)]
+mod files;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod published;

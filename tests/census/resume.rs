@@ -35,7 +35,7 @@ fn a_killed_run_resumes() {
     #[cfg(unix)]
     {
         let mut child = start(&folder);
-        std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        std::process::Command::new("sh").args(["-c", &format!("kill -TERM {}", child.id())]).status().unwrap();
         assert_eq!(child.wait().unwrap().code(), Some(130));
     }
     assert_eq!(folder.run(&format!("{LONG} --checkpoint saved")), folder.run(LONG));
@@ -109,6 +109,7 @@ fn a_damaged_or_foreign_file_is_refused_and_kept() {
             assert!(matches!(checkpoint.load(&games("0.7f 0.77")), Err(Error::Input(_))), "{at}");
         }
     }
+    drop(checkpoint);
     folder.write("saved", &good);
     folder.refuses("census 0.7f 0.6 --checkpoint saved", "other codes, without 0.6");
     folder.refuses("census 0.7f --checkpoint saved", "other codes, with 0.77");

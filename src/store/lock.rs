@@ -1,0 +1,50 @@
+//! Keeping two runs from writing one file.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::PathBuf;
+
+use same_file::Handle;
+
+use super::atomic::AtomicFile;
+use crate::{Error, Result};
+
+/// The sole right to write a file. The system releases it when the process ends, however that happens.
+///
+/// Each write replaces the file itself, so the lock is on a hidden file beside it.
+pub struct Lock {
+    path: PathBuf,
+    _held: Handle,
+}
+
+impl Lock {
+    /// `None` if another run holds it.
+    pub fn try_take(file: &AtomicFile) -> Result<Option<Lock>> {
+        let name = file.path().file_name().unwrap_or_default().to_string_lossy();
+        let path = file.path().with_file_name(format!(".{name}.saltus-lock"));
+        let take = || -> io::Result<_> {
+            loop {
+                let held = File::options().append(true).create(true).open(&path)?;
+                // Some cluster file systems have no locks, which must not stop a run.
+                if let Err(TryLockError::WouldBlock) = held.try_lock() {
+                    return Ok(None);
+                }
+                // The last holder may have removed this file since it was opened.
+                let held = Handle::from_file(held)?;
+                match Handle::from_path(&path) {
+                    Ok(named) if named == held => return Ok(Some(Lock { path: path.clone(), _held: held })),
+                    Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+                    _ => {}
+                }
+            }
+        };
+        take().map_err(|error| Error::Input(format!("cannot lock {}: {error}", path.display())))
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // One that stays behind does no harm.
+        let _ = fs::remove_file(&self.path);
+    }
+}
