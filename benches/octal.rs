@@ -6,12 +6,14 @@
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
+use std::ops::ControlFlow;
 use std::process::{Command, ExitCode};
 use std::time::Instant;
 
-use saltus::internal::engine::{extend, thread_pool};
-use saltus::internal::study::stats::{Request, Run};
-use saltus::{Game, Values};
+use saltus::internal::census::{Entry, Job};
+use saltus::internal::proof::Prover;
+use saltus::internal::study::stats;
+use saltus::{Backend, Game, Verdict};
 
 /// A code, the last heap, the fastest method of `ogsolve` for it, and whether the job ends in a proof.
 const JOBS: [(&str, usize, &str, bool); 7] = [
@@ -35,14 +37,15 @@ type Timing = (f64, u64);
 
 /// Like `ogsolve`, this computes the values and looks for a period in them.
 fn ours(game: &Game, heaps: usize, proves: bool, threads: usize) -> Timing {
-    let request = Request { game: game.clone(), heaps, mask: None, depth: false };
-    let (began, mut values, mut run) = (Instant::now(), Values::default(), Run::new(&request, u64::MAX));
-    thread_pool(threads).unwrap().install(|| {
-        extend(game, &mut values, heaps, &|_| true).unwrap();
-        run.compute(&mut values, &|_| true).unwrap();
-    });
-    let timing = (began.elapsed().as_secs_f64(), values.get(heaps).unwrap().into());
-    assert_eq!(run.finish(values, &|_| true).unwrap().proved, proves, "{game}");
+    let job = stats::job(Job { heaps, threads, hardware: Backend::Cpu.into(), ..Job::new([game.clone()]) });
+    // With no budget every heap is computed, and the search for a period still runs.
+    let (began, job) = (Instant::now(), Job { budget: None, ..job });
+    let outcome = job.run(|_| ControlFlow::Continue(())).unwrap();
+    let Entry { finding, sequence, .. } = outcome.entry(game);
+    let verdict =
+        finding.pattern().map(|pattern| Prover::default().decide(&[game], pattern, sequence.computed(), &|_| true));
+    let timing = (began.elapsed().as_secs_f64(), sequence.value(heaps as u64).unwrap());
+    assert_eq!(verdict.is_some_and(|verdict| matches!(verdict.unwrap()[..], [Verdict::Proved(_)])), proves, "{game}");
     timing
 }
 

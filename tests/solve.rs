@@ -3,8 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 use std::process::{Command, Output};
 
-use saltus::Game;
-use saltus::internal::study::solve::{Reach, Sequence, solve};
+use saltus::internal::census::{Job, Sequence};
+use saltus::internal::study::reach::reach;
+use saltus::internal::study::solve::solve;
+use saltus::{Backend, Game};
 use serde_json::{Value, json};
 
 fn run(args: &str) -> Output {
@@ -106,10 +108,8 @@ fn play(game: &Game, heaps: &[u64], wins: &mut HashMap<Vec<u64>, bool>) -> BTree
 }
 
 fn sequence(game: &Game, heap: u64) -> Sequence {
-    match Sequence::up_to(game, heap, &|_| true).unwrap() {
-        Reach::Whole(sequence) => sequence,
-        short => panic!("{game}: {short:?}"),
-    }
+    let job = Job { hardware: Backend::Cpu.into(), ..Job::new([game.clone()]) };
+    reach(job, heap, Some(u64::MAX), |_, _| {}).unwrap().unwrap()
 }
 
 #[test]

@@ -75,7 +75,7 @@ impl Census {
         Census(Job { threads, ..self.0 })
     }
 
-    /// The most bytes to plan for. The default is half of the machine's memory.
+    /// The most bytes to plan for. The default is half of what the machine, its container or `ulimit` allows.
     pub fn memory(self, bytes: u64) -> Census {
         Census(Job { memory: Some(bytes), ..self.0 })
     }

@@ -1,22 +1,37 @@
-//! Everything that defines a run, and the thread that watches it.
+//! Everything that defines a run.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use super::lockstep::{Board, Lockstep};
-use super::{Outcome, Progress, Shard, classify, memory};
-use crate::engine::{Backend, Class, Crew, Hardware, MAX_HEAPS, thread_pool};
-use crate::{Budget, Error, Game, Result};
+use super::lockstep::Lockstep;
+use super::watch::supervise;
+use super::{Finding, Outcome, Shard, Watcher};
+use crate::engine::{Backend, Crew, Hardware, MAX_HEAPS};
+use crate::proof::Prover;
+use crate::{Budget, Error, Game, Pattern, Result, Values};
 
-/// A census with all its settings in the open. [`super::Census`] documents most of them.
+/// What a job is run for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aim {
+    /// The values alone. Patterns are proved only where that saves computing.
+    Values,
+    /// Census rows: the finding on the whole window, with periods up to a quarter of it by default.
+    Rows,
+    /// All that can be said of a few games: periods up to half the window, and long patterns that broke inside it.
+    Findings,
+}
+
+/// A run with all its settings in the open. [`super::Census`] documents most of them.
 #[derive(Clone, Debug)]
 #[expect(missing_docs, reason = "documented on the builder")]
 pub struct Job {
     /// In digit order, each once.
     pub games: Vec<Game>,
     pub heaps: usize,
+    pub aim: Aim,
+    /// The run hopes for a proof long before `heaps`. It plans its memory a stage at a time, and when that runs out
+    /// or it is told to stop, it gives what it has.
+    pub open_ended: bool,
     pub max_period: Option<usize>,
     pub budget: Option<Budget>,
     pub hardware: Hardware,
@@ -38,6 +53,8 @@ impl Job {
         Job {
             games,
             heaps: 1600,
+            aim: Aim::Rows,
+            open_ended: false,
             max_period: None,
             budget: Some(Budget::default()),
             hardware: Backend::Auto.into(),
@@ -50,70 +67,31 @@ impl Job {
     }
 
     pub(super) fn max_period(&self) -> usize {
-        self.max_period.unwrap_or(self.heaps / 4)
+        self.max_period.unwrap_or(self.heaps / if self.aim == Aim::Rows { 4 } else { 2 })
     }
 
-    /// Computes and classifies.
-    pub fn run(&self, progress: impl FnMut(Progress) -> ControlFlow<()>) -> Result<Outcome> {
-        self.run_on(&mut self.hardware.crew(&self.games)?, progress)
+    /// Gives each game's values and finding.
+    pub fn run(&self, watcher: impl Watcher) -> Result<Outcome> {
+        self.run_on(&mut self.hardware.crew(&self.games)?, watcher)
     }
 
     /// The same on a given crew, whatever `hardware` says.
-    pub fn run_on(&self, crew: &mut Crew, progress: impl FnMut(Progress) -> ControlFlow<()>) -> Result<Outcome> {
-        self.supervise(progress, |board| {
-            let mut lockstep = Lockstep::start(self, crew, board)?;
-            let classes = lockstep.finish()?;
-            let (rows, proofs) = classify::rows(self, &classes, &lockstep.referee, board)?;
-            let shard = self.shard.map(|shard| shard.tag(self));
-            Ok(Outcome { rows, proofs, classes, shard, backend: crew.name(), steps: board.monitor.counts().steps })
-        })
-    }
-
-    /// Computes the values alone. Proofs still save the work on games that settle early.
-    pub fn values(&self, progress: impl FnMut(Progress) -> ControlFlow<()>) -> Result<Vec<Class>> {
-        let mut crew = self.hardware.crew(&self.games)?;
-        self.supervise(progress, |board| Lockstep::start(self, &mut crew, board)?.finish())
-    }
-
-    pub(super) fn allowance(&self) -> u64 {
-        self.memory.unwrap_or_else(memory::default_allowance)
-    }
-
-    /// Runs `work` on other threads, so that `progress` keeps time and need not be shareable.
-    fn supervise<T: Send>(
-        &self,
-        mut progress: impl FnMut(Progress) -> ControlFlow<()>,
-        work: impl FnOnce(&Board) -> Result<T> + Send,
-    ) -> Result<T> {
+    pub fn run_on(&self, crew: &mut Crew, watcher: impl Watcher) -> Result<Outcome> {
         if self.heaps > MAX_HEAPS {
             return Err(Error::Input(format!("the limit is {MAX_HEAPS} heaps, not {}", self.heaps)));
         }
-        // Waiting on a thread of the pool that does the work could starve it, so that case gets a pool of its own.
-        let nested = rayon::current_thread_index().map(|_| rayon::current_num_threads());
-        let pool = Some(self.threads).filter(|&threads| threads > 0).or(nested).map(thread_pool).transpose()?;
-        let board = Board::default();
-        if progress(board.progress()).is_break() {
-            return Err(Error::Cancelled);
-        }
-        std::thread::scope(|scope| {
-            let (running, ended) = channel::<()>();
-            let worker = scope.spawn(|| {
-                let _running = running;
-                match &pool {
-                    Some(pool) => pool.install(|| work(&board)),
-                    None => work(&board),
-                }
-            });
-            while ended.recv_timeout(self.save_every.clamp(MIN_TICK, TICK)) == Err(RecvTimeoutError::Timeout) {
-                board.ring_if_due();
-                if !board.monitor.is_cancelled() && progress(board.progress()).is_break() {
-                    board.monitor.cancel();
-                }
-            }
-            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
+        supervise(self, watcher, |gauge| Lockstep::start(self, crew, gauge)?.finish())
+    }
+
+    /// Each game's finding on a `pattern` that the caller supplies. The budget alone says how far to compute.
+    pub fn decide(&self, pattern: Pattern, watcher: impl Watcher) -> Result<Vec<Finding>> {
+        let (prover, games) = (Prover::new(self.budget.unwrap_or(Budget(0))), Vec::from_iter(&self.games));
+        let verdicts = supervise(self, watcher, |gauge| {
+            prover.decide(&games, pattern, &Values::default(), &|heap| {
+                gauge.announce(heap, 1, [heap].into_iter());
+                !gauge.monitor.is_cancelled()
+            })
+        })?;
+        Ok(verdicts.into_iter().map(|verdict| Finding::of(pattern, verdict)).collect())
     }
 }
-
-const TICK: Duration = Duration::from_millis(100);
-const MIN_TICK: Duration = Duration::from_millis(1);

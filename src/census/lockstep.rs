@@ -1,142 +1,154 @@
-//! The census loop: all live classes advance to a common heap, the proved ones retire, and so on to the end.
+//! The driver's loop: all live classes advance to a common heap, the proved ones retire, and so on to the end.
 
-use std::sync::Mutex;
-use std::time::Instant;
+use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use super::classify::Referee;
-use super::{Job, memory};
-use crate::engine::{Class, Crew, Goal, Monitor, regroup};
+use super::decide::{Decider, Origin, Standing, mismatch};
+use super::memory::Plan;
+use super::outcome::Found;
+use super::stages::{self, FIRST_STAGE};
+use super::watch::Gauge;
+use super::{Aim, Allowance, Cutoff, Finding, Job, Outcome, Sequence, Shortage};
+use crate::engine::{Class, Crew, Goal};
 use crate::store::checkpoint::Checkpoint;
-use crate::{Error, Proved, Result};
+use crate::{Budget, Error, Game, Pattern, Proved, Result};
 
-/// The first common heap. By then nearly all classes have split off, and show how fast their values grow.
-pub(super) const FIRST_STAGE: usize = 256;
+/// A class is computed this far before it is judged too large: early growth often levels off, or ends in a proof.
+const SECOND_LOOK: usize = 8192;
 
-/// How far a census has come.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Progress {
-    /// An estimate of the share of the work that is done, from 0 to 1.
-    pub done: f64,
-    /// The heap that the games are being advanced to.
-    pub heap: usize,
-    /// How many distinct sequences are still being computed.
-    pub sequences: usize,
-}
-
-/// What the loop shares with the thread that watches it.
-#[derive(Default)]
-pub(super) struct Board {
-    pub monitor: Monitor,
-    stage: Mutex<Stage>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Stage {
-    /// The progress when the monitor's area was `area`, and the area that the whole census has.
-    progress: Progress,
-    area: f64,
-    total: f64,
-    save_at: Option<Instant>,
-}
-
-impl Board {
-    fn stage(&self) -> std::sync::MutexGuard<'_, Stage> {
-        self.stage.lock().expect("nothing panics under this lock")
-    }
-
-    pub fn progress(&self) -> Progress {
-        let Stage { progress, area, total, .. } = *self.stage();
-        Progress { done: (progress.done + (self.monitor.area() - area) / total.max(1.0)).clamp(0.0, 1.0), ..progress }
-    }
-
-    /// Asks the engine to pause if it is time to save.
-    pub fn ring_if_due(&self) {
-        let stage = self.stage();
-        self.monitor.set_pausing(stage.save_at.is_some_and(|at| at <= Instant::now()));
-    }
-}
+/// Keeps that short for the games whose cost is cubic.
+const SECOND_LOOK_BUDGET: Budget = Budget(200_000_000);
 
 pub(super) struct Lockstep<'a> {
     job: &'a Job,
     crew: &'a mut Crew,
-    board: &'a Board,
+    gauge: &'a Gauge,
+    allowance: Allowance,
     checkpoint: Option<Checkpoint>,
+    decider: Decider<'a>,
     live: Vec<Class>,
-    /// Classes whose members are all proved to follow one pattern. They keep only their computed values.
-    retired: Vec<(Class, Proved)>,
-    pub referee: Referee,
+    /// Classes with a proof for each member. They keep only their computed values.
+    retired: Vec<(Class, Vec<Proved>)>,
 }
 
 impl<'a> Lockstep<'a> {
     /// From the checkpoint if there is one, else from nothing.
-    pub fn start(job: &'a Job, crew: &'a mut Crew, board: &'a Board) -> Result<Self> {
+    pub fn start(job: &'a Job, crew: &'a mut Crew, gauge: &'a Gauge) -> Result<Self> {
+        let allowance = Allowance::new(job.memory);
+        allowance.admit(job.shard.map_or(job.games.len(), |shard| shard.listed(job.games.len())))?;
         let checkpoint = job.checkpoint.as_deref().map(Checkpoint::open).transpose()?;
+        let first_stage = |games: &[Game]| {
+            let (mut classes, stage) = (together(games.to_vec()), FIRST_STAGE.min(job.heaps));
+            Crew::cpu().advance(&mut classes, Goal::only(stage), allowance.bytes(), &gauge.monitor)?;
+            if gauge.monitor.is_cancelled() { Err(Error::Cancelled) } else { Ok(classes) }
+        };
         let games = match job.shard {
-            Some(shard) => shard.games(job)?,
+            Some(shard) => shard.deal(first_stage(&job.games)?, job),
             None => job.games.clone(),
         };
-        let saved = checkpoint.as_ref().map(|file| file.load(&games)).transpose()?.flatten();
-        let referee = Referee::new(job, crew.is_sampled() || saved.is_some());
-        let live = saved.unwrap_or_else(|| Vec::from_iter((!games.is_empty()).then(|| Class::new(games))));
-        let lockstep = Lockstep { job, crew, board, checkpoint, live, retired: Vec::new(), referee };
+        let (live, origin) = match checkpoint.as_ref().map(|file| file.load(&games)).transpose()?.flatten() {
+            Some(saved) => (check_start(saved, &first_stage(&games)?)?, Origin::Elsewhere),
+            None => (together(games), Origin::Processor),
+        };
+        let decider = Decider::new(job, &gauge.monitor, origin);
+        let lockstep = Lockstep { job, crew, gauge, allowance, checkpoint, decider, live, retired: Vec::new() };
         lockstep.schedule_save();
         Ok(lockstep)
     }
 
-    /// The classes of the window, each with all its values.
-    pub fn finish(&mut self) -> Result<Vec<Class>> {
-        let outcome = self.run_stages();
-        if matches!(outcome, Err(Error::Input(_) | Error::Io { .. })) {
-            return outcome.map(|()| Vec::new());
+    pub fn finish(mut self) -> Result<Outcome> {
+        let ended = self.run_stages();
+        let refused = matches!(ended, Ok(Some(_))) && !self.job.open_ended;
+        if !refused && !matches!(ended, Err(Error::Input(_) | Error::Io { .. })) {
+            // After an interruption or a lost device too.
+            self.save()?;
         }
-        // After an interruption or a lost device too.
-        self.save()?;
-        outcome?;
-        let heaps = self.job.heaps;
-        let fill = |(mut class, proved): (Class, Proved)| {
-            for heap in class.values.len()..=heaps {
-                let value = proved.value(heap as u64).and_then(|value| u32::try_from(value).ok());
-                class.values.push(value.ok_or_else(|| Error::Failed(format!("the value of heap {heap} overflows")))?);
-            }
-            Ok(class)
+        let cutoff = match ended {
+            Ok(Some(shortage)) if refused => return Err(shortage.into()),
+            Err(Error::Cancelled) if self.job.open_ended => Some(Cutoff::Stopped),
+            ended => ended?.map(Cutoff::Memory),
         };
-        let mut classes = std::mem::take(&mut self.retired).into_par_iter().map(fill).collect::<Result<Vec<_>>>()?;
-        classes.append(&mut self.live);
-        // A checkpoint may reach further than this window.
-        classes.iter_mut().for_each(|class| class.values.truncate(heaps + 1));
-        Ok(regroup(classes))
+        let Lockstep { job, crew, gauge, decider, live, retired, .. } = self;
+        let unproved = |mut class: Class| {
+            // A checkpoint may reach further than this window.
+            class.values.truncate(job.heaps + 1);
+            let findings = match job.aim == Aim::Values || cutoff.is_some() {
+                true => class.games.iter().map(|game| decider.so_far(game, &class.values)).collect(),
+                false => decider.findings(&class)?,
+            };
+            Ok(Found { games: class.games, findings, sequence: Sequence::new(class.values, None, job.heaps) })
+        };
+        let mut all = live.into_par_iter().with_max_len(1).map(unproved).collect::<Result<Vec<_>>>()?;
+        all.extend(retired.into_iter().map(|(class, proofs)| Found {
+            games: class.games,
+            sequence: Sequence::new(class.values, proofs.first().cloned(), job.heaps),
+            findings: proofs.into_iter().map(Finding::Proved).collect(),
+        }));
+        Ok(Outcome::new(job, all, cutoff, crew.name(), gauge.monitor.counts().steps))
     }
 
-    fn run_stages(&mut self) -> Result<()> {
-        let (heaps, allowance) = (self.job.heaps, self.job.allowance());
-        let mut stage = FIRST_STAGE.min(heaps);
-        self.advance(stage, allowance)?;
-        self.retire()?;
-        let retired = self.retired.iter().map(|(class, _)| class);
-        let spare = memory::spare(self.crew, &self.live, retired, heaps, allowance)?;
-        while stage < heaps && !self.live.is_empty() {
-            // A stage may rebuild the tables of three-heap games, so those take longer strides.
-            let stride = if self.live.iter().any(|class| class.most_parts() == 3) { 4 } else { 2 };
-            stage = if self.job.budget.is_some() && stage * stride <= heaps / 3 * 2 { stage * stride } else { heaps };
-            self.advance(stage, spare)?;
-            self.retire()?;
-        }
-        Ok(())
-    }
-
-    fn advance(&mut self, stage: usize, memory: u64) -> Result<()> {
-        let monitor = &self.board.monitor;
-        while self.live.iter().any(|class| !class.reaches(stage)) {
-            self.announce(stage);
-            self.crew.advance(&mut self.live, Goal { stage, last: self.job.heaps }, memory, monitor)?;
-            self.referee.wary |= self.crew.is_sampled();
-            if monitor.is_cancelled() {
-                return Err(Error::Cancelled);
+    /// Computes until every class is proved or fills the window, or gives the shortage that prevents it.
+    fn run_stages(&mut self) -> Result<Option<Shortage>> {
+        let Job { heaps, open_ended, .. } = *self.job;
+        let (mut stage, mut room) = (FIRST_STAGE.min(heaps), self.allowance.bytes());
+        // No plan says yet that tables for the whole window would fit.
+        self.advance(Goal { stage, last: heaps.min(SECOND_LOOK) }, room)?;
+        let mut patterns = self.retire(|_| true)?;
+        let mut planned = 0;
+        // The classes of a checkpoint may all be further on.
+        while let Some(reached) = self.live.iter().map(|class| class.values.len() - 1).min().filter(|&n| n < heaps) {
+            stage = stages::next(self.job, reached, &self.live, &patterns);
+            let last = if open_ended { stage } else { heaps };
+            if planned < last {
+                (room, planned) = match self.plan(last)? {
+                    Ok(room) => (room, last),
+                    Err(shortage) => return Ok(Some(shortage)),
+                };
             }
-            if monitor.is_pausing() {
+            self.advance(Goal { stage, last }, room)?;
+            patterns = self.retire(|class| class.values.len() == stage + 1)?;
+        }
+        Ok(None)
+    }
+
+    /// The bytes left for tables on the way to heap `last`. Nothing here depends on the allowance but when it stops,
+    /// so the need that a refusal names is enough.
+    fn plan(&mut self, last: usize) -> Result<Result<u64, Shortage>> {
+        loop {
+            let plan = Plan::new(self.crew, &self.live, self.retired.iter().map(|(class, _)| class), last);
+            let room = plan.room(self.allowance, self.job.aim == Aim::Rows && self.live.len() > 1);
+            let Some(neediest) = plan.neediest.filter(|_| room.is_err()) else { return Ok(room) };
+            let class = &self.live[neediest];
+            let affordable = class.games.iter().map(|game| SECOND_LOOK_BUDGET.reach(game) as usize);
+            let stage = affordable.fold(SECOND_LOOK.min(last), usize::min);
+            if class.reaches(stage) {
+                return Ok(room);
+            }
+            let (mut looked, goal) = (vec![self.live.remove(neediest)], Goal::only(stage));
+            self.gauge.save_after(None);
+            let advanced = Crew::cpu().advance(&mut looked, goal, self.allowance.bytes(), &self.gauge.monitor);
+            self.schedule_save();
+            let games: Vec<Game> = looked.iter().map(|class| class.games[0].clone()).collect();
+            self.live.append(&mut looked);
+            advanced.and_then(|()| self.go_on())?;
+            self.retire(|class| games.contains(&class.games[0]))?;
+        }
+    }
+
+    fn advance(&mut self, goal: Goal, memory: u64) -> Result<()> {
+        while self.live.iter().any(|class| !class.reaches(goal.stage)) {
+            self.go_on()?;
+            // Until the classes have split, only the games give a fair count of the work ahead.
+            let split = self.live.iter().all(|class| class.reaches(FIRST_STAGE.min(self.job.heaps)));
+            let count = self.live.iter().map(|class| if split { 1 } else { class.games.len() }).sum();
+            self.gauge.announce(goal.stage, count, self.live.iter().map(|class| class.values.len()));
+            self.crew.advance(&mut self.live, goal, memory, &self.gauge.monitor).map_err(|e| self.resumable(e))?;
+            if self.crew.is_sampled() {
+                self.decider.origin = Origin::Elsewhere;
+            }
+            self.go_on()?;
+            if self.gauge.monitor.is_pausing() {
                 self.save()?;
                 self.schedule_save();
             }
@@ -144,29 +156,40 @@ impl<'a> Lockstep<'a> {
         Ok(())
     }
 
-    fn announce(&self, heap: usize) {
-        let area = |len: usize| (len.min(self.job.heaps + 1) as f64).powi(2);
-        // Until the classes have split, only the games give a fair count of the work ahead.
-        let split = self.live.iter().all(|class| class.reaches(FIRST_STAGE.min(self.job.heaps)));
-        let count = self.live.iter().map(|class| if split { 1 } else { class.games.len() }).sum::<usize>();
-        let total = count as f64 * area(usize::MAX);
-        let done = self.live.iter().map(|class| area(class.values.len())).sum::<f64>() / total;
-        let mut stage = self.board.stage();
-        let progress = Progress { done, heap, sequences: count };
-        *stage = Stage { progress, area: self.board.monitor.area(), total, ..*stage };
-    }
-
-    fn retire(&mut self) -> Result<()> {
-        let (heaps, referee, monitor) = (self.job.heaps, &self.referee, &self.board.monitor);
-        let settle = |class: &Class| if class.reaches(heaps) { Ok(None) } else { referee.settle(class, monitor) };
-        let proofs = self.live.par_iter().map(settle).collect::<Result<Vec<_>>>()?;
-        for (class, proof) in std::mem::take(&mut self.live).into_iter().zip(proofs) {
-            match proof {
-                Some(proved) => self.retired.push((class, proved)),
-                None => self.live.push(class),
+    /// Retires the proved classes among those that have `grown`, and gives the undecided patterns of the others.
+    fn retire(&mut self, grown: impl Fn(&Class) -> bool + Sync) -> Result<Vec<Pattern>> {
+        let (decider, heaps) = (&self.decider, self.job.heaps);
+        let standing = |class: &Class| match grown(class) && !class.reaches(heaps) {
+            true => decider.standing(class),
+            false => Ok(Standing::Open),
+        };
+        let standings = self.live.par_iter().map(standing).collect::<Result<Vec<_>>>()?;
+        let mut patterns = Vec::new();
+        for (class, standing) in std::mem::take(&mut self.live).into_iter().zip(standings) {
+            match standing {
+                Standing::Proved(proofs) => self.retired.push((class, proofs)),
+                Standing::Open => self.live.push(class),
+                Standing::Undecided(pattern) => {
+                    patterns.push(pattern);
+                    self.live.push(class);
+                }
             }
         }
-        Ok(())
+        Ok(patterns)
+    }
+
+    fn go_on(&self) -> Result<()> {
+        if self.gauge.monitor.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    /// Adds to an engine's failure that the work so far is not lost.
+    fn resumable(&self, error: Error) -> Error {
+        match (error, &self.job.checkpoint) {
+            (Error::Failed(cause), Some(path)) => {
+                Error::Failed(format!("{cause}\nThe same command resumes from {}.", path.display()))
+            }
+            (error, _) => error,
+        }
     }
 
     fn save(&self) -> Result<()> {
@@ -175,8 +198,22 @@ impl<'a> Lockstep<'a> {
     }
 
     fn schedule_save(&self) {
-        let mut stage = self.board.stage();
-        stage.save_at = self.checkpoint.as_ref().and_then(|_| Instant::now().checked_add(self.job.save_every));
-        self.board.monitor.set_pausing(false);
+        self.gauge.save_after(self.checkpoint.as_ref().map(|_| self.job.save_every));
+    }
+}
+
+/// One class of all the games, with no values yet.
+fn together(games: Vec<Game>) -> Vec<Class> {
+    Vec::from_iter((!games.is_empty()).then(|| Class::new(games)))
+}
+
+/// The `saved` classes, if each game begins as it does in `fresh`.
+fn check_start(saved: Vec<Class>, fresh: &[Class]) -> Result<Vec<Class>> {
+    let starts: HashMap<&Game, &Class> =
+        fresh.iter().flat_map(|class| class.games.iter().map(move |game| (game, class))).collect();
+    let is_wrong = |class: &Class, game| class.values.iter().zip(starts[game].values.iter()).any(|(a, b)| a != b);
+    match saved.iter().find_map(|class| class.games.iter().find(|&game| is_wrong(class, game))) {
+        Some(game) => Err(mismatch(game)),
+        None => Ok(saved),
     }
 }

@@ -1,69 +1,117 @@
-//! Whether a job fits its memory, judged before the long work.
+//! The memory plan: what a job may use, what it needs, and the refusal when it does not fit.
 
-use std::cmp::Reverse;
+use std::fmt;
 
 use bytesize::ByteSize;
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-use crate::engine::{Class, Crew, Goal, Monitor};
+use crate::engine::{Class, Crew, machine};
 use crate::{Error, Result};
 
-/// A class is computed this far before it is judged too large, since early growth often levels off.
-const SECOND_LOOK: usize = 8192;
-
-/// A game's row, its proof and their copies of the code.
+/// A game's row, its finding and their copies of the code.
 const PER_GAME: u64 = 600;
 
-/// Half of the machine's memory, or of its control group's.
-pub fn default_allowance() -> u64 {
-    let system =
-        System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
-    let totals =
-        system.map(|system| [Some(system.total_memory()), system.cgroup_limits().map(|group| group.total_memory)]);
-    let known = totals.into_iter().flatten().flatten().filter(|&bytes| bytes > 0).min();
-    known.map_or(2 << 30, |bytes| bytes / 2)
+/// The bytes that a job may plan for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Allowance {
+    bytes: u64,
+    /// A limit on the process sets it, so that asking for more would not help.
+    capped: bool,
 }
 
-/// Refuses a job that needs more than `allowance` bytes.
-pub fn ensure(needed: u64, allowance: u64) -> Result<()> {
-    if needed <= allowance {
-        return Ok(());
+impl Allowance {
+    /// What was `asked` for, or else half of what the process can have. It always leaves room under a `ulimit`.
+    pub fn new(asked: Option<u64>) -> Allowance {
+        let bytes = asked.unwrap_or_else(|| machine::memory() / 2);
+        let cap = machine::process_limit().map_or(u64::MAX, |limit| limit / 3 * 2);
+        Allowance { bytes: bytes.min(cap), capped: bytes >= cap }
     }
-    let (needed, allowance) = (ByteSize(needed), ByteSize(allowance));
-    Err(Error::Input(format!(
-        "this job needs about {needed} of memory and may use {allowance}; raise --memory, lower --heaps or use --shard"
-    )))
-}
 
-/// The bytes left for the engine once the values are stored, or a refusal if some class would not fit them.
-pub(super) fn spare<'a>(
-    crew: &Crew,
-    live: &'a [Class],
-    retired: impl Iterator<Item = &'a Class>,
-    heaps: usize,
-    allowance: u64,
-) -> Result<u64> {
-    let stored: u64 = live.iter().chain(retired).map(|class| stored(class, heaps)).sum();
-    // Detection keeps a count for each period.
-    let stored = stored + heaps as u64;
-    let mut neediest: Vec<&Class> = live.iter().filter(|class| !class.reaches(heaps)).collect();
-    neediest.sort_by_cached_key(|class| Reverse(crew.needs(class, heaps)));
-    ensure(stored, allowance)?;
-    let room = allowance - stored;
-    for class in neediest.into_iter().take_while(|class| crew.needs(class, heaps) > room) {
-        let mut further = vec![class.clone()];
-        Crew::cpu().advance(&mut further, Goal::only(SECOND_LOOK.min(heaps)), allowance, &Monitor::default())?;
-        let needed = further.iter().map(|class| crew.needs(class, heaps)).max().unwrap_or(0);
-        ensure(stored + needed, allowance)?;
+    /// The number of bytes.
+    pub fn bytes(self) -> u64 {
+        self.bytes
     }
-    Ok(allowance - stored)
+
+    /// Refuses so many games if their rows alone do not fit. Ask before listing them.
+    pub fn admit(self, games: usize) -> Result<()> {
+        match PER_GAME * games as u64 {
+            needed if needed <= self.bytes => Ok(()),
+            needed => Err(Error::Input(format!(
+                "this job needs about {} of memory for its codes alone, before any values, and may use {}; {} or give \
+                 fewer codes",
+                rounded_up(needed),
+                ByteSize(self.bytes),
+                self.remedy()
+            ))),
+        }
+    }
+
+    fn remedy(self) -> &'static str {
+        if self.capped { "raise the process's limit (ulimit)" } else { "raise --memory" }
+    }
 }
 
-/// The bytes of a class's values and rows at the end.
+/// What it takes to bring some classes to a heap.
+#[derive(Clone, Copy)]
+pub(super) struct Plan {
+    /// The rows and values of all classes.
+    stored: u64,
+    /// The tables of the class with the largest. The engine runs as many classes at once as fit.
+    tables: u64,
+    /// That class's index, unless all are there already.
+    pub neediest: Option<usize>,
+}
+
+impl Plan {
+    /// Judges by how fast the values have grown so far. A retired class needs no more than it has.
+    pub fn new<'a>(crew: &Crew, live: &[Class], retired: impl Iterator<Item = &'a Class>, heaps: usize) -> Plan {
+        let stored = live.iter().map(|class| stored(class, heaps)).chain(retired.map(|class| stored(class, 0))).sum();
+        let unfinished = live.iter().enumerate().filter(|(_, class)| !class.reaches(heaps));
+        let largest = unfinished.map(|(index, class)| (crew.needs(class, heaps), index)).max();
+        Plan { stored, tables: largest.map_or(0, |largest| largest.0), neediest: largest.map(|largest| largest.1) }
+    }
+
+    /// The bytes that are left for tables. `shardable` says whether the job could be run in parts.
+    pub fn room(self, allowance: Allowance, shardable: bool) -> Result<u64, Shortage> {
+        match self.stored.saturating_add(self.tables) {
+            needed if needed <= allowance.bytes => Ok(allowance.bytes - self.stored),
+            needed => Err(Shortage { needed, allowance, shards_help: shardable && self.tables < allowance.bytes }),
+        }
+    }
+}
+
+/// The bytes of a class's rows, and of its values once they reach `heaps`.
 fn stored(class: &Class, heaps: usize) -> u64 {
     let (peak, len) = (u64::from(class.values.peak().0), class.values.len() as u64);
     // Values that keep up with the heap go on doing so. Slower ones have stayed within 16 bits wherever known.
     let climbs = 8 * peak >= len || class.most_parts() == 3 && 16 * peak >= len;
     let width = if peak > 0xffff || climbs && peak * heaps as u64 > 0xffff * len { 4 } else { 2 };
-    width * (heaps as u64 + 1) + PER_GAME * class.games.len() as u64
+    width * len.max(heaps as u64 + 1) + PER_GAME * class.games.len() as u64
+}
+
+/// A job that does not fit its allowance.
+#[derive(Clone, Copy, Debug)]
+pub struct Shortage {
+    needed: u64,
+    allowance: Allowance,
+    shards_help: bool,
+}
+
+impl fmt::Display for Shortage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (needed, allowed) = (rounded_up(self.needed), ByteSize(self.allowance.bytes));
+        write!(f, "needs about {needed} of memory and may use {allowed}; {}", self.allowance.remedy())
+    }
+}
+
+impl From<Shortage> for Error {
+    fn from(shortage: Shortage) -> Error {
+        let others = if shortage.shards_help { ", lower --heaps or use --shard" } else { " or lower --heaps" };
+        Error::Input(format!("this job {shortage}{others}"))
+    }
+}
+
+/// Sizes are shown to a tenth of their unit, and the size that is shown must be enough.
+fn rounded_up(bytes: u64) -> ByteSize {
+    let unit = 1 << (bytes.max(1).ilog2() / 10 * 10);
+    ByteSize(bytes.saturating_add(unit / 20 + 1))
 }

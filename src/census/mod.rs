@@ -1,17 +1,24 @@
-//! The census: many games advanced together, classified and written as rows.
+//! The driver: takes games and an aim, and gives each game's values and finding. Every command computes through it.
 
 mod builder;
-mod classify;
+mod decide;
+mod finding;
 mod job;
 mod lockstep;
-pub mod memory;
+mod memory;
 mod merge;
 mod outcome;
+mod sequence;
 mod shard;
+mod stages;
+mod watch;
 
 pub use builder::Census;
-pub use job::Job;
-pub use lockstep::Progress;
+pub use finding::Finding;
+pub use job::{Aim, Job};
+pub use memory::{Allowance, Shortage};
 pub use merge::merge;
-pub use outcome::Outcome;
+pub use outcome::{Cutoff, Entry, Outcome};
+pub use sequence::Sequence;
 pub use shard::Shard;
+pub use watch::{Progress, Watcher};

@@ -1,28 +1,87 @@
-//! A finished census.
+//! A finished run.
 
 use std::fmt::Write as _;
 use std::io::Write;
+use std::sync::OnceLock;
 
-use crate::engine::Class;
+use super::{Allowance, Finding, Job, Sequence, Shortage};
 use crate::store::row::{self, Row};
-use crate::{Game, Proved, Result, Values};
+use crate::{Error, Game, Proved, Result, Values};
 
 /// The rows of a census, with the values and proofs behind them.
 #[derive(Clone, Debug)]
 pub struct Outcome {
-    pub(super) rows: Vec<Row>,
-    /// One for each row.
-    pub(super) proofs: Vec<Option<Proved>>,
-    /// Sorted by first member.
-    pub(super) classes: Vec<Class>,
+    rows: Vec<Row>,
+    /// For each row, its finding and the index of its sequence.
+    behind: Vec<(Finding, usize)>,
+    /// The distinct sequences, each with its array once [`Outcome::values`] has had to write that out.
+    sequences: Vec<(Sequence, OnceLock<Option<Values>>)>,
+    memory: Option<u64>,
     /// The `shard` cell, if this is part of a census.
-    pub(super) shard: Option<String>,
-    pub(super) backend: String,
+    shard: Option<String>,
+    backend: String,
+    /// Why an open-ended job ended short of its window, if it did.
+    pub(crate) cutoff: Option<Cutoff>,
     /// What the engine counted.
     pub(crate) steps: u64,
 }
 
+/// Why an open-ended job ended short of its window.
+#[derive(Clone, Copy, Debug)]
+pub enum Cutoff {
+    /// The watcher said so.
+    Stopped,
+    /// The next stage would not have fitted.
+    Memory(Shortage),
+}
+
+impl From<Cutoff> for Error {
+    fn from(cutoff: Cutoff) -> Error {
+        match cutoff {
+            Cutoff::Stopped => Error::Cancelled,
+            Cutoff::Memory(shortage) => shortage.into(),
+        }
+    }
+}
+
+/// Games with one sequence, and a finding for each.
+pub(super) struct Found {
+    pub games: Vec<Game>,
+    pub findings: Vec<Finding>,
+    pub sequence: Sequence,
+}
+
 impl Outcome {
+    pub(super) fn new(job: &Job, mut all: Vec<Found>, cutoff: Option<Cutoff>, backend: String, steps: u64) -> Outcome {
+        // Classes that went different ways through the stages can still be equal in the window.
+        all.sort_by(|a, b| a.sequence.compare(&b.sequence));
+        all.dedup_by(|later, kept| {
+            let same = later.sequence.compare(&kept.sequence).is_eq();
+            if same {
+                kept.games.append(&mut later.games);
+                kept.findings.append(&mut later.findings);
+            }
+            same
+        });
+        let mut entries = Vec::with_capacity(all.iter().map(|found| found.games.len()).sum());
+        let mut sequences = Vec::with_capacity(all.len());
+        for Found { games, findings, sequence } in all {
+            let (first, heaps) = (games.iter().min().cloned(), sequence.heaps() as u64);
+            let (max_value, max_heap) = sequence.peak();
+            for (game, finding) in games.into_iter().zip(findings) {
+                let (pattern, note) = (finding.pattern(), finding.note(heaps));
+                let proof = finding.proved().map(|proved| proved.theorem().into());
+                let same_as = first.as_ref().filter(|first| **first != game).cloned();
+                let row = Row { game, pattern, proof, heaps, max_value, max_heap, same_as, note };
+                entries.push((row, (finding, sequences.len())));
+            }
+            sequences.push((sequence, OnceLock::new()));
+        }
+        entries.sort_unstable_by(|a, b| a.0.game.cmp(&b.0.game));
+        let ((rows, behind), shard) = (entries.into_iter().unzip(), job.shard.map(|shard| shard.tag(job)));
+        Outcome { rows, behind, sequences, memory: job.memory, shard, backend, cutoff, steps }
+    }
+
     /// One row a game, in digit order.
     pub fn rows(&self) -> &[Row] {
         &self.rows
@@ -34,15 +93,23 @@ impl Outcome {
     }
 
     /// The values of `game` in the window, if it is in the census.
+    ///
+    /// Those of a proved game are written out by the first call, which gives `None` if they alone would pass the
+    /// census's memory. [`Outcome::proved`] gives any of them without that.
     pub fn values(&self, game: &Game) -> Option<&Values> {
-        let first = self.row(game)?.same_as.as_ref().unwrap_or(game);
-        let class = self.classes.binary_search_by(|class| class.games[0].cmp(first)).ok()?;
-        Some(&self.classes[class].values)
+        let (sequence, array) = &self.sequences[self.behind[self.index(game)?].1];
+        let Some(proved) = sequence.proved() else { return Some(sequence.computed()) };
+        let write_out = || {
+            let width = if proved.pattern().saltus > 0 { 4 } else { 2 };
+            let fits = width * sequence.heaps() as u64 <= Allowance::new(self.memory).bytes();
+            fits.then(|| Some(sequence.written_out(sequence.heaps()).ok()?.into_owned()))?
+        };
+        array.get_or_init(write_out).as_ref()
     }
 
     /// The proved pattern of `game`, which gives its value at any heap.
     pub fn proved(&self, game: &Game) -> Option<&Proved> {
-        self.proofs[self.index(game)?].as_ref()
+        self.behind[self.index(game)?].0.proved()
     }
 
     /// What computed the values, in words.
@@ -58,9 +125,9 @@ impl Outcome {
     /// Writes a line a game: its code, then its values, separated by spaces.
     pub fn write_values(&self, mut out: impl Write) -> Result<()> {
         let mut text = String::new();
-        for Row { game, .. } in &self.rows {
-            let _ = write!(text, "{game}");
-            for value in self.values(game).into_iter().flat_map(Values::iter) {
+        for Entry { row, sequence, .. } in self.entries() {
+            let _ = write!(text, "{}", row.game);
+            for value in sequence.iter() {
                 let _ = write!(text, " {value}");
                 if text.len() >= 1 << 16 {
                     out.write_all(text.as_bytes())?;
@@ -72,7 +139,35 @@ impl Outcome {
         Ok(out.write_all(text.as_bytes())?)
     }
 
+    /// All that is known of each game, in digit order. Not part of the API.
+    #[doc(hidden)]
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry<'_>> {
+        (0..self.rows.len()).map(|index| self.at(index))
+    }
+
+    /// All that is known of `game`, which must be in the census. Not part of the API.
+    #[doc(hidden)]
+    pub fn entry(&self, game: &Game) -> Entry<'_> {
+        self.at(self.index(game).expect("the game is in the census"))
+    }
+
+    fn at(&self, index: usize) -> Entry<'_> {
+        let (finding, sequence) = &self.behind[index];
+        Entry { row: &self.rows[index], finding, sequence: &self.sequences[*sequence].0 }
+    }
+
     fn index(&self, game: &Game) -> Option<usize> {
         self.rows.binary_search_by(|row| row.game.cmp(game)).ok()
     }
+}
+
+/// All that is known of one game.
+#[derive(Clone, Copy, Debug)]
+pub struct Entry<'a> {
+    /// The finding as a census row.
+    pub row: &'a Row,
+    /// What was found.
+    pub finding: &'a Finding,
+    /// The values.
+    pub sequence: &'a Sequence,
 }

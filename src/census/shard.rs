@@ -8,10 +8,10 @@ use std::collections::BinaryHeap;
 use std::str::FromStr;
 
 use super::Job;
-use super::lockstep::FIRST_STAGE;
-use crate::engine::{Class, Crew, Goal, Monitor};
+use super::stages::FIRST_STAGE;
+use crate::Game;
+use crate::engine::Class;
 use crate::pattern::detect;
-use crate::{Game, Result};
 
 const MAX_SHARDS: usize = 100_000;
 
@@ -37,15 +37,14 @@ impl Shard {
         ((1..=count).contains(&index) && count <= MAX_SHARDS).then_some(Shard { index, count })
     }
 
-    /// This shard's games, in digit order: the dearest class left always goes to the lightest shard.
-    pub(super) fn games(self, job: &Job) -> Result<Vec<Game>> {
-        let mut classes = Vec::from_iter((!job.games.is_empty()).then(|| Class::new(job.games.clone())));
-        Crew::cpu().advance(
-            &mut classes,
-            Goal::only(FIRST_STAGE.min(job.heaps)),
-            job.allowance(),
-            &Monitor::default(),
-        )?;
+    /// A shard lists all the `games` but has rows for few, so it takes the memory of about this many.
+    pub fn listed(self, games: usize) -> usize {
+        games.min(games / 2 + games / self.count)
+    }
+
+    /// This shard's games, in digit order, from the `classes` of the first stage. The dearest class left always
+    /// goes to the lightest shard.
+    pub(super) fn deal(self, mut classes: Vec<Class>, job: &Job) -> Vec<Game> {
         classes.sort_by_cached_key(|class| Reverse(cost(class, job)));
         let mut loads: BinaryHeap<_> = (1..=self.count).map(|index| Reverse((0, index))).collect();
         let mut games = Vec::new();
@@ -57,7 +56,7 @@ impl Shard {
             }
         }
         games.sort();
-        Ok(games)
+        games
     }
 
     /// The `shard` cell: which part this is, how many games the whole has, and a checksum of what decides its rows.

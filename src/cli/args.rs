@@ -1,6 +1,7 @@
 //! Parsers for the flags that several commands share.
 
 use saltus::internal::engine::MAX_HEAPS;
+use saltus::internal::study::reach::MAX_HEAP;
 
 /// A whole number as `1600`, `100_000`, `1e5`, `2.5e6` or `2^20`.
 pub fn count(text: &str) -> Result<u64, String> {
@@ -33,6 +34,14 @@ pub fn heaps(text: &str) -> Result<usize, String> {
     match count(text)? {
         heaps if heaps <= MAX_HEAPS as u64 => Ok(heaps as usize),
         _ => Err(format!("the limit is {MAX_HEAPS} heaps")),
+    }
+}
+
+/// A [`count`] of counters in a heap, which may be too large to compute.
+pub fn heap(text: &str) -> Result<u64, String> {
+    match count(text)? {
+        heap @ ..=MAX_HEAP => Ok(heap),
+        _ => Err("the limit is 1e18 counters".into()),
     }
 }
 

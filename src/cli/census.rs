@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use saltus::internal::census::{Job, Shard};
+use saltus::internal::render::words;
 use saltus::internal::store::read_codes;
-use saltus::{Error, Game, Outcome, Result, Row};
+use saltus::{Error, Game, Result};
 
 use super::resources::{Resources, Saving, watcher};
 use super::sink::Sink;
@@ -51,21 +52,17 @@ pub fn run(args: Args) -> Result<Status> {
     let games = match &args.codes {
         Some(path) => [args.games.clone(), read_codes(path)?].concat(),
         None if !args.games.is_empty() => args.games.clone(),
-        None if args.octal => Game::octal(args.digits)?,
-        None => Game::hexadecimal(args.digits)?,
+        None => {
+            let count = Game::count(args.digits, args.octal)?;
+            args.resources.allowance().admit(args.shard.map_or(count, |shard| shard.listed(count)))?;
+            if args.octal { Game::octal(args.digits)? } else { Game::hexadecimal(args.digits)? }
+        }
     };
     let (out, values) = open_sinks(&args)?;
-    let Saving { checkpoint, save_every } = args.saving;
-    let job = Job { checkpoint, save_every, shard: args.shard, ..args.window.job(games, &args.resources) };
+    let job = args.saving.of(Job { shard: args.shard, ..args.window.job(games, &args.resources) });
     interrupt::catch();
     let began = Instant::now();
-    let outcome = job.run(watcher()).inspect_err(|error| {
-        if let (Error::Cancelled | Error::Failed(_), Some(path)) = (error, &job.checkpoint)
-            && path.exists()
-        {
-            tell(format_args!("The same command resumes from {}.", path.display()));
-        }
-    })?;
+    let outcome = job.run(watcher()).inspect_err(|error| args.saving.advise(error))?;
     let seconds = began.elapsed().as_secs_f64();
     // A closed pipe on one output must not cost the other.
     let written = out.write(|out| outcome.write_csv(out));
@@ -76,7 +73,7 @@ pub fn run(args: Args) -> Result<Status> {
         count => format!("{count} codes"),
     };
     tell(format_args!("{codes} to heap {} in {seconds:.1} s on {}", job.heaps, outcome.backend()));
-    summarise(&outcome);
+    tell(words::summary(&outcome));
     if let Sink::File(file) = out {
         tell(format_args!("Wrote {}", file.name.display()));
     }
@@ -99,16 +96,4 @@ fn open_sinks(args: &Args) -> Result<(Sink, Option<Sink>)> {
         }
     }
     Ok((out, values))
-}
-
-fn summarise(outcome: &Outcome) {
-    let count = |wanted: &dyn Fn(&Row) -> bool| outcome.rows().iter().filter(|row| wanted(row)).count();
-    for class in ["periodic", "arithmetic"] {
-        let [proved, observed] =
-            ["proved", "observed"].map(|status| count(&|row| (row.class(), row.status()) == (class, status)));
-        tell(format_args!("  {class:10} {:7}  ({proved} proved, {observed} only observed)", proved + observed));
-    }
-    let (open, refuted) =
-        (count(&|row| row.pattern.is_none()), count(&|row| row.pattern.is_none() && !row.note.is_empty()));
-    tell(format_args!("  {:10} {open:7}  ({refuted} with a refuted pattern)", "unsettled"));
 }

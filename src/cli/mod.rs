@@ -25,7 +25,7 @@ use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use saltus::Error;
+use saltus::{Error, Result};
 
 /// Sprague–Grundy values, periods and proofs for take-and-break games.
 #[derive(Parser)]
@@ -60,6 +60,21 @@ enum Status {
     Undecided = 4,
 }
 
+impl Status {
+    /// This status once the answer is `written`. A reader that closes the pipe does not change a verdict.
+    fn after(self, written: Result<()>) -> Result<Status> {
+        match written {
+            Err(error) if !is_closed_pipe(&error) => Err(error),
+            _ => Ok(self),
+        }
+    }
+}
+
+/// Whether the reader, such as `head`, has all that it wants.
+fn is_closed_pipe(error: &Error) -> bool {
+    matches!(error, Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe)
+}
+
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Census(args) => census::run(args),
@@ -78,8 +93,7 @@ pub fn main() -> ExitCode {
     };
     ExitCode::from(match outcome {
         Ok(status) => status as u8,
-        // The reader, such as `head`, has all that it wants.
-        Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => 0,
+        Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
             tell(format_args!("error: {error}"));
             match error {

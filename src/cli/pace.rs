@@ -18,11 +18,14 @@ pub struct Pace {
 }
 
 impl Pace {
-    /// For `task` on `game`, which ends at `heaps` at the latest.
-    pub fn new(game: &Game, task: &str, heaps: usize) -> Pace {
+    /// For `task` on `games`, which ends at `heaps` at the latest.
+    pub fn new(games: &[Game], task: &str, heaps: usize) -> Pace {
         Pace {
             bar: Bar::new(),
-            label: format!("{game}: {task}"),
+            label: match games {
+                [game] => format!("{game}: {task}"),
+                _ => format!("{} games: {task}", games.len()),
+            },
             heaps,
             began: Instant::now(),
             marks: Mutex::default(),

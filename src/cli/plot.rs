@@ -4,10 +4,11 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use saltus::internal::census::{Aim, Job};
 use saltus::internal::render::plot::{Subject, View, chart};
 use saltus::{Error, Game, Result};
 
-use super::progress::Bar;
+use super::resources::{Limits, watcher};
 use super::sink::Sink;
 use super::{Status, args};
 
@@ -34,6 +35,8 @@ pub struct Args {
     /// Where to write; - is stdout
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
+    #[command(flatten)]
+    limits: Limits,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -50,17 +53,8 @@ pub fn run(args: Args) -> Result<Status> {
     if format == Format::Png && matches!(sink, Sink::Stdout) && std::io::stdout().is_terminal() {
         return Err(Error::Input("a terminal cannot show a PNG; give --out FILE.png".into()));
     }
-    let bar = Bar::new();
-    let compute = |(index, game): (usize, &Game)| {
-        Subject::compute(game, args.heaps, &|heap| {
-            // The engines take about quadratic time.
-            let share = (heap as f64 / args.heaps.max(1) as f64).powi(2).min(1.0);
-            bar.show((index as f64 + share) / count as f64, || format!("{game}, heap {heap}"));
-            true
-        })
-    };
-    let scene = chart(&args.codes.iter().enumerate().map(compute).collect::<Result<Vec<_>>>()?, args.view);
-    drop(bar);
+    let outcome = Job { aim: Aim::Findings, ..args.limits.job(args.codes.clone(), args.heaps) }.run(watcher())?;
+    let scene = chart(&Vec::from_iter(args.codes.iter().map(|game| Subject::new(outcome.entry(game)))), args.view);
     sink.write(|out| match format {
         Format::Svg => scene.write_svg(out),
         Format::Png => scene.write_png(out),

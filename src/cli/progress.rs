@@ -22,3 +22,9 @@ impl Bar {
         }
     }
 }
+
+/// Draws the share of the work that is done and the heap reached, until it is dropped.
+pub fn heap_bar() -> impl FnMut(f64, usize) {
+    let bar = Bar::new();
+    move |done, heap| bar.show(done, || format!("heap {heap}"))
+}

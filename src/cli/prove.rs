@@ -1,11 +1,12 @@
 //! `saltus prove`.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use saltus::internal::engine::thread_pool;
+use saltus::internal::census::{Finding, Job};
 use saltus::internal::game::Rules;
-use saltus::internal::proof::Prover;
-use saltus::{Budget, Game, Pattern, Result, Values, Verdict};
+use saltus::internal::render::words::verdict;
+use saltus::{Budget, Game, Pattern, Progress, Result};
 
 use super::progress::Bar;
 use super::sink::Sink;
@@ -42,32 +43,19 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let sink = Sink::open(&args.out)?;
     let (game, pattern) = (&args.code, Pattern { period: args.period, saltus: args.saltus, preperiod: args.preperiod });
-    let verdict = thread_pool(args.threads.unwrap_or(0))?.install(|| decide(game, pattern, Budget(args.budget)))?;
-    let (status, answer) = match verdict {
-        Verdict::Proved(proved) => (
-            Status::Done,
-            format!("proved {pattern} for {game} by the {} theorem. {}", proved.theorem(), proved.reason()),
-        ),
-        Verdict::Refuted(at) => (
-            Status::Refuted,
-            format!(
-                "refuted {pattern} for {game}: it first fails at heap {}, whose value is {}, not {}.",
-                at.heap, at.actual, at.predicted
-            ),
-        ),
-        Verdict::Undecided(cause) => (Status::Undecided, format!("undecided {pattern} for {game}: {cause}.")),
-    };
-    sink.write(|out| Ok(writeln!(out, "{answer}")?))?;
-    Ok(status)
-}
-
-fn decide(game: &Game, pattern: Pattern, budget: Budget) -> Result<Verdict> {
+    let job = Job { budget: Some(Budget(args.budget)), threads: args.threads.unwrap_or(0), ..Job::new([game.clone()]) };
     // Only for an exact period is the last heap known beforehand: a preperiod and a period for each part.
     let bar = (pattern.saltus == 0).then(Bar::new);
     let last_heap = Rules::of(game).most_parts().max(1) as f64 * (pattern.preperiod as f64 + pattern.period as f64);
-    let watch = |heap: usize| {
+    let show = move |Progress { heap, .. }| {
         bar.iter().for_each(|bar| bar.show((heap as f64 / last_heap).min(1.0), || format!("heap {heap}")));
-        true
+        ControlFlow::Continue(())
     };
-    Ok(Prover::new(budget).decide(&[game], pattern, &Values::default(), &watch)?.remove(0))
+    let finding = job.decide(pattern, show)?.remove(0);
+    let status = match finding {
+        Finding::Proved(_) => Status::Done,
+        Finding::Refuted { .. } => Status::Refuted,
+        _ => Status::Undecided,
+    };
+    status.after(sink.write(|out| Ok(writeln!(out, "{}", verdict(game, pattern, &finding))?)))
 }

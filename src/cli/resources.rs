@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use saltus::internal::census::{Job, memory};
+use saltus::internal::census::{Allowance, Job, Watcher};
 use saltus::internal::engine::{Hardware, thread_pool};
-use saltus::{Backend, Game, Progress, Result};
+use saltus::{Backend, Error, Game, Progress, Result};
 
 use super::progress::Bar;
 use super::{args, interrupt, tell};
@@ -20,24 +20,26 @@ pub struct Limits {
     /// How many threads to use [default: one a core]
     #[arg(long, value_name = "T", value_parser = threads)]
     threads: Option<usize>,
-    /// The most memory to plan for, such as 512MiB or 8G [default: half of the machine's]
+    /// The most memory to plan for, such as 512MiB or 8G [default: half of what there is]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     memory: Option<u64>,
 }
 
 impl Limits {
-    pub fn memory(&self) -> u64 {
-        self.memory.unwrap_or_else(memory::default_allowance)
-    }
-
     /// Runs `work` with the threads asked for as rayon's current pool.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         thread_pool(self.threads.unwrap_or(0))?.install(work)
     }
 
-    /// The default census of `games` within these limits.
+    /// The default census of `games` on the processor, within these limits.
     pub fn job(&self, games: impl IntoIterator<Item = Game>, heaps: usize) -> Job {
-        Job { heaps, threads: self.threads.unwrap_or(0), memory: self.memory, ..Job::new(games) }
+        Job {
+            heaps,
+            threads: self.threads.unwrap_or(0),
+            memory: self.memory,
+            hardware: Backend::Cpu.into(),
+            ..Job::new(games)
+        }
     }
 }
 
@@ -71,6 +73,10 @@ enum BackendName {
 }
 
 impl Resources {
+    pub fn allowance(&self) -> Allowance {
+        Allowance::new(self.limits.memory)
+    }
+
     /// The default census of `games` on these resources.
     pub fn job(&self, games: impl IntoIterator<Item = Game>, heaps: usize) -> Job {
         let backend = match self.backend {
@@ -97,13 +103,31 @@ pub struct Saving {
     pub save_every: Duration,
 }
 
-/// A progress callback that draws a bar, and cancels on a signal that [`interrupt::catch`] has caught.
-pub fn watcher() -> impl FnMut(Progress) -> ControlFlow<()> {
-    let bar = Bar::new();
-    move |progress| {
-        bar.show(progress.done, || format!("to heap {}, with {} still open", progress.heap, progress.sequences));
-        if interrupt::requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+impl Saving {
+    /// `job`, with these saves.
+    pub fn of(&self, job: Job) -> Job {
+        Job { checkpoint: self.checkpoint.clone(), save_every: self.save_every, ..job }
     }
+
+    /// Says how to go on, if `error` is an interruption.
+    pub fn advise(&self, error: &Error) {
+        if let (Error::Cancelled, Some(path)) = (error, self.checkpoint.as_ref().filter(|path| path.exists())) {
+            tell(format_args!("The same command resumes from {}.", path.display()));
+        }
+    }
+}
+
+/// A progress callback that draws a bar, and cancels on a signal that [`interrupt::catch`] has caught.
+pub fn watcher() -> impl Watcher {
+    let bar = Bar::new();
+    move |progress: Progress| {
+        bar.show(progress.done, || format!("to heap {}, with {} still open", progress.heap, progress.sequences));
+        unless_interrupted()
+    }
+}
+
+pub fn unless_interrupted() -> ControlFlow<()> {
+    if interrupt::requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }
 
 pub fn threads(text: &str) -> Result<usize, String> {

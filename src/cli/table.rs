@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use saltus::internal::census::Job;
 use saltus::internal::study::stats::{Kept, Request};
 use saltus::internal::study::table::{self, Mark, Scope};
-use saltus::{Backend, Error, Game, Result};
+use saltus::{Error, Game, Result};
 
 use super::resources::{Limits, watcher};
 use super::sink::Sink;
@@ -72,18 +72,18 @@ pub fn run(args: Args) -> Result<Status> {
         sink.apart_from(path, "the kept rows")?;
     }
     let kept = args.keep.as_deref().map(Kept::open).transpose()?;
-    let memory = args.limits.memory();
     let compute = &mut |request: &Request| {
         if let Some(found) = kept.as_ref().map(|kept| kept.find(request)).transpose()?.flatten() {
             return Ok(found);
         }
-        let stats = args.limits.install(|| stats::compute(request, memory, None))?;
+        let outcome = stats::compute(args.limits.job([request.game.clone()], request.heaps))?;
+        let stats = stats::figures(request, &outcome, &args.limits)?;
         kept.iter().try_for_each(|kept| kept.add(&stats))?;
         Ok(stats)
     };
     let classify = &mut |job: Job| {
-        let Job { threads, memory, .. } = args.limits.job([], 0);
-        Job { threads, memory, hardware: Backend::Cpu.into(), ..job }.run(watcher())
+        let Job { threads, memory, hardware, .. } = args.limits.job([], 0);
+        Job { threads, memory, hardware, ..job }.run(watcher())
     };
     let scope = Scope { heaps: args.heaps, full: args.full, only: args.only };
     let table = match name {

@@ -2,9 +2,12 @@
 
 use std::path::PathBuf;
 
-use saltus::internal::census::Job;
+use saltus::internal::census::{Aim, Job};
+use saltus::internal::engine::MAX_HEAPS;
+use saltus::internal::study::reach::reach;
 use saltus::{Error, Game, Result};
 
+use super::progress::heap_bar;
 use super::resources::{Resources, watcher};
 use super::sink::Sink;
 use super::{Status, args};
@@ -16,14 +19,17 @@ pub struct Args {
     /// A code such as 0.77, an id such as g0_77, or a name such as kayles
     code: Game,
     /// The first heap
-    #[arg(long, value_name = "N", default_value = "0", value_parser = args::heaps)]
-    from: usize,
-    /// The last heap
-    #[arg(long, value_name = "N", default_value = "1600", value_parser = args::heaps)]
-    heaps: usize,
+    #[arg(long, value_name = "N", default_value = "0", value_parser = args::heap)]
+    from: u64,
+    /// The last heap: up to 2^31 − 1, or 1e18 in a game with a proved pattern
+    #[arg(long, value_name = "N", default_value = "1600", value_parser = args::heap)]
+    heaps: u64,
     /// Compute every heap, instead of reading the later ones off a proved pattern
     #[arg(long)]
     no_prove: bool,
+    /// How long to look for a proof, if the last heap is too large to compute [default: 10]
+    #[arg(long, value_name = "S", value_parser = args::count)]
+    seconds: Option<u64>,
     /// Where to write; - is stdout
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
@@ -36,9 +42,23 @@ pub fn run(args: Args) -> Result<Status> {
         return Err(Error::Input(format!("--from {} lies past the last heap, --heaps {}", args.from, args.heaps)));
     }
     let sink = Sink::open(&args.out)?;
-    let job = args.resources.job([args.code], args.heaps);
-    let classes = Job { budget: job.budget.filter(|_| !args.no_prove), ..job }.values(watcher())?;
-    let lines = classes[0].values.iter().enumerate().skip(args.from);
-    sink.write(|out| Ok({ lines }.try_for_each(|(heap, value)| writeln!(out, "{heap} {value}"))?))?;
+    let job = args.resources.job([args.code.clone()], args.heaps.min(MAX_HEAPS as u64) as usize);
+    let job = Job { aim: Aim::Values, budget: job.budget.filter(|_| !args.no_prove), ..job };
+    let (outcome, reached);
+    let sequence = if args.heaps <= MAX_HEAPS as u64 {
+        outcome = job.run(watcher())?;
+        outcome.entry(&args.code).sequence
+    } else if args.no_prove {
+        return Err(Error::Input(format!("with --no-prove the limit is {MAX_HEAPS} heaps")));
+    } else {
+        reached = reach(job, args.heaps, args.seconds, heap_bar())?.map_err(|why| Error::Input(why.to_string()))?;
+        &reached
+    };
+    sink.write(|out| {
+        (args.from..=args.heaps).try_for_each(|heap| {
+            let value = sequence.value(heap).ok_or_else(|| Error::Failed(format!("heap {heap} has no known value")))?;
+            Ok(writeln!(out, "{heap} {value}")?)
+        })
+    })?;
     Ok(Status::Done)
 }

@@ -11,7 +11,7 @@ pub struct Window {
     /// Compute heaps 0 to N; counts also read 1e5, 2^20 and 100_000
     #[arg(long, value_name = "N", default_value = "1600", value_parser = args::heaps)]
     heaps: usize,
-    /// The longest period to look for [default: N/4]
+    /// The longest period to look for [default: N/4 in a census, else N/2]
     #[arg(long, value_name = "P", value_parser = args::heaps)]
     max_period: Option<usize>,
     /// Detection alone: patterns stay observed, and every heap is computed

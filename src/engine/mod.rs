@@ -8,6 +8,7 @@ mod cpu;
 mod crew;
 #[cfg(feature = "gpu")]
 pub mod gpu;
+pub(crate) mod machine;
 mod monitor;
 mod moves;
 mod pace;
@@ -19,6 +20,7 @@ mod worker;
 pub use backend::{Backend, Hardware};
 pub use class::Class;
 pub(crate) use class::regroup;
+pub(crate) use cpu::ensure_fits;
 pub use cpu::{direct, extend, repeating, thread_pool, three_heap, two_heap};
 pub use crew::{Crew, OPENING, Recruits};
 pub use monitor::{Counts, Monitor};

@@ -63,17 +63,24 @@ impl Game {
         Game::every(digits, 3)
     }
 
-    fn every(digits: usize, bits: usize) -> Result<Vec<Game>> {
+    /// How many games [`Game::octal`] or [`Game::hexadecimal`] would give. Not part of the API.
+    #[doc(hidden)]
+    pub fn count(digits: usize, octal: bool) -> Result<usize> {
         if !(1..=MAX_CENSUS_DIGITS).contains(&digits) {
             return Err(Error::Input(format!(
                 "a census of every code takes 1 to {MAX_CENSUS_DIGITS} digits, not {digits}"
             )));
         }
+        Ok(if octal { 8usize } else { 16 }.pow(digits as u32) - 1)
+    }
+
+    fn every(digits: usize, bits: usize) -> Result<Vec<Game>> {
+        let count = Game::count(digits, bits == 3)?;
         let code = |index: usize| {
             let digit = |k: usize| (index >> (bits * (digits - k)) & ((1 << bits) - 1)) as u8;
             Game::new((0..=digits).map(digit).collect(), Vec::new())
         };
-        Ok((1..1 << (bits * digits)).map(code).collect())
+        Ok((1..=count).map(code).collect())
     }
 
     /// A spelling that stays text in a spreadsheet and is safe in a file name, such as `g0_1e9`.

@@ -7,13 +7,51 @@
 use super::Pattern;
 use crate::engine::{Values, with_cells};
 
+/// A broken pattern counts as long if it filled a quarter of the window, or failing that the second of these
+/// heaps, and never less than the first.
+const LONG: (usize, usize) = (128, 1024);
+
 /// The observed pattern of least period, then least preperiod, in the window that `values` fills.
 pub fn detect(values: &Values, max_period: usize) -> Option<Pattern> {
     with_cells!(&values.0, cells => detect_in(cells, max_period))
 }
 
+/// For a window that shows no pattern, the latest one that a shorter but still long window showed.
+pub fn detect_broken(values: &Values, max_period: usize) -> Option<Pattern> {
+    let heaps = values.len().checked_sub(1)?;
+    // Each look costs its length, so the long ones are far apart.
+    let shorter = |&last: &usize| Some(last - if last > 1 << 20 { last / 2 } else { last / 8 });
+    let windows = std::iter::successors(Some(heaps), shorter).skip(1);
+    let mut windows = windows.take_while(|&last| last >= (heaps / 4).clamp(LONG.0, LONG.1));
+    with_cells!(&values.0, cells => windows.find_map(|last| detect_in(&cells[..=last], max_period.min(last / 4))))
+}
+
+/// A limit on the period that `g` can show. Detection takes four bytes for each period that it tries, and this
+/// spares them where the last differences have not occurred before.
+fn longest_period<T: Copy + Into<i64>>(g: &[T], max_period: usize) -> usize {
+    const TAIL: usize = 128;
+    let last = g.len() - 1;
+    let longest = max_period.min(last / 2);
+    // A pattern repeats at least a quarter of the window.
+    if last / 4 < TAIL {
+        return longest;
+    }
+    let tail = &g[last - TAIL..];
+    let repeats = |earlier: &[T]| {
+        let saltus = tail[0].into() - earlier[0].into();
+        let same = |i: usize| tail[i].into() - earlier[i].into() == saltus;
+        same(1) & same(2) & same(3) & same(4) && (5..=TAIL).all(same)
+    };
+    let mut earlier = g[last - longest - TAIL..last].windows(TAIL + 1);
+    earlier.position(repeats).map_or(0, |skipped| longest - skipped)
+}
+
 fn detect_in<T: Copy + Into<i64>>(g: &[T], max_period: usize) -> Option<Pattern> {
-    let n = g.len().checked_sub(1)?;
+    if g.is_empty() { None } else { least_pattern(g, longest_period(g, max_period)) }
+}
+
+fn least_pattern<T: Copy + Into<i64>>(g: &[T], max_period: usize) -> Option<Pattern> {
+    let n = g.len() - 1;
     let back = |i: usize| g[n - i].into();
     let step = |i: usize| back(i) - back(i + 1);
     let mut matched = vec![0u32];
@@ -67,5 +105,24 @@ mod tests {
             found += usize::from(expected.is_some());
         }
         assert!((500..4500).contains(&found));
+    }
+
+    #[test]
+    fn the_limit_on_the_period_hides_no_pattern() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut found = 0;
+        for _ in 0..400 {
+            let (len, saltus) = (rng.usize(400..1200), rng.u32(0..2));
+            let (period, preperiod) = (rng.usize(1..=len / 2), [0, rng.usize(0..=len / 2)][rng.usize(0..2)]);
+            let mut g = Vec::new();
+            for heap in 0..len {
+                g.push(if heap < preperiod + period { rng.u32(0..3) } else { g[heap - period] + saltus });
+            }
+            let max_period = [len, period, period - 1][rng.usize(0..3)];
+            let expected = least_pattern(&g, max_period);
+            assert_eq!(detect_in(&g, max_period), expected);
+            found += usize::from(expected.is_some());
+        }
+        assert!((100..390).contains(&found));
     }
 }

@@ -6,7 +6,7 @@ use std::fmt;
 
 use crate::Values;
 
-pub use detect::detect;
+pub use detect::{detect, detect_broken};
 
 /// The claim that `G(n + period) = G(n) + saltus` for every `n >= preperiod`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

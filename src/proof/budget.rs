@@ -16,6 +16,13 @@ impl Default for Budget {
     }
 }
 
+impl Budget {
+    /// The last heap of `game` that this budget pays for.
+    pub(crate) fn reach(self, game: &Game) -> u64 {
+        reach(game, self.0)
+    }
+}
+
 /// The steps charged for computing `game` from heap 0 to `heap`.
 pub(super) fn cost(game: &Game, heap: u64) -> u64 {
     let rules = Rules::of(game);

@@ -7,6 +7,9 @@ use super::Break;
 use crate::engine::{self, Store, Values, Watch, with_cells};
 use crate::{Error, Game, Pattern, Result};
 
+/// A long computation stops at this heap first, to see how much memory the rest will take.
+const SAMPLE: usize = 4096;
+
 /// Why the comparison cannot go on.
 pub(super) enum Stop {
     Broken(Break),
@@ -51,6 +54,8 @@ impl<'a> Evidence<'a> {
             let from = self.values.len();
             let step = (2 * from as u64).max(self.first_claim()).max(64);
             let to = if heap / 3 < step / 2 { heap } else { step } as usize;
+            let to = if from <= SAMPLE && to > 4 * SAMPLE { SAMPLE } else { to };
+            engine::ensure_fits(game, &self.values, to)?;
             engine::extend(game, self.values.to_mut(), to, watch)?;
             if self.values.len() <= to {
                 return Err(Error::Cancelled.into());

@@ -1,5 +1,8 @@
-//! Findings as pictures and pages.
+//! Findings as sentences, pictures and pages.
 
+mod json;
 pub mod markup;
 pub mod plot;
 pub mod report;
+pub mod solution;
+pub mod words;

@@ -13,6 +13,7 @@ fn refusals_name_the_cause_and_write_nothing() {
         ("census 77", "did you mean 0.77?"),
         ("classify 3.1", "leading digit"),
         ("census --heaps 1e12", "limit"),
+        ("values kayles --heaps 2e18", "limit"),
         ("census --heaps many", "whole number"),
         ("census --digits 6", "1 to 5 digits"),
         ("census --threads 0", "threads"),

@@ -88,6 +88,7 @@ fn retiring_changes_no_value() {
     let census = Census::new(Game::hexadecimal(3).unwrap());
     let (proved, computed) = (census.run().unwrap(), census.prove(None).run().unwrap());
     for (ours, theirs) in proved.rows().iter().zip(computed.rows()) {
+        assert!(proved.values(&ours.game).is_some());
         assert_eq!(proved.values(&ours.game), computed.values(&ours.game), "{}", ours.game);
         assert_eq!(
             (ours.max_value, ours.max_heap, &ours.same_as),

@@ -3,6 +3,7 @@
 mod bad_input;
 mod bench;
 mod cpu;
+mod driver;
 #[cfg(unix)]
 mod files;
 #[cfg(feature = "gpu")]

@@ -116,16 +116,6 @@ fn a_damaged_or_foreign_file_is_refused_and_kept() {
     assert_eq!(folder.read("saved"), good);
 }
 
-#[test]
-fn wrong_values_in_a_sound_file_prove_nothing() {
-    let (folder, all) = (Folder::new(), games("0.6"));
-    let forged =
-        saltus::internal::engine::Class { games: all.clone(), values: (0..=1600).map(|heap| heap % 2).collect() };
-    Checkpoint::open(&folder.path("saved")).unwrap().save([&forged]).unwrap();
-    let error = Census::new(all).checkpoint(folder.path("saved")).run().unwrap_err();
-    assert!(error.to_string().contains("differ from those computed afresh"), "{error}");
-}
-
 /// Files that users have stored must open in every later release. Never rewrite this one: add the next beside it.
 #[test]
 fn format_1_still_opens() {

@@ -80,14 +80,18 @@ impl Folder {
         String::from_utf8(stdout).unwrap()
     }
 
+    /// The stderr of a command that must exit with `code` and no output.
+    pub fn fails(&self, line: &str, code: i32) -> String {
+        let Output { status, stdout, stderr } = self.command(line).output().unwrap();
+        let message = String::from_utf8_lossy(&stderr).into_owned();
+        assert!(status.code() == Some(code) && stdout.is_empty(), "{line}: {status}: {message}");
+        message
+    }
+
     /// Asserts that a command is refused as bad input, with `cause` in its message.
     pub fn refuses(&self, line: &str, cause: &str) {
-        let Output { status, stdout, stderr } = self.command(line).output().unwrap();
-        let message = String::from_utf8_lossy(&stderr);
-        assert!(
-            status.code() == Some(2) && message.contains(cause) && stdout.is_empty(),
-            "{line}: {status}: {message}"
-        );
+        let message = self.fails(line, 2);
+        assert!(message.contains(cause), "{line}: {message}");
     }
 
     pub fn path(&self, name: &str) -> std::path::PathBuf {

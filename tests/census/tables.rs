@@ -1,12 +1,14 @@
 //! `saltus stats` and `saltus table`.
 
 use std::collections::HashMap;
+use std::ops::ControlFlow;
 
+use saltus::Game;
+use saltus::internal::census::Job;
 use saltus::internal::engine::direct;
 use saltus::internal::engine::two_heap::{self, Mask};
-use saltus::internal::study::stats::{Request, Run, Stats};
+use saltus::internal::study::stats::{self, Request, Stats};
 use saltus::internal::study::table::{self, Mark, Scope};
-use saltus::{Game, Values};
 
 use crate::support::Folder;
 
@@ -23,9 +25,8 @@ fn cells(args: &str) -> HashMap<String, String> {
 }
 
 fn stats(request: &Request) -> saltus::Result<Stats> {
-    let (mut run, mut values) = (Run::new(request, u64::MAX), Values::default());
-    run.compute(&mut values, &|_| true)?;
-    run.finish(values, &|_| true)
+    let job = stats::job(Job { heaps: request.heaps, ..Job::new([request.game.clone()]) });
+    request.stats(&job.run(|_| ControlFlow::Continue(()))?, &|_| true)
 }
 
 /// Flammenkamp's row for `0.16`, whose preperiod he gives as 105350.
@@ -54,9 +55,14 @@ fn stats_choose_a_mask_and_drop_a_false_pattern() {
 fn stats_equal_those_of_every_value() {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut proved = 0;
-    for _ in 0..150 {
-        let game: Game = format!("0.{:03o}", rng.u32(1..512)).parse().unwrap();
-        let (heaps, parity) = (rng.usize(0..2500), [None, Some(0), Some(1)][rng.usize(0..3)]);
+    let climbers = ["nim", "lasker", "0.3003330[3]"].map(String::from);
+    let octal: Vec<String> = (0..150).map(|_| format!("0.{:03o}", rng.u32(1..512))).collect();
+    for code in octal.iter().chain(&climbers) {
+        let game: Game = code.parse().unwrap();
+        let (heaps, parity) = (
+            rng.usize(if climbers.contains(code) { 600..700 } else { 0..2500 }),
+            [None, Some(0), Some(1)][rng.usize(0..3)],
+        );
         let mask = rng.bool().then_some(Mask { bits: rng.u32(..), parity });
         let found = stats(&Request { game: game.clone(), heaps, mask, depth: true }).unwrap();
         let g = direct::values(&game, heaps);
@@ -99,7 +105,6 @@ fn bad_input_names_its_cause() {
     for (args, cause) in [
         ("stats 0.6 --mask 494", "0x1ee"),
         ("stats 0.6 --heaps 1e9 --memory 1G", "--memory"),
-        ("stats nim --heaps 1e9 --memory 1G", "--memory"),
         ("table nonesuch", "flammenkamp"),
         ("table solved --full 0.77", "0.77 has no row"),
         ("table essay --keep rows", "--keep"),

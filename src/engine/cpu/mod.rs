@@ -9,7 +9,9 @@ mod worker;
 
 pub use worker::{Core, DirectCore};
 
-use super::{Values, Watch};
+use bytesize::ByteSize;
+
+use super::{Values, Watch, machine};
 use crate::game::Rules;
 use crate::{Error, Game, Result};
 
@@ -19,6 +21,22 @@ pub fn extend(game: &Game, values: &mut Values, heaps: usize, watch: Watch) -> R
         Rules::Repeating { .. } => repeating::extend(game, values, heaps, watch),
         rules if rules.most_parts() == 3 => three_heap::extend(game, values, heaps, watch),
         _ => two_heap::extend(game, values, heaps, watch),
+    }
+}
+
+/// Refuses an [`extend`] whose tables this process could not hold, where allocating them would end it.
+pub(crate) fn ensure_fits(game: &Game, values: &Values, heaps: usize) -> Result<()> {
+    /// Below this it is not worth asking the system.
+    const SMALL: u64 = 16 << 20;
+    let rules = Rules::of(game);
+    let needed = if rules.is_finite() && rules.most_parts() == 3 { three_heap::memory(values, heaps) } else { 0 };
+    match Some(needed).filter(|&needed| needed > SMALL).map(|_| machine::memory()) {
+        Some(memory) if needed > memory => Err(Error::Input(format!(
+            "computing {game} to heap {heaps} needs about {} of memory, and there is {}; lower --budget",
+            ByteSize(needed),
+            ByteSize(memory)
+        ))),
+        _ => Ok(()),
     }
 }
 

@@ -1,48 +1,38 @@
 //! What a chart shows of one game: its values, the verdict on them, and their trend.
 
-use crate::engine::Watch;
-use crate::pattern::detect;
-use crate::proof::Prover;
+use crate::Game;
+use crate::Pattern;
+use crate::census::{Entry, Finding, Sequence};
 use crate::render::markup::grouped;
-use crate::study::solve::{Reach, Sequence};
-use crate::{Error, Game, Pattern, Result, Verdict};
 
 /// How many pairs of heaps a trend is estimated from.
 const TREND_SAMPLES: usize = 2000;
 
 /// A game over the heaps `0..=heaps`.
-pub struct Subject {
+pub struct Subject<'a> {
     pub(super) game: Game,
     pub(super) heaps: usize,
     /// The pattern of the window, unless it was refuted.
     pub(super) pattern: Option<Pattern>,
     /// The pattern and its standing, in words.
     pub(super) verdict: String,
-    sequence: Sequence,
+    max_value: u64,
+    sequence: &'a Sequence,
 }
 
-impl Subject {
-    /// Computes the values and decides their pattern.
-    pub fn compute(game: &Game, heaps: usize, watch: Watch) -> Result<Subject> {
-        let Reach::Whole(sequence) = Sequence::up_to(game, heaps as u64, watch)? else {
-            return Err(Error::Cancelled);
-        };
-        let mut pattern = sequence.proved().map(|proved| proved.pattern());
-        let mut verdict = sequence.proved().cloned().map(Verdict::Proved);
-        if pattern.is_none() {
-            pattern = detect(sequence.computed(), heaps / 4);
-            let decide = |pattern| Prover::default().decide(&[game], pattern, sequence.computed(), watch);
-            verdict = pattern.map(decide).transpose()?.and_then(|mut verdicts| verdicts.pop());
-        }
-        let (pattern, verdict) = match (pattern, verdict) {
-            (None, _) => (None, format!("no pattern in {} heaps", grouped(heaps as u64))),
-            (Some(pattern), Some(Verdict::Refuted(at))) => {
-                (None, format!("unsettled: the pattern {pattern} breaks at heap {}", grouped(at.heap)))
+impl<'a> Subject<'a> {
+    /// What a chart needs of `entry`.
+    pub fn new(Entry { row, finding, sequence }: Entry<'a>) -> Self {
+        let verdict = match finding {
+            Finding::Proved(proved) => format!("{}, proved", class(proved.pattern())),
+            Finding::Observed { pattern, .. } => format!("{}, observed but not proved", class(*pattern)),
+            Finding::Refuted { pattern, at } => {
+                format!("unsettled: the pattern {pattern} breaks at heap {}", grouped(at.heap))
             }
-            (Some(pattern), Some(Verdict::Proved(_))) => (Some(pattern), format!("{}, proved", class(pattern))),
-            (Some(pattern), _) => (Some(pattern), format!("{}, observed but not proved", class(pattern))),
+            Finding::Overlong(_) | Finding::Nothing => format!("no pattern in {} heaps", grouped(row.heaps)),
         };
-        Ok(Subject { game: game.clone(), heaps, pattern, verdict, sequence })
+        let (game, heaps, pattern) = (row.game.clone(), sequence.heaps(), finding.pattern());
+        Subject { game, heaps, pattern, verdict, max_value: row.max_value, sequence }
     }
 
     pub(super) fn value(&self, heap: usize) -> f64 {
@@ -68,7 +58,7 @@ impl Subject {
     pub(super) fn climbs(&self) -> bool {
         match self.pattern {
             Some(pattern) => pattern.saltus > 0,
-            None => self.slope() * self.heaps as f64 > 0.7 * f64::from(self.sequence.computed().peak().0),
+            None => self.slope() * self.heaps as f64 > 0.7 * self.max_value as f64,
         }
     }
 }

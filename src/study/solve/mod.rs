@@ -2,19 +2,15 @@
 
 mod laps;
 mod options;
-mod sequence;
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-pub use sequence::{Reach, Sequence};
-
+use super::reach::MAX_HEAP;
+use crate::census::Sequence;
 use crate::game::Rules;
 use crate::{Error, Game, Result};
 use options::Options;
-
-/// The largest heap of a position.
-pub const MAX_HEAP: u64 = 1_000_000_000_000_000_000;
 
 /// A move in one heap of a position.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,18 +1,20 @@
 //! One game in depth: the columns of Flammenkamp's tables.
 
 mod kept;
-mod search;
 mod window;
 
 pub use kept::Kept;
 
+use std::io::Write;
+
+use crate::census::{Aim, Job};
 use crate::engine::two_heap::{self, Mask};
-use crate::engine::{Values, Watch};
-use crate::{Game, Pattern, Result};
+use crate::engine::{MAX_HEAPS, Watch};
+use crate::{Game, Outcome, Pattern, Result};
 use window::Window;
 
 /// The header of `saltus stats`.
-pub const COLUMNS: [&str; 14] = [
+const COLUMNS: [&str; 14] = [
     "code",
     "mask",
     "sparse",
@@ -69,58 +71,49 @@ pub struct Stats {
     pub last_exception_value: Option<u64>,
 }
 
-/// The search for a request's values and pattern, which can stop and go on.
-pub struct Run<'a> {
-    request: &'a Request,
-    search: search::Search,
+/// `job` as statistics need it. The largest window means "until it is proved".
+pub fn job(job: Job) -> Job {
+    Job { aim: Aim::Findings, open_ended: job.heaps == MAX_HEAPS, ..job }
 }
 
-impl<'a> Run<'a> {
-    /// Nothing is computed yet. The run is refused once it is seen to need more than `memory` bytes.
-    pub fn new(request: &'a Request, memory: u64) -> Self {
-        Run { request, search: search::Search::new(memory) }
+impl Request {
+    /// The last heap that the search for the depth looks at.
+    pub fn heaps_scanned(&self, outcome: &Outcome) -> usize {
+        window::last_needed(outcome.entry(&self.game))
     }
 
-    /// The last heap that [`Run::finish`] looks at.
-    pub fn heaps_scanned(&self) -> usize {
-        window::last_stored(self.request.heaps, self.search.pattern.filter(|_| self.search.proved))
-    }
-
-    /// Extends `values`, an exact prefix, until it fills the window or its pattern is proved. When `watch` stops it
-    /// the error is [`crate::Error::Cancelled`], `values` is still exact, and the call may be repeated.
-    pub fn compute(&mut self, values: &mut Values, watch: Watch) -> Result<()> {
-        self.search.advance(&self.request.game, values, self.request.heaps, watch)
-    }
-
-    /// The figures, once [`Run::compute`] has succeeded on `values`. `watch` is told how far the depth has come.
-    pub fn finish(self, mut values: Values, watch: Watch) -> Result<Stats> {
-        let Request { game, heaps, mask, depth } = self.request;
-        let (pattern, proved) = (self.search.pattern, self.search.proved);
-        let last_exception = pattern.and_then(|pattern| pattern.preperiod.checked_sub(1));
-        let last_exception_value = last_exception.map(|heap| values.at(heap as usize).into());
-        self.search.fit(
-            game,
-            if pattern.is_some_and(|pattern| pattern.saltus > 0) { 4 } else { 2 } * self.heaps_scanned() as u64,
-        )?;
-        let window = Window::new(&mut values, *heaps, pattern.filter(|_| proved))?;
+    /// The figures, from the outcome of a [`job`] of this game and window. `watch` is told how far the depth has come.
+    pub fn stats(&self, outcome: &Outcome, watch: Watch) -> Result<Stats> {
+        outcome.cutoff.map_or(Ok(()), Err)?;
+        let (Request { game, heaps, mask, depth }, entry) = (self, outcome.entry(&self.game));
+        let (pattern, proved) = (entry.finding.pattern(), entry.finding.proved().is_some());
+        let last_exception_value = pattern.and_then(|pattern| entry.sequence.value(pattern.preperiod.checked_sub(1)?));
+        let window = Window::new(entry)?;
         let mask = mask.unwrap_or_else(|| window.best_mask(game));
         let (sparse, last_sparse) = window.sparse(mask);
-        let (max_value, max_heap) = values.peak();
-        let depth = if *depth { two_heap::depth(game, &values, mask, watch)? } else { None };
+        let depth = if *depth { two_heap::depth(game, &window.stored, mask, watch)? } else { None };
         Ok(Stats {
             game: game.clone(),
             mask,
             sparse,
             last_sparse,
             heaps: *heaps as u64,
-            max_value: max_value.into(),
-            max_heap: max_heap as u64,
+            max_value: entry.row.max_value,
+            max_heap: entry.row.max_heap,
             depth: depth.map(|depth| depth as u64),
             pattern,
             proved,
             last_exception_value,
         })
     }
+}
+
+/// Writes the CSV of `saltus stats`.
+pub fn write_csv(rows: &[Stats], out: &mut dyn Write) -> Result<()> {
+    let mut csv = csv::Writer::from_writer(out);
+    csv.write_record(COLUMNS)?;
+    rows.iter().try_for_each(|row| csv.write_record(row.cells()))?;
+    Ok(csv.flush()?)
 }
 
 impl Stats {
@@ -133,8 +126,8 @@ impl Stats {
         }
     }
 
-    /// The cells under [`COLUMNS`]. None needs quotes in a CSV.
-    pub fn cells(&self) -> [String; 14] {
+    /// The cells under [`COLUMNS`].
+    fn cells(&self) -> [String; 14] {
         let cell = |figure: Option<u64>| figure.map(|figure| figure.to_string()).unwrap_or_default();
         [
             self.game.to_string(),

@@ -1,59 +1,66 @@
 //! Counts over a window of heaps, of which a proved period spares all but the first few laps.
 
+use std::borrow::Cow;
+
+use crate::census::Entry;
 use crate::engine::two_heap::{Mask, best_mask};
 use crate::engine::{Values, with_cells};
 use crate::game::{MAX_DIGITS, Rules};
-use crate::{Game, Pattern, Result};
+use crate::{Game, Pattern, Proved, Result};
 
 /// A chosen mask treats all higher bits alike, which keeps its histogram small when the values climb.
 const MASK_BITS: u32 = 16;
 
-/// The last heap whose value is needed for the window `0..=heaps`.
-pub fn last_stored(heaps: usize, proved: Option<Pattern>) -> usize {
-    match proved {
+/// The last heap whose value has to be in an array.
+pub fn last_needed(entry: Entry) -> usize {
+    match entry.finding.proved().map(Proved::pattern) {
         // Once half a heap holds a whole period, its least witnesses repeat too, so the depth is final.
-        Some(Pattern { period, saltus: 0, preperiod }) => {
-            heaps.min(2 * (preperiod + 2 * period + 1) as usize + MAX_DIGITS)
+        Some(Pattern { period, preperiod, .. }) => {
+            entry.sequence.heaps().min(2 * (preperiod + 2 * period + 1) as usize + MAX_DIGITS)
         }
-        _ => heaps,
+        None => entry.sequence.heaps(),
     }
 }
 
 pub struct Window<'a> {
-    values: &'a Values,
+    /// The heaps up to [`last_needed`].
+    pub stored: Cow<'a, Values>,
     heaps: usize,
-    /// If the window is longer than the values, the last this many repeat, with their heaps' parity.
+    max_value: usize,
+    /// If the window is longer than the stored values, the last this many repeat, with their heaps' parity.
     lap: usize,
+    /// What each lap adds to a value.
+    rise: usize,
 }
 
 impl<'a> Window<'a> {
-    /// Cuts or continues `values` to the heaps that are needed. They fill `0..=heaps` unless a pattern is `proved`.
-    pub fn new(values: &'a mut Values, heaps: usize, proved: Option<Pattern>) -> Result<Self> {
-        let (last, mut lap) = (last_stored(heaps, proved), 0);
-        if let Some(Pattern { period, saltus, .. }) = proved {
-            let period = period as usize;
-            lap = 2 * period;
-            values.reserve((last + 1).saturating_sub(values.len()))?;
-            (values.len()..=last).for_each(|heap| values.push(values.at(heap - period) + saltus as u32));
-        }
-        values.truncate(last + 1);
-        Ok(Window { values, heaps, lap })
+    pub fn new(entry: Entry<'a>) -> Result<Self> {
+        let pattern = entry.finding.proved().map(Proved::pattern);
+        let (lap, rise) = pattern.map_or((0, 0), |pattern| (2 * pattern.period as usize, 2 * pattern.saltus as usize));
+        let (heaps, max_value) = (entry.sequence.heaps(), entry.row.max_value as usize);
+        Ok(Window { stored: entry.sequence.written_out(last_needed(entry))?, heaps, max_value, lap, rise })
     }
 
-    /// Visits a heap, its value, and how many later heaps of the window are whole laps from it and not stored.
+    /// Visits a heap, its value, and how many later heaps, whole laps from it, have that value and are not visited.
     #[inline]
     fn each(&self, mut visit: impl FnMut(usize, usize, usize)) {
-        let len = self.values.len();
+        let len = self.stored.len();
         let lapping = if len > self.heaps { len } else { len - self.lap };
-        with_cells!(&self.values.0, g => {
+        with_cells!(&self.stored.0, g => {
             (0..lapping).for_each(|heap| visit(heap, g[heap] as usize, 0));
-            (lapping..len).for_each(|heap| visit(heap, g[heap] as usize, (self.heaps - heap) / self.lap));
+            for (heap, &value) in g.iter().enumerate().skip(lapping) {
+                let (value, laps) = (value as usize, (self.heaps - heap) / self.lap);
+                match self.rise {
+                    0 => visit(heap, value, laps),
+                    rise => (0..laps + 1).for_each(|laps| visit(heap + laps * self.lap, value + laps * rise, 0)),
+                }
+            }
         })
     }
 
     /// The mask with the fewest sparse heaps.
     pub fn best_mask(&self, game: &Game) -> Mask {
-        let bound = (self.values.peak().0 as usize + 1).next_power_of_two().min(2 << MASK_BITS);
+        let bound = (self.max_value + 1).next_power_of_two().min(2 << MASK_BITS);
         let mut counts = vec![[0; 2]; bound];
         self.each(|heap, value, laps| {
             let high = value >> MASK_BITS;

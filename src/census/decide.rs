@@ -1,0 +1,160 @@
+//! From values to findings.
+//!
+//! A finding depends on the whole window's values alone, however they were found. That is why retiring early,
+//! resuming and sharding cannot change it.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, MutexGuard};
+
+use super::{Aim, Finding, Job};
+use crate::engine::{self, Class, Monitor};
+use crate::pattern::{detect, detect_broken};
+use crate::proof::Prover;
+use crate::{Budget, Error, Game, Pattern, Proved, Result, Values, Verdict};
+
+/// Short windows suggest many false patterns, and computing on is cheaper than a hard decision.
+const SHORT_WINDOW: usize = 2048;
+const QUICK_BUDGET: u64 = 100_000_000;
+
+/// Where a run's values came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Origin {
+    /// This run computed them all on the processor.
+    Processor,
+    /// Some are a GPU's, which are only spot-checked, or were read from a checkpoint. No verdict rests on them alone.
+    Elsewhere,
+}
+
+/// What a class shows short of the window's end.
+pub(super) enum Standing {
+    /// Each member's proof of one pattern.
+    Proved(Vec<Proved>),
+    /// A pattern that is neither proved for all members nor refuted for all.
+    Undecided(Pattern),
+    Open,
+}
+
+/// Finds the patterns of classes and decides them.
+pub(super) struct Decider<'a> {
+    job: &'a Job,
+    monitor: &'a Monitor,
+    pub origin: Origin,
+    quick: Prover,
+    full: Prover,
+    /// The latest verdict on each game that is still being computed.
+    earlier: Mutex<HashMap<Game, (Pattern, Verdict)>>,
+}
+
+impl<'a> Decider<'a> {
+    pub fn new(job: &'a Job, monitor: &'a Monitor, origin: Origin) -> Self {
+        let budget = job.budget.map_or(0, |budget| budget.0);
+        let [quick, full] = [budget.min(QUICK_BUDGET), budget].map(|steps| Prover::new(Budget(steps)));
+        Decider { job, monitor, origin, quick, full, earlier: Mutex::default() }
+    }
+
+    /// Whether `class`, which is short of the window's end, needs no more computing.
+    pub fn standing(&self, class: &Class) -> Result<Standing> {
+        let (job, has_findings) = (self.job, self.job.aim != Aim::Values);
+        // Half of a window that holds four periods cannot show a shorter one, so the whole window would agree.
+        let longest = if has_findings { job.max_period().min(job.heaps / 4) } else { job.max_period() };
+        let Some(pattern) = job.budget.and_then(|_| detect(&class.values, longest)) else { return Ok(Standing::Open) };
+        let hurried = !class.reaches(SHORT_WINDOW) && !job.open_ended;
+        let was_hard = matches!(self.recall(&class.games[0], pattern), Some(Verdict::Undecided(_)));
+        let prover = if hurried || was_hard { &self.quick } else { &self.full };
+        // Where only values are wanted, a proof that has to compute past the window saves nothing.
+        let verdicts = match self.decide(prover, class, pattern, if has_findings { usize::MAX } else { job.heaps }) {
+            Err(Error::Cancelled) if !self.monitor.is_cancelled() => return Ok(Standing::Undecided(pattern)),
+            verdicts => verdicts?,
+        };
+        let proof = |verdict: &Verdict| if let Verdict::Proved(proved) = verdict { Some(proved.clone()) } else { None };
+        if let Some(proofs) = verdicts.iter().map(proof).collect() {
+            return Ok(Standing::Proved(proofs));
+        }
+        let refuted = verdicts.iter().all(|verdict| matches!(verdict, Verdict::Refuted(_)));
+        let kept = |(_, verdict): &(&Game, Verdict)| !hurried || !matches!(verdict, Verdict::Undecided(_));
+        let verdicts = class.games.iter().zip(verdicts).filter(kept);
+        self.earlier().extend(verdicts.map(|(game, verdict)| (game.clone(), (pattern, verdict))));
+        Ok(if refuted { Standing::Open } else { Standing::Undecided(pattern) })
+    }
+
+    /// A finding for each member of `class`, whose values are those of the window.
+    pub fn findings(&self, class: &Class) -> Result<Vec<Finding>> {
+        if self.monitor.is_cancelled() {
+            return Err(Error::Cancelled);
+        }
+        let all = |finding| Ok(vec![finding; class.games.len()]);
+        let decided = |pattern| {
+            let verdicts = self.decide(&self.full, class, pattern, usize::MAX)?;
+            Ok(verdicts.into_iter().map(|verdict| Finding::of(pattern, verdict)).collect())
+        };
+        match detect(&class.values, usize::MAX) {
+            Some(pattern) if pattern.period > self.job.max_period() as u64 => all(Finding::Overlong(pattern)),
+            Some(pattern) if self.job.budget.is_none() => all(Finding::Observed { pattern, undecided: None }),
+            Some(pattern) => decided(pattern),
+            None if self.job.aim == Aim::Rows => all(Finding::Nothing),
+            None => detect_broken(&class.values, self.job.max_period()).map_or_else(|| all(Finding::Nothing), decided),
+        }
+    }
+
+    /// What the stages have found out about `game`, with no further work.
+    pub fn so_far(&self, game: &Game, values: &Values) -> Finding {
+        match self.earlier().remove(game) {
+            Some((pattern, verdict @ Verdict::Refuted(_))) => Finding::of(pattern, verdict),
+            Some((pattern, verdict)) if detect(values, usize::MAX) == Some(pattern) => Finding::of(pattern, verdict),
+            _ => Finding::Nothing,
+        }
+    }
+
+    /// One verdict for each member. It fails as cancelled if that means computing past heap `furthest`.
+    fn decide(&self, prover: &Prover, class: &Class, pattern: Pattern, furthest: usize) -> Result<Vec<Verdict>> {
+        let settled = |game| self.recall(game, pattern).filter(|verdict| !matches!(verdict, Verdict::Undecided(_)));
+        let recalled: Vec<_> = class.games.iter().map(settled).collect();
+        let new: Vec<_> =
+            class.games.iter().zip(&recalled).filter(|(_, old)| old.is_none()).map(|pair| pair.0).collect();
+        let watch = |heap| heap <= furthest && !self.monitor.is_cancelled();
+        let verdicts = prover.decide(&new, pattern, &class.values, &watch)?;
+        if self.origin == Origin::Elsewhere {
+            let afresh = prover.decide(&new, pattern, &Values::default(), &watch)?;
+            for ((game, ours), afresh) in new.iter().zip(&verdicts).zip(&afresh) {
+                self.confirm(game, &class.values, ours, afresh)?;
+            }
+        }
+        let mut verdicts = verdicts.into_iter();
+        Ok(recalled.into_iter().filter_map(|old| old.or_else(|| verdicts.next())).collect())
+    }
+
+    /// Fails unless our verdict on `values` is borne out by one made from scratch, or by computing them again.
+    fn confirm(&self, game: &Game, values: &Values, ours: &Verdict, afresh: &Verdict) -> Result<()> {
+        let agree = match (ours, afresh) {
+            (Verdict::Proved(ours), Verdict::Proved(afresh)) => ours.matches(afresh),
+            (Verdict::Refuted(ours), Verdict::Refuted(afresh)) => ours == afresh,
+            (Verdict::Undecided(_), Verdict::Undecided(_)) => true,
+            (_, Verdict::Undecided(_)) => {
+                let mut again = Values::default();
+                engine::extend(game, &mut again, values.len() - 1, &|_| !self.monitor.is_cancelled())?;
+                if again.len() < values.len() {
+                    return Err(Error::Cancelled);
+                }
+                again == *values
+            }
+            _ => false,
+        };
+        if agree { Ok(()) } else { Err(mismatch(game)) }
+    }
+
+    fn recall(&self, game: &Game, pattern: Pattern) -> Option<Verdict> {
+        self.earlier().get(game).filter(|(earlier, _)| *earlier == pattern).map(|(_, verdict)| verdict.clone())
+    }
+
+    fn earlier(&self) -> MutexGuard<'_, HashMap<Game, (Pattern, Verdict)>> {
+        self.earlier.lock().expect("nothing panics under this lock")
+    }
+}
+
+/// The error for values from elsewhere that are wrong.
+pub(super) fn mismatch(game: &Game) -> Error {
+    Error::Failed(format!(
+        "the values of {game} from the GPU or the checkpoint differ from those computed afresh; start again with \
+         --backend cpu and no old checkpoint"
+    ))
+}

@@ -1,0 +1,72 @@
+//! What is known of one game.
+
+use crate::{Break, Pattern, Proved, Verdict};
+
+/// What the driver found out about a game. Commands only present it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Finding {
+    /// A pattern that holds for ever.
+    Proved(Proved),
+    /// A pattern that the window shows, and that is neither proved nor refuted.
+    Observed {
+        /// The pattern.
+        pattern: Pattern,
+        /// Why the prover could not decide it. `None` if no proof was tried.
+        undecided: Option<String>,
+    },
+    /// A false pattern. Either it fills the window and breaks later, or it held for long and broke inside it.
+    Refuted {
+        /// The pattern.
+        pattern: Pattern,
+        /// Where it first fails.
+        at: Break,
+    },
+    /// A pattern that the window shows, with a period above the job's limit. No proof was tried.
+    Overlong(Pattern),
+    /// No regularity.
+    Nothing,
+}
+
+impl Finding {
+    /// What the prover's verdict makes of `pattern`.
+    pub(super) fn of(pattern: Pattern, verdict: Verdict) -> Finding {
+        match verdict {
+            Verdict::Proved(proved) => Finding::Proved(proved),
+            Verdict::Refuted(at) => Finding::Refuted { pattern, at },
+            Verdict::Undecided(cause) => Finding::Observed { pattern, undecided: Some(cause) },
+        }
+    }
+
+    /// The pattern that stands: proved or observed.
+    pub fn pattern(&self) -> Option<Pattern> {
+        match self {
+            Finding::Proved(proved) => Some(proved.pattern()),
+            Finding::Observed { pattern, .. } => Some(*pattern),
+            _ => None,
+        }
+    }
+
+    /// The proof, if a pattern is proved.
+    pub fn proved(&self) -> Option<&Proved> {
+        match self {
+            Finding::Proved(proved) => Some(proved),
+            _ => None,
+        }
+    }
+
+    /// The finding as the `note` of a census row of the window `0..=heaps`.
+    pub fn note(&self, heaps: u64) -> String {
+        match self {
+            Finding::Observed { undecided: Some(cause), .. } => format!("undecided: {cause}"),
+            Finding::Refuted { pattern, at } => format!(
+                "pattern {pattern} {} but breaks at heap {}: the value is {} and not {}",
+                if at.heap > heaps { "fills the window" } else { "holds for long" },
+                at.heap,
+                at.actual,
+                at.predicted
+            ),
+            _ => String::new(),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! A game's values: computed one by one, and past those read off a proof.
+
+use std::borrow::Cow;
+
+use crate::{Error, Pattern, Proved, Result, Values};
+
+/// Exact values. A pattern that is only observed is never used, and a proved one is not written out.
+#[derive(Clone, Debug)]
+pub struct Sequence {
+    /// With a proof, these cover its preperiod and two periods.
+    computed: Values,
+    /// A proof of the least pattern, if that ended the computing.
+    proved: Option<Proved>,
+    /// How many heaps the window has.
+    len: usize,
+}
+
+impl Sequence {
+    /// The window `0..=heaps`, or without a proof as much of it as `computed` fills.
+    pub(super) fn new(mut computed: Values, proved: Option<Proved>, heaps: usize) -> Sequence {
+        computed.truncate(heaps + 1);
+        let len = if proved.is_some() { heaps + 1 } else { computed.len() };
+        Sequence { computed, proved, len }
+    }
+
+    /// `G(heap)`, if it is known. With a proof it is known past the window too.
+    #[inline]
+    pub fn value(&self, heap: u64) -> Option<u64> {
+        let computed = usize::try_from(heap).ok().and_then(|heap| self.computed.get(heap));
+        computed.map(u64::from).or_else(|| self.proved.as_ref()?.value(heap))
+    }
+
+    /// The values of the window, from heap 0.
+    pub fn iter(&self) -> impl Iterator<Item = u64> + '_ {
+        let pattern = self.proved.iter().map(Proved::pattern);
+        // Lap by lap, which spares a division for each heap.
+        let later = pattern.flat_map(move |Pattern { period, saltus, .. }| {
+            let last_lap = self.computed.len() - period as usize..self.computed.len();
+            (1..).flat_map(move |laps| last_lap.clone().map(move |heap| self.at(heap) + laps * saltus))
+        });
+        self.computed.iter().map(u64::from).chain(later.take(self.len - self.computed.len()))
+    }
+
+    /// The last heap of the window.
+    pub fn heaps(&self) -> usize {
+        self.len.saturating_sub(1)
+    }
+
+    /// The values that were computed one by one.
+    pub fn computed(&self) -> &Values {
+        &self.computed
+    }
+
+    /// The proof that gives the others.
+    pub fn proved(&self) -> Option<&Proved> {
+        self.proved.as_ref()
+    }
+
+    /// The largest value of the window, and its first heap.
+    pub fn peak(&self) -> (u64, u64) {
+        let (value, heap) = self.computed.peak();
+        // Under a pattern no value is above the one a period later, so only the window's last period can be higher.
+        let period = self.proved.as_ref().map_or(0, |proved| proved.pattern().period);
+        let last_period = (self.len as u64 - period..self.len as u64).filter_map(|n| Some((self.value(n)?, n)));
+        last_period.fold((value.into(), heap as u64), |peak, next| if next.0 > peak.0 { next } else { peak })
+    }
+
+    /// The heaps `0..=last` of the window as an array.
+    pub fn written_out(&self, last: usize) -> Result<Cow<'_, Values>> {
+        let len = self.len.min(last + 1);
+        if len == self.computed.len() {
+            return Ok(Cow::Borrowed(&self.computed));
+        }
+        let mut values = Values::default();
+        for value in self.iter().take(len) {
+            values.reserve(1)?;
+            values.push(value.try_into().map_err(|_| Error::Failed(format!("the value {value} overflows")))?);
+        }
+        Ok(Cow::Owned(values))
+    }
+
+    /// Orders sequences by the values of their windows, without reading two equal proofs to the end.
+    pub(super) fn compare(&self, other: &Sequence) -> std::cmp::Ordering {
+        match self.proved.as_ref().zip(other.proved.as_ref()) {
+            Some((ours, theirs)) if ours.matches(theirs) => std::cmp::Ordering::Equal,
+            _ => self.iter().cmp(other.iter()),
+        }
+    }
+
+    fn at(&self, heap: usize) -> u64 {
+        self.computed.at(heap).into()
+    }
+}

@@ -1,0 +1,110 @@
+//! A solved position, in words or as JSON.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::json;
+use crate::study::solve::{Move, Solution};
+use crate::{Game, Pattern, Proved};
+
+/// Up to this many binary columns are spaced out under their place values.
+const LABELLED_BITS: u32 = 10;
+
+#[derive(Serialize)]
+struct JsonSolution<'a> {
+    value: u64,
+    winner: &'a str,
+    moves: Vec<JsonMove<'a>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    truncated: bool,
+}
+
+#[derive(Serialize)]
+struct JsonMove<'a> {
+    heap: usize,
+    from: u64,
+    to: &'a [u64],
+}
+
+/// Writes the solution of the position `heaps` as one line of JSON.
+pub fn write_json(out: &mut dyn Write, heaps: &[u64], solution: &Solution) -> io::Result<()> {
+    let Solution { value, truncated, .. } = *solution;
+    let moves = solution.moves.iter().map(|Move { heap, to, .. }| JsonMove { heap: *heap, from: heaps[*heap], to });
+    let winner = if value == 0 { "second" } else { "first" };
+    json::write_line(out, &JsonSolution { value, winner, moves: moves.collect(), truncated })
+}
+
+/// Writes the working and the moves, after the proof that the values rest on, if any.
+pub fn write_words(
+    out: &mut dyn Write,
+    game: &Game,
+    proved: Option<&Proved>,
+    heaps: &[u64],
+    solution: &Solution,
+) -> io::Result<()> {
+    if let Some(proved) = proved {
+        let Pattern { period, saltus, preperiod } = proved.pattern();
+        let pattern = format!("period {period}, saltus {saltus} and preperiod {preperiod}");
+        writeln!(out, "{game} has {pattern} (proved: {}).\n", proved.theorem())?;
+    }
+    write_columns(out, heaps, solution)?;
+    if solution.value == 0 {
+        return writeln!(out, "\nThe second player wins: the nim-sum is 0, so there is no winning move.");
+    }
+    write!(out, "\nThe first player wins. ")?;
+    match solution.moves.len() {
+        count if solution.truncated => {
+            writeln!(out, "The list of winning moves is cut at {count}; --limit lists more:")
+        }
+        1 => writeln!(out, "There is one winning move:"),
+        count => writeln!(out, "There are {count} winning moves:"),
+    }?;
+    solution.moves.iter().try_for_each(|found| writeln!(out, "  {}", in_words(found, heaps[found.heap])))
+}
+
+/// The heaps and their values, and the nim-sum worked in binary columns.
+fn write_columns(out: &mut dyn Write, heaps: &[u64], solution: &Solution) -> io::Result<()> {
+    let bits = solution.values.iter().fold(1, |all, value| all | value).ilog2() + 1;
+    let places = || (0..bits).rev().map(|bit| 1u64 << bit);
+    let binary = |value: u64| match bits {
+        ..=LABELLED_BITS => {
+            let column = |place: u64| format!("{:>1$}", u8::from(value & place != 0), place.ilog10() as usize + 1);
+            places().map(column).collect::<Vec<_>>().join(" ")
+        }
+        _ => format!("{value:00$b}", bits as usize),
+    };
+    let heading = match bits {
+        ..=LABELLED_BITS => places().map(|place| place.to_string()).collect::<Vec<_>>().join(" "),
+        _ => "binary".into(),
+    };
+    let width = |numbers: &[u64]| numbers.iter().map(|number| number.to_string().len()).fold(5, usize::max);
+    let (sizes, values) = (width(heaps), width(&solution.values).max(width(&[solution.value])));
+    writeln!(out, "heap     {:>sizes$}  {:>values$}  {heading}", "size", "value")?;
+    for (index, (size, &value)) in heaps.iter().zip(&solution.values).enumerate() {
+        writeln!(out, "{:<7}  {size:>sizes$}  {value:>values$}  {}", label(index), binary(value))?;
+    }
+    let sum = format!("nim-sum  {:>sizes$}  {:>values$}  {}", "", solution.value, binary(solution.value));
+    writeln!(out, "{}\n{sum}", "-".repeat(sum.len()))
+}
+
+/// A to Z, then AA, AB and so on.
+fn label(index: usize) -> String {
+    let letter = char::from(b'A' + (index % 26) as u8);
+    if index < 26 { letter.into() } else { format!("{}{letter}", label(index / 26 - 1)) }
+}
+
+fn in_words(Move { heap, take, to }: &Move, from: u64) -> String {
+    let heap = label(*heap);
+    let parts = match &to[..] {
+        [] => return format!("take {take} from heap {heap}, {from} down to 0"),
+        [left] => return format!("take {take} from heap {heap}, {from} down to {left}"),
+        [others @ .., last] => {
+            format!("{} and {last}", others.iter().map(u64::to_string).collect::<Vec<_>>().join(", "))
+        }
+    };
+    match take {
+        0 => format!("split heap {heap}, {from} into {parts}"),
+        _ => format!("take {take} from heap {heap} and split the rest, {from} down to {parts}"),
+    }
+}
