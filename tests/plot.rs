@@ -61,11 +61,11 @@ fn the_smallest_windows_have_no_undefined_lengths() {
 #[test]
 fn a_png_has_its_text_and_its_marks() {
     let mut reader = png::Decoder::new(Cursor::new(picture("kayles --heaps 200 --format png"))).read_info().unwrap();
-    let mut rgb = vec![0; reader.output_buffer_size().unwrap()];
-    let width = reader.next_frame(&mut rgb).unwrap().width as usize;
-    let dark_in_title = rgb[..3 * width * 64].chunks(3).filter(|pixel| pixel[0] < 100).count();
+    let mut rgba = vec![0; reader.output_buffer_size().unwrap()];
+    let width = reader.next_frame(&mut rgba).unwrap().width as usize;
+    let dark_in_title = rgba[..4 * width * 64].chunks(4).filter(|pixel| pixel[0] < 100).count();
     assert!((200..2000).contains(&dark_in_title), "{dark_in_title}");
-    assert!(rgb.chunks(3).filter(|pixel| pixel == &[0xfb, 0xc9, 0x8a]).count() > 20_000);
+    assert!(rgba.chunks(4).filter(|pixel| pixel == &[0xfb, 0xc9, 0x8a, 0xff]).count() > 20_000);
 }
 
 #[test]

@@ -26,16 +26,16 @@ pub struct Args {
     /// Where to write the CSV; - is stdout
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
-    /// Where to write the log-log chart
-    #[arg(long, value_name = "FILE", default_value = "bench.svg")]
-    svg: PathBuf,
+    /// Where to write the log-log chart [default: bench.svg, and an older one is kept beside it]
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
     #[command(flatten)]
     resources: Resources,
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let (out, svg) = (Sink::open(&args.out)?, Sink::open(&args.svg)?);
-    out.apart_from(&args.svg, "the chart")?;
+    let (out, svg) = (Sink::open(&args.out)?, Sink::open_or(args.svg.as_deref(), "bench.svg")?);
+    svg.apart_from(&args.out, "the CSV")?;
     if let (Sink::Stdout, Sink::Stdout) = (&out, &svg) {
         return Err(Error::Input("--out and --svg cannot both go to stdout".into()));
     }

@@ -7,6 +7,10 @@ use crate::Game;
 /// A spreadsheet's default format shows at least this many digits before it rounds.
 const SHOWN_DIGITS: usize = 9;
 
+/// What stands for a byte that is not UTF-8. Excel's plain CSV has such bytes for the `·` of `·77` and for the
+/// no-break space of `1 600`, where nothing else could stand.
+pub const UNREADABLE: char = char::REPLACEMENT_CHARACTER;
+
 /// White space, and the invisible characters that pasting and joining files leave.
 pub fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\0' | '\u{1a}' | '\u{200b}' | '\u{feff}')
@@ -40,7 +44,7 @@ pub fn as_number(text: &str) -> Option<f64> {
 }
 
 /// Whether `cell` looks like `1.00E+08`. No code has a sign.
-fn is_scientific(cell: &str) -> bool {
+pub fn is_scientific(cell: &str) -> bool {
     cell.get(1..).is_some_and(|rest| rest.contains(['+', '-'])) && as_number(cell).is_some()
 }
 
@@ -58,10 +62,12 @@ pub fn numbers_shown_as(cell: &str) -> Option<RangeInclusive<f64>> {
 /// The game in a cell that has no id beside it.
 pub fn code(cell: &str) -> Result<Game, String> {
     let cell = unguarded(cell);
-    cell.parse().map_err(|error| match cell {
+    let parsed = cell.parse().or_else(|error| cell.replacen(UNREADABLE, ".", 1).parse().map_err(|_| error));
+    parsed.map_err(|error: crate::Error| match cell {
         "4" | "8" => {
             format!("{cell:?} is ambiguous: did you mean 0.{cell}, or {cell}.0, which a spreadsheet shortens?")
         }
+        _ if cell.contains(UNREADABLE) => format!("{} is not UTF-8 text; save the file as UTF-8", shown(cell)),
         _ if is_scientific(cell) => format!(
             "{} is a code that a spreadsheet has turned into a number, as it turns 0.1e9 into 1.00E+08; \
              write its id, such as g0_1e9, which stays text",
@@ -125,7 +131,7 @@ pub fn count(cell: &str) -> Option<Count> {
         return match mark {
             _ if zeros => Some(Count::Doubtful(count, mark)),
             '.' | ',' => Some(Count::Grouped(count, mark)),
-            _ => (mark.is_whitespace() || "'’_".contains(mark)).then_some(Count::Plain(count)),
+            _ => (mark.is_whitespace() || mark == UNREADABLE || "'’_".contains(mark)).then_some(Count::Plain(count)),
         };
     }
     // Decimals that are all zero, perhaps after grouped thousands.
@@ -146,7 +152,9 @@ mod tests {
 
     #[test]
     fn counts_as_spreadsheets_format_them() {
-        for cell in ["1600", "1600.0", "1600,000", "1 600", "1\u{a0}600,0", "1'600", "16e2", "1.600E+03"] {
+        for cell in
+            ["1600", "1600.0", "1600,000", "1 600", "1\u{a0}600,0", "1'600", "1\u{fffd}600", "16e2", "1.600E+03"]
+        {
             assert_eq!(count(cell), Some(Count::Plain(1600)), "{cell}");
         }
         assert_eq!(count("1.600"), Some(Count::Grouped(1600, '.')));

@@ -1,15 +1,15 @@
 //! A census CSV, checked as it is read.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use super::cell::{self, Count};
+use super::row::{COLUMNS, LATER_COLUMNS, Row, THEOREMS};
 use super::same_as::{Cells, Resolver};
-use super::table::{Record, Table};
-use super::text::Text;
+use super::table::{EXPECTED_HEADER, Header, Record};
+use super::text::{Name, Text};
 use crate::engine::MAX_HEAPS;
-use crate::store::row::{COLUMNS, Row};
-use crate::{Pattern, Result};
+use crate::{Error, Pattern, Result};
 
 const COUNTS: [&str; 6] = ["period", "saltus", "preperiod", "heaps", "max_value", "max_heap"];
 
@@ -35,27 +35,24 @@ pub struct Origin {
 
 /// Reads a census or one of its shards. `-` is stdin.
 pub fn read_census(path: &Path) -> Result<CensusFile> {
-    parse(&Text::read(path)?)
+    parse(Text::open(path)?)
 }
 
-fn parse(text: &Text) -> Result<CensusFile> {
-    let Some(table) = Table::find(text)? else {
-        let empty = cell::trim(&text.content).is_empty();
-        return Err(text.refuse(if empty {
-            "it is empty"
-        } else {
-            "it is not a census: no header names a code column"
-        }));
+fn parse(mut text: Text) -> Result<CensusFile> {
+    let name = text.name.clone();
+    let Some(header) = Header::find(&mut text)? else {
+        return Err(match text.next_line()? {
+            None => name.refuse("it is empty"),
+            Some(_) => name.refuse(format_args!("it is not a census: no header names {EXPECTED_HEADER}")),
+        });
     };
-    let layout = Layout::of(text, &table)?;
+    let (layout, mut thousands) = (Layout::of(&name, &header)?, Thousands::default());
     let (mut rows, mut origins, mut cells) = (Vec::<Row>::new(), Vec::<Origin>::new(), Vec::new());
     let mut by_game = HashMap::new();
-    for record in table.records() {
+    let read = header.records(text).try_for_each(|record| {
         let record = record?;
-        if table.is_header(&record) {
-            continue;
-        }
-        let refuse = |cause| text.refuse_line(record.line, cause);
+        let (cell, refuse) = (|column| layout.cell(&record, column), |cause| name.refuse_line(record.line, cause));
+        COUNTS.into_iter().for_each(|column| thousands.see(column, cell(column), refuse));
         let row = layout.row(&record).map_err(refuse)?;
         if let Some(earlier) = by_game.insert(row.game.clone(), rows.len()) {
             return Err(refuse(format!("{} is also on line {}", row.game, origins[earlier].line)));
@@ -64,55 +61,71 @@ fn parse(text: &Text) -> Result<CensusFile> {
             let (ours, theirs, line) = (row.heaps, first.heaps, origins[0].line);
             return Err(refuse(format!("heaps is {ours} here and {theirs} on line {line}; a census has one window")));
         }
-        let cell = |name| layout.cell(&record, name);
+        let same_as = match cell("same_as_id") {
+            "" => cell("same_as").into(),
+            id => cell::game(cell("same_as"), id).map_err(|cause| refuse(format!("in same_as, {cause}")))?.id(),
+        };
         origins.push(Origin { line: record.line, shard: non_empty(cell("shard")) });
-        cells.push(Cells { same_as: cell("same_as").into(), intact: cell("code") == row.game.to_string() });
+        cells.push(Cells { same_as, intact: cell("code") == row.game.to_string() });
         rows.push(row);
-    }
+        Ok(())
+    });
+    // A misread count may be what made a row fail.
+    thousands.settle().and(read)?;
     let resolver = Resolver::new(&rows, &cells, &by_game);
-    let resolve = |i: usize| resolver.resolve(i).map_err(|cause| text.refuse_line(origins[i].line, cause));
+    let resolve = |i: usize| resolver.resolve(i).map_err(|cause| name.refuse_line(origins[i].line, cause));
     let firsts = (0..rows.len()).map(resolve).collect::<Result<Vec<_>>>()?;
     rows.iter_mut().zip(firsts).for_each(|(row, first)| row.same_as = first);
-    Ok(CensusFile { name: text.name.clone(), rows, origins })
+    Ok(CensusFile { name: name.0, rows, origins })
+}
+
+/// For each mark that was taken to group thousands, the refusal that stands until some cell shows that it does.
+#[derive(Default)]
+struct Thousands(BTreeMap<char, Option<Error>>);
+
+impl Thousands {
+    fn see(&mut self, column: &str, text: &str, refuse: impl Fn(String) -> Error) {
+        match cell::count(text) {
+            Some(Count::Grouped(_, mark)) => drop(self.0.insert(mark, None)),
+            Some(Count::Doubtful(count, mark)) => {
+                let cause =
+                    || format!("{column} {text:?} could be {count} or {}; save it as plain digits", count / 1000);
+                self.0.entry(mark).or_insert_with(|| Some(refuse(cause())));
+            }
+            _ => {}
+        }
+    }
+
+    fn settle(self) -> Result<()> {
+        self.0.into_values().flatten().next().map_or(Ok(()), Err)
+    }
 }
 
 fn non_empty(cell: &str) -> Option<String> {
     (!cell.is_empty()).then(|| cell.into())
 }
 
-/// Where a file keeps each column, and how it writes numbers.
+/// Where a file keeps each column.
 struct Layout {
     columns: Vec<(&'static str, usize)>,
     width: usize,
-    /// The marks that some cell shows to group thousands.
-    thousands: Vec<char>,
 }
 
 impl Layout {
-    fn of(text: &Text, table: &Table) -> Result<Layout> {
+    fn of(file: &Name, header: &Header) -> Result<Layout> {
         let (mut columns, mut missing) = (Vec::new(), Vec::new());
-        for name in COLUMNS.into_iter().chain(["shard"]) {
-            match table.column(name)? {
+        for name in COLUMNS.into_iter().chain(["shard"]).chain(LATER_COLUMNS) {
+            match header.column(name)? {
                 Some(column) => columns.push((name, column)),
-                None if matches!(name, "code" | "id" | "shard") => {}
-                None => missing.push(name),
+                None if COLUMNS.contains(&name) && !matches!(name, "code" | "id") => missing.push(name),
+                None => {}
             }
         }
         if !missing.is_empty() {
             let cause = format!("the header lacks these columns of a census: {}", missing.join(", "));
-            return Err(text.refuse_line(table.line, cause));
+            return Err(file.refuse_line(header.line, cause));
         }
-        let mut layout = Layout { columns, width: table.width(), thousands: Vec::new() };
-        for record in table.records().flatten() {
-            for name in COUNTS {
-                if let Some(Count::Grouped(_, mark)) = cell::count(layout.cell(&record, name))
-                    && !layout.thousands.contains(&mark)
-                {
-                    layout.thousands.push(mark);
-                }
-            }
-        }
-        Ok(layout)
+        Ok(Layout { columns, width: header.width() })
     }
 
     fn cell<'a>(&self, record: &'a Record, name: &str) -> &'a str {
@@ -122,9 +135,6 @@ impl Layout {
     fn count(&self, record: &Record, name: &str) -> Result<u64, String> {
         let text = self.cell(record, name);
         match cell::count(text) {
-            Some(Count::Doubtful(count, mark)) if !self.thousands.contains(&mark) => {
-                Err(format!("{name} {text:?} could be {count} or {}; save it as plain digits", count / 1000))
-            }
             Some(Count::Plain(count) | Count::Grouped(count, _) | Count::Doubtful(count, _)) => Ok(count),
             None if text.is_empty() => Err(format!("{name} is empty")),
             None => Err(format!("{name} {} is not a whole number with all its digits", cell::shown(text))),
@@ -134,11 +144,11 @@ impl Layout {
     /// The row in `record`, without its `same_as`.
     fn row(&self, record: &Record) -> Result<Row, String> {
         let (cell, count) = (|name| self.cell(record, name), |name| self.count(record, name));
-        let (found, width) = (record.cells.len(), self.width);
+        let (found, width) = (record.cells().len(), self.width);
         if self.columns.iter().any(|&(_, column)| column >= found) {
             return Err(format!("this row has {found} cells and the header has {width}; the file may be cut short"));
         }
-        if record.cells.iter().skip(width).any(|cell| !cell.is_empty()) {
+        if record.cells().skip(width).any(|cell| !cell.is_empty()) {
             return Err(format!("this row has {found} cells and the header has {width}; a cell may need quotes"));
         }
         let settled = ["period", "saltus", "preperiod"].iter().any(|name| !cell(name).is_empty());
@@ -148,7 +158,7 @@ impl Layout {
         let row = Row {
             game: cell::game(cell("code"), cell("id"))?,
             pattern: settled.then(pattern).transpose()?,
-            proof: non_empty(cell("proof")),
+            proof: non_empty(cell("proof")).map(|proof| theorem(&proof)).transpose()?,
             heaps: count("heaps")?,
             max_value: count("max_value")?,
             max_heap: count("max_heap")?,
@@ -166,6 +176,11 @@ impl Layout {
     }
 }
 
+fn theorem(cell: &str) -> Result<String, String> {
+    let known = THEOREMS.into_iter().find(|name| name.eq_ignore_ascii_case(cell)).map(String::from);
+    known.ok_or_else(|| format!("proof is {}, and the theorems are {}", cell::shown(cell), THEOREMS.join(", ")))
+}
+
 /// Refuses figures that no census could have written.
 fn check(row: &Row) -> Result<(), String> {
     let heaps = row.heaps;
@@ -173,9 +188,12 @@ fn check(row: &Row) -> Result<(), String> {
         _ if heaps > MAX_HEAPS as u64 => Err(format!("heaps is {heaps}, and the limit is {MAX_HEAPS}")),
         _ if row.max_heap > heaps => Err(format!("max_heap {} lies beyond the {heaps} heaps", row.max_heap)),
         _ if row.max_value > u32::MAX.into() => Err(format!("max_value {} is too large for any game", row.max_value)),
-        None if row.proof.is_some() => Err("this row has a proof but no pattern".into()),
+        None if row.proof.is_some() && row.class() != "automatic" => Err("this row has a proof but no pattern".into()),
         Some(p) if p.period == 0 || p.preperiod.saturating_add(p.period) > heaps || p.saltus > row.max_value => {
             Err(format!("the pattern {p} cannot show in {heaps} heaps with values up to {}", row.max_value))
+        }
+        Some(p) if p.saltus > 0 && row.proof.as_deref() == Some("exact-period") => {
+            Err(format!("proof is exact-period, but the pattern {p} has a saltus"))
         }
         _ => Ok(()),
     }
@@ -189,14 +207,14 @@ mod tests {
 code,id,class,status,period,saltus,preperiod,proof,heaps,max_value,max_heap,same_as,note
 0.1e9,g0_1e9,unsettled,open,,,,,1600,300,1599,,\"refuted, at \"\"245\"\"\"
 0.1ea,g0_1ea,unsettled,open,,,,,1600,300,1599,0.1e9,
-0.28,g0_28,arithmetic,proved,53,16,1,carries,1600,483,1598,,
+0.28,g0_28,arithmetic,proved,53,16,1,carry-types,1600,483,1598,,
 0.29,g0_29,arithmetic,observed,53,16,1,,1600,483,1598,0.28,
-4.0,g4_0,periodic,proved,2,0,1,guy-smith,1600,1,2,,
-4.4,g4_4,periodic,proved,2,0,1,guy-smith,1600,1,2,4.0,
+4.0,g4_0,periodic,proved,2,0,1,exact-period,1600,1,2,,
+4.4,g4_4,periodic,proved,2,0,1,exact-period,1600,1,2,4.0,
 ";
 
     fn read(content: &str) -> Result<CensusFile, String> {
-        parse(&Text::from_reader("f", content.as_bytes()).unwrap()).map_err(|error| error.to_string())
+        parse(Text::new("f", std::io::Cursor::new(content.to_owned()))).map_err(|error| error.to_string())
     }
 
     #[test]
@@ -218,7 +236,11 @@ code,id,class,status,period,saltus,preperiod,proof,heaps,max_value,max_heap,same
         let german =
             numbers.replace(',', ";").replace("refuted;", "refuted,").replace('.', ",").replace("1600", "1.600");
         let titled = format!("My census,,\n\n{}\n,,,\n", CENSUS.replace("max_value", "Max value"));
-        for content in [&numbers, &german, &titled, &CENSUS.replace("0.1e9", "100000000"), CENSUS.trim_end()] {
+        let piped = CENSUS.replace(',', "|").replace("refuted|", "refuted,");
+        let spaced = CENSUS.replace(",0.28,", ", \"0.28\" ,").replace("exact-period", " Exact-Period");
+        for content in
+            [&numbers, &german, &titled, &piped, &spaced, &CENSUS.replace("0.1e9", "100000000"), CENSUS.trim_end()]
+        {
             assert_eq!(read(content).unwrap().rows, read(CENSUS).unwrap().rows, "{content}");
         }
     }
@@ -238,6 +260,24 @@ code,id,class,status,period,saltus,preperiod,proof,heaps,max_value,max_heap,same
     }
 
     #[test]
+    fn same_as_id_settles_what_same_as_cannot() {
+        let census = |last: &str| {
+            let rows = ["0.1,g0_01e1", "0.1,g0_1", "0.2,g0_2"].map(|key| format!("{key},unsettled,open,,,,,99,5,9"));
+            let content = format!("{},same_as_id,later\n{},{last},x\n", COLUMNS.join(","), rows.join(",,,,x\n"));
+            read(&content).map(|file| file.rows[2].same_as.as_ref().unwrap().to_string())
+        };
+        assert_eq!(census("0.1,,g0_01e1").unwrap(), "0.01e1");
+        assert_eq!(census("0.1,,g0_1").unwrap(), "0.1");
+        assert!(census("0.15,,g0_1").unwrap_err().contains("line 4: in same_as, the code \"0.15\" and the id"));
+    }
+
+    #[test]
+    fn an_automatic_row_has_a_proof_and_no_pattern() {
+        let file = read(&CENSUS.replacen("unsettled,open,,,,,", "automatic,proved,,,,automaton,", 1)).unwrap();
+        assert_eq!((file.rows[0].class(), file.rows[0].status()), ("automatic", "proved"));
+    }
+
+    #[test]
     fn an_inconsistent_census_is_refused() {
         for (from, to, message) in [
             (",2,4.0,\n", "", "line 7: this row has 10 cells"),
@@ -245,13 +285,17 @@ code,id,class,status,period,saltus,preperiod,proof,heaps,max_value,max_heap,same
             ("0.28,\n", "0.28,a,b\n", "line 5: this row has 14 cells"),
             ("arithmetic,proved", "periodic,proved", "line 4: class is \"periodic\""),
             ("observed", "proved", "line 5: status is \"proved\""),
-            ("53,16,1,carries", "53,16,,carries", "line 4: preperiod is empty"),
-            ("53,16,1,carries", "0,16,1,carries", "line 4: the pattern 0/16/1"),
-            ("carries,1600", "carries,1700", "line 4: heaps is 1700 here and 1600 on line 2"),
-            ("carries,1600", "carries,2.000", "could be 2000 or 2"),
+            ("53,16,1,carry-types", "53,16,,carry-types", "line 4: preperiod is empty"),
+            ("53,16,1,carry-types", "0,16,1,carry-types", "line 4: the pattern 0/16/1"),
+            ("carry-types,1600", "carry-types,1700", "line 4: heaps is 1700 here and 1600 on line 2"),
+            ("carry-types,1600", "carry-types,2.000", "could be 2000 or 2"),
             ("0.29,g0_29", "0.28,g0_28", "line 5: 0.28 is also on line 4"),
             ("1598,0.28", "1598,0.1e9", "line 5: same_as is 0.1e9"),
             ("1598,0.28", "1598,2.00E+08", "no id in this file fits"),
+            ("carry-types", "by inspection", "line 4: proof is \"by inspection\""),
+            ("carry-types", "exact-period", "line 4: proof is exact-period, but"),
+            ("open,,,,,", "open,,,,carry-types,", "line 2: this row has a proof but no pattern"),
+            ("code,id,", "code:id:", "with a comma, semicolon, tab or |"),
             ("proof,", "", "line 1: the header lacks these columns of a census: proof"),
         ] {
             let refusal = read(&CENSUS.replacen(from, to, 1)).unwrap_err();

@@ -3,6 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use same_file::Handle;
 
@@ -18,6 +19,16 @@ pub struct Lock {
 }
 
 impl Lock {
+    /// Waits until no other run holds it.
+    pub fn take(file: &AtomicFile) -> Result<Lock> {
+        loop {
+            match Lock::try_take(file)? {
+                Some(lock) => return Ok(lock),
+                None => std::thread::sleep(Duration::from_millis(10)),
+            }
+        }
+    }
+
     /// `None` if another run holds it.
     pub fn try_take(file: &AtomicFile) -> Result<Option<Lock>> {
         let name = file.path().file_name().unwrap_or_default().to_string_lossy();

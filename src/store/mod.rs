@@ -5,6 +5,7 @@ mod cell;
 mod census;
 pub mod checkpoint;
 mod codes;
+mod kept;
 mod lock;
 pub mod row;
 mod same_as;
@@ -13,3 +14,4 @@ mod text;
 
 pub use census::{CensusFile, Origin, read_census};
 pub use codes::read_codes;
+pub use kept::KeptFile;

@@ -2,7 +2,7 @@
 
 use crate::{Game, Pattern};
 
-/// The census CSV's header.
+/// The columns that every census CSV starts with.
 pub const COLUMNS: [&str; 13] = [
     "code",
     "id",
@@ -18,6 +18,14 @@ pub const COLUMNS: [&str; 13] = [
     "same_as",
     "note",
 ];
+
+/// The columns that older files lack. In a shard they follow `shard`, which keeps its place.
+pub const LATER_COLUMNS: [&str; 1] = ["same_as_id"];
+
+/// Every name that the `proof` column can hold.
+pub const THEOREMS: [&str; 3] = ["exact-period", "carry-types", AUTOMATON];
+
+const AUTOMATON: &str = "automaton";
 
 /// One line of the census CSV.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,11 +50,12 @@ pub struct Row {
 }
 
 impl Row {
-    /// `periodic`, `arithmetic` or `unsettled`.
+    /// `periodic`, `arithmetic`, `automatic` or `unsettled`.
     pub fn class(&self) -> &'static str {
         match self.pattern {
             Some(Pattern { saltus: 0, .. }) => "periodic",
             Some(_) => "arithmetic",
+            None if self.proof.as_deref() == Some(AUTOMATON) => "automatic",
             None => "unsettled",
         }
     }
@@ -56,6 +65,7 @@ impl Row {
         match (self.pattern, &self.proof) {
             (Some(_), Some(_)) => "proved",
             (Some(_), None) => "observed",
+            _ if self.class() == "automatic" => "proved",
             (None, _) => "open",
         }
     }
@@ -79,14 +89,20 @@ impl Row {
             self.note.clone(),
         ]
     }
+
+    /// The cells under [`LATER_COLUMNS`].
+    fn later_cells(&self) -> [String; LATER_COLUMNS.len()] {
+        [self.same_as.as_ref().map(Game::id).unwrap_or_default()]
+    }
 }
 
 /// Writes rows as a census CSV. A shard's has one more column, with `shard` in every row.
 pub fn write_csv(rows: &[Row], shard: Option<&str>, out: impl std::io::Write) -> crate::Result<()> {
     let mut csv = csv::Writer::from_writer(out);
-    csv.write_record(COLUMNS.into_iter().chain(shard.map(|_| "shard")))?;
+    csv.write_record(COLUMNS.into_iter().chain(shard.map(|_| "shard")).chain(LATER_COLUMNS))?;
     for row in rows {
-        csv.write_record(row.cells().iter().map(String::as_str).chain(shard))?;
+        debug_assert!(row.proof.as_deref().is_none_or(|name| THEOREMS.contains(&name)), "add it to THEOREMS: {row:?}");
+        csv.write_record(row.cells().into_iter().chain(shard.map(String::from)).chain(row.later_cells()))?;
     }
     Ok(csv.flush()?)
 }

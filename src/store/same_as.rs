@@ -1,4 +1,4 @@
-//! Reading the `same_as` column, which holds codes and has no ids to fall back on.
+//! Reading the `same_as` column, which in older files has no ids to fall back on.
 
 use std::collections::HashMap;
 
@@ -8,6 +8,7 @@ use crate::store::row::Row;
 
 /// What a row's cells say besides its [`Row`].
 pub struct Cells {
+    /// The `same_as_id` if there is one.
     pub same_as: String,
     /// Whether the `code` cell is as the census wrote it. If so, no spreadsheet has made a number of this code.
     pub intact: bool,

@@ -1,79 +1,86 @@
 //! Finding the header and the rows of a table.
-//!
-//! The `csv` crate does not serve here: it lets an unclosed quote swallow the rest of a file in silence, and it
-//! takes a quote that follows a space for text.
 
-use std::borrow::Cow;
+use std::io::{self, Cursor, Read};
+
+use csv::{ReaderBuilder, StringRecord};
 
 use super::cell;
-use super::text::Text;
-use crate::store::row::COLUMNS;
-use crate::{Game, Result};
+use super::row::COLUMNS;
+use super::text::{Line, MAX_LINE_BYTES, Name, Text};
+use crate::{Error, Game, Result};
 
-const SEPARATORS: [char; 3] = [',', ';', '\t'];
+const SEPARATORS: [u8; 4] = *b",;\t|";
 
-/// How many lines that are neither blank nor comments are searched for the header.
-const HEADER_SEARCH: usize = 50;
+/// What [`Header::find`] looks for, for messages.
+pub const EXPECTED_HEADER: &str = "a code or id column, with a comma, semicolon, tab or | between the columns";
 
 /// One row, which is several lines where a quoted cell holds line breaks.
-pub struct Record<'a> {
+pub struct Record {
     /// Its first line, from 1.
     pub line: usize,
-    pub cells: Vec<Cow<'a, str>>,
+    cells: StringRecord,
 }
 
-impl Record<'_> {
+impl Record {
+    fn of(line: &Line, separator: u8) -> Record {
+        let cells = reader(line.content.as_bytes(), separator).into_records().flatten().next();
+        Record { line: line.number, cells: cells.unwrap_or_default() }
+    }
+
     /// The cell in `column`; empty where the row or the table lacks it.
     pub fn cell(&self, column: Option<usize>) -> &str {
-        column.and_then(|column| self.cells.get(column)).map_or("", |cell| cell)
+        let raw = column.and_then(|column| self.cells.get(column)).unwrap_or_default();
+        let cell = cell::trim(raw);
+        // After a space, the `csv` crate leaves a cell its quotes.
+        let quoted = || cell.strip_prefix('"')?.strip_suffix('"').filter(|_| raw.starts_with(' '));
+        quoted().unwrap_or(cell)
+    }
+
+    pub fn cells(&self) -> impl ExactSizeIterator<Item = &str> {
+        (0..self.cells.len()).map(|column| self.cell(Some(column)))
     }
 }
 
-/// A file whose header names a `code` or an `id` column.
-pub struct Table<'a> {
-    text: &'a Text,
-    /// The header's line, from 1.
+fn reader<R: Read>(input: R, separator: u8) -> csv::Reader<R> {
+    ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(input)
+}
+
+/// A line that names a `code` or an `id` column.
+pub struct Header {
+    file: Name,
+    /// From 1.
     pub line: usize,
     names: Vec<String>,
-    separator: char,
-    /// Everything below the header.
-    body: &'a str,
+    separator: u8,
 }
 
-impl<'a> Table<'a> {
-    /// Takes for the header the first line, and the separator, that give the most column names of a census.
-    pub fn find(text: &'a Text) -> Result<Option<Table<'a>>> {
-        let mut best: Option<(usize, Table)> = None;
-        let mut body = text.content.as_str();
-        let lines = text.content.split_inclusive('\n').zip(1..).map(|(content, line)| {
-            body = &body[content.len()..];
-            (content, line, body)
+impl Header {
+    /// Takes the first line, and the separator, that give the most column names of a census. The lines up to it are
+    /// used up.
+    pub fn find(text: &mut Text) -> Result<Option<Header>> {
+        let file = text.name.clone();
+        let lines = text.opening()?.iter().filter(|line| !line.is_skipped());
+        let may_be_header = |line: &&Line| ["code", "id"].iter().any(|key| line.content.to_lowercase().contains(key));
+        let readings = lines.clone().filter(may_be_header).flat_map(|line| {
+            SEPARATORS.map(|separator| {
+                let names = Record::of(line, separator).cells().map(column_name).collect();
+                Header { file: file.clone(), line: line.number, names, separator }
+            })
         });
-        for (content, line, body) in lines.filter(|(content, ..)| !is_skipped(content)).take(HEADER_SEARCH) {
-            for separator in SEPARATORS {
-                let Ok((cells, _)) = split(content, separator) else { continue };
-                let names = cells.iter().map(|cell| column_name(cell)).collect();
-                let table = Table { text, line, names, separator, body };
-                let known = COLUMNS.iter().filter(|name| table.position(name).is_some()).count();
-                if table.key_columns().next().is_some() && best.as_ref().is_none_or(|(most, _)| known > *most) {
-                    best = Some((known, table));
-                }
-            }
+        let lacked = |header: &Header| COLUMNS.iter().filter(|name| header.position(name).is_none()).count();
+        let Some(header) = readings.filter(|header| header.keys().next().is_some()).min_by_key(lacked) else {
+            return Ok(None);
+        };
+        // Sorting a sheet can leave rows above the header, which would be lost as a title.
+        let is_code = |cell: &str| cell.contains(|c: char| c.is_ascii_digit()) && cell.parse::<Game>().is_ok();
+        let mut above =
+            lines.take_while(|line| line.number < header.line).map(|line| Record::of(line, header.separator));
+        if let Some(row) = above.find(|row| header.keys().any(|key| is_code(row.cell(Some(key))))) {
+            let cause = format!("this code stands above the header on line {}; move the header up", header.line);
+            return Err(file.refuse_line(row.line, cause));
         }
-        best.map(|(_, table)| table.check_title().map(|()| table)).transpose()
-    }
-
-    /// Refuses rows above the header, which sorting a sheet can leave there, and which would be lost as a title.
-    fn check_title(&self) -> Result<()> {
-        for (content, line) in self.text.content.lines().zip(1..self.line) {
-            let record = Record { line, cells: split(content, self.separator).unwrap_or_default().0 };
-            let is_code = |cell: &str| cell.contains(|c: char| c.is_ascii_digit()) && cell.parse::<Game>().is_ok();
-            if !is_skipped(content) && self.key_columns().any(|column| is_code(record.cell(Some(column)))) {
-                let cause = format!("this code stands above the header on line {}; move the header up", self.line);
-                return Err(self.text.refuse_line(line, cause));
-            }
-        }
-        Ok(())
+        text.skip_through(header.line);
+        Ok(Some(header))
     }
 
     fn position(&self, name: &str) -> Option<usize> {
@@ -81,101 +88,96 @@ impl<'a> Table<'a> {
         self.names.iter().position(|other| *other == name)
     }
 
-    fn key_columns(&self) -> impl Iterator<Item = usize> {
-        ["code", "id"].into_iter().filter_map(|name| self.position(name))
+    fn keys(&self) -> impl Iterator<Item = usize> {
+        ["code", "id"].into_iter().filter_map(|key| self.names.iter().position(|name| name == key))
     }
 
     /// The column called `name`. Two of them are refused.
     pub fn column(&self, name: &str) -> Result<Option<usize>> {
         match self.position(name) {
             Some(at) if self.names[at + 1..].contains(&self.names[at]) => {
-                Err(self.text.refuse_line(self.line, format!("two columns are called {name}")))
+                Err(self.file.refuse_line(self.line, format!("two columns are called {name}")))
             }
             found => Ok(found),
         }
     }
 
-    /// How many cells the header has, empty ones too.
+    /// How many cells it has, empty ones too.
     pub fn width(&self) -> usize {
         self.names.len()
     }
 
-    /// Whether `record` repeats the header, as where files were joined end to end.
-    pub fn is_header(&self, record: &Record) -> bool {
-        self.key_columns().all(|column| column_name(record.cell(Some(column))) == self.names[column])
-    }
-
-    /// The rows below the header, less blank ones and comments. Nothing follows an error.
-    pub fn records(&self) -> impl Iterator<Item = Result<Record<'a>>> {
-        let (mut rest, mut next_line) = (self.body, self.line + 1);
-        std::iter::from_fn(move || {
-            while !rest.is_empty() {
-                let line = next_line;
-                let (first, below) = rest.split_once('\n').unwrap_or((rest, ""));
-                let row = if is_skipped(first) { Ok((Vec::new(), below)) } else { split(rest, self.separator) };
-                let (cells, below) = match row {
-                    Ok(row) => row,
-                    Err(cause) => {
-                        rest = "";
-                        return Some(Err(self.text.refuse_line(line, cause)));
-                    }
-                };
-                next_line += rest[..rest.len() - below.len()].matches('\n').count();
-                rest = below;
-                if cells.iter().any(|cell| !cell.is_empty()) {
-                    return Some(Ok(Record { line, cells }));
-                }
-            }
-            None
-        })
+    /// The rows of `text`, less blank ones, comments and the repeats of this header where files were joined.
+    pub fn records(&self, text: Text) -> impl Iterator<Item = Result<Record>> {
+        let mut rows = reader(Feed { text, line: Cursor::default(), row: None }, self.separator);
+        let mut read = move || {
+            let mut cells = StringRecord::new();
+            rows.read_record(&mut cells).map_err(|error| Error::Input(error.to_string()))?;
+            Ok(rows.get_mut().end_row()?.map(|line| Record { line, cells }))
+        };
+        let repeats = |row: &Record| self.keys().all(|key| column_name(row.cell(Some(key))) == self.names[key]);
+        let is_idle = move |row: &Record| row.cells().all(str::is_empty) || repeats(row);
+        std::iter::from_fn(move || read().transpose()).filter(move |row| !row.as_ref().is_ok_and(is_idle))
     }
 }
 
-/// Whether a line is blank, a comment (perhaps quoted by a spreadsheet) or a Markdown fence.
-pub fn is_skipped(line: &str) -> bool {
-    let line = cell::trim(line);
-    let unquoted = line.strip_prefix('"').unwrap_or(line);
-    line.is_empty() || line.starts_with("```") || (unquoted.starts_with('#') && !cell::is_error(unquoted))
+/// Hands the `csv` crate one line at a time, and watches for a quote that is never closed. Left alone, the crate
+/// would take the rows below it into that cell.
+struct Feed {
+    text: Text,
+    line: Cursor<String>,
+    /// The row being read.
+    row: Option<OpenRow>,
+}
+
+struct OpenRow {
+    line: usize,
+    last_line: usize,
+    bytes: usize,
+    quotes: usize,
+}
+
+impl Feed {
+    fn next_line(&mut self) -> Result<String> {
+        let mut next = self.text.next_line()?;
+        while self.row.is_none() && next.as_ref().is_some_and(Line::is_skipped) {
+            next = self.text.next_line()?;
+        }
+        let Some(Line { number, content }) = next else {
+            return self.row.as_ref().map_or(Ok(String::new()), |row| Err(self.unclosed(row.line)));
+        };
+        let row = self.row.get_or_insert(OpenRow { line: number, last_line: number, bytes: 0, quotes: 0 });
+        (row.bytes, row.quotes) = (row.bytes + content.len() + 1, row.quotes + content.matches('"').count());
+        row.last_line = number;
+        let OpenRow { line, bytes, .. } = *row;
+        if bytes > MAX_LINE_BYTES { Err(self.unclosed(line)) } else { Ok(content + "\n") }
+    }
+
+    /// The first line of the row that has just been read, if there was one.
+    fn end_row(&mut self) -> Result<Option<usize>> {
+        match self.row.take() {
+            // The quote that ended this cell was meant to open one in a later row.
+            Some(row) if row.last_line > row.line && row.quotes % 2 == 1 => Err(self.unclosed(row.line)),
+            row => Ok(row.map(|row| row.line)),
+        }
+    }
+
+    fn unclosed(&self, line: usize) -> Error {
+        self.text.name.refuse_line(line, "a quote opens here and never closes; the file may be cut short")
+    }
+}
+
+impl Read for Feed {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.line.position() == self.line.get_ref().len() as u64 {
+            self.line = Cursor::new(self.next_line().map_err(io::Error::other)?);
+        }
+        self.line.read(buffer)
+    }
 }
 
 /// `Max value`, `max_value` and `MaxValue` are one name.
 fn column_name(cell: &str) -> String {
-    let name = cell.to_lowercase().replace([' ', '_', '-'], "");
+    let name = cell.to_lowercase().replace([' ', '\u{a0}', '_', '-'], "");
     if name == "codes" { "code".into() } else { name }
-}
-
-/// The cells of the row that starts `text`, and the text after that row.
-fn split(mut text: &str, separator: char) -> Result<(Vec<Cow<'_, str>>, &str), &'static str> {
-    let ends_cell = |c: char| c == separator || c == '\n';
-    let is_padding = |c: char| cell::is_space(c) && !ends_cell(c);
-    let mut cells = Vec::new();
-    loop {
-        text = text.trim_start_matches(is_padding);
-        if let Some(inside) = text.strip_prefix('"') {
-            let end = closing_quote(inside).ok_or("a quote opens here and never closes; the file may be cut short")?;
-            cells.push(Cow::Owned(cell::trim(&inside[..end]).replace("\"\"", "\"")));
-            text = inside[end + 1..].trim_start_matches(is_padding);
-        } else {
-            let (plain, rest) = text.split_at(text.find(ends_cell).unwrap_or(text.len()));
-            cells.push(Cow::Borrowed(cell::trim(plain)));
-            text = rest;
-        }
-        match text.chars().next() {
-            None => return Ok((cells, text)),
-            Some('\n') => return Ok((cells, &text[1..])),
-            Some(c) if c == separator => text = &text[1..],
-            Some(_) => return Err("a quoted cell goes on after its closing quote"),
-        }
-    }
-}
-
-fn closing_quote(inside: &str) -> Option<usize> {
-    let mut from = 0;
-    loop {
-        let quote = from + inside[from..].find('"')?;
-        if !inside[quote + 1..].starts_with('"') {
-            return Some(quote);
-        }
-        from = quote + 2;
-    }
 }

@@ -1,101 +1,145 @@
-//! From a file's bytes to text, whatever its encoding and line ends.
+//! A text file, read a line at a time so that its size costs no memory.
 
+use std::collections::VecDeque;
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::cell;
 use crate::{Error, Result};
 
 /// Several times the largest census, in UTF-16.
 const MAX_BYTES: u64 = 1 << 30;
 
-/// How much of a file decides whether it is text.
-const SNIFFED_BYTES: usize = 1024;
+/// Room for the longest list of codes on one line.
+pub const MAX_LINE_BYTES: usize = 16 << 20;
 
-/// A file's content, with `\n` for every line end and a space for every no-break space.
-pub struct Text {
-    /// How messages name the file.
-    pub name: String,
-    pub content: String,
-}
+/// How much of a file [`Text::opening`] shows.
+const OPENING_BYTES: usize = 1 << 16;
 
-impl Text {
-    /// Reads `path`; `-` is stdin.
-    pub fn read(path: &Path) -> Result<Text> {
-        if path == Path::new("-") {
-            return Text::from_reader("stdin", io::stdin().lock());
-        }
-        let name = path.display().to_string();
-        match File::open(path) {
-            _ if path.is_dir() => Err(unreadable(&name, "it is a folder")),
-            Ok(file) => Text::from_reader(&name, file),
-            Err(error) => Err(unreadable(&name, error)),
-        }
-    }
+/// How messages name a file: its path, or `stdin`.
+#[derive(Clone)]
+pub struct Name(pub String);
 
-    pub fn from_reader(name: &str, mut reader: impl Read) -> Result<Text> {
-        let mut bytes = Vec::new();
-        let mut fill = |bytes: &mut Vec<u8>, limit| {
-            reader.by_ref().take(limit).read_to_end(bytes).map_err(|error| unreadable(name, error))
-        };
-        fill(&mut bytes, SNIFFED_BYTES as u64)?;
-        let wide = sniff(&bytes).map_err(|cause| unreadable(name, cause))?;
-        fill(&mut bytes, MAX_BYTES)?;
-        if bytes.len() as u64 > MAX_BYTES {
-            return Err(unreadable(name, "it is larger than 1 GiB"));
-        }
-        // What is not Unicode comes from Excel's plain "CSV", and Windows-1252 has both `·` and `•`.
-        let narrow = || if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-        let (content, encoding, malformed) = wide.unwrap_or_else(narrow).decode(&bytes);
-        if malformed {
-            let cause = format!("it is not valid {}; it may have been cut short", encoding.name());
-            return Err(unreadable(name, cause));
-        }
-        Ok(Text {
-            name: name.into(),
-            content: content.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " "),
-        })
-    }
-
+impl Name {
     /// An error about the whole file.
     pub fn refuse(&self, cause: impl Display) -> Error {
-        Error::Input(format!("{}: {cause}", self.name))
+        Error::Input(format!("cannot read {}: {cause}", self.0))
     }
 
     /// An error about one line, counted from 1.
     pub fn refuse_line(&self, line: usize, cause: impl Display) -> Error {
-        Error::Input(format!("{}, line {line}: {cause}", self.name))
+        Error::Input(format!("{}, line {line}: {cause}", self.0))
+    }
+
+    fn too_large(&self) -> Error {
+        self.refuse(format_args!("it is larger than the limit of {} GiB", MAX_BYTES >> 30))
     }
 }
 
-fn unreadable(name: &str, cause: impl Display) -> Error {
-    Error::Input(format!("cannot read {name}: {cause}"))
+pub struct Line {
+    /// From 1.
+    pub number: usize,
+    /// Without its end, which was LF, CRLF or CR.
+    pub content: String,
 }
 
-/// The encoding that the first bytes give away, if any, or why they are not text.
-fn sniff(start: &[u8]) -> Result<Option<&'static Encoding>, &'static str> {
-    match start {
-        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
-            return Err("it is a workbook or an archive; save the sheet as CSV");
+impl Line {
+    /// Whether it is blank, a comment (perhaps quoted by a spreadsheet), or a fence or a rule of Markdown.
+    pub fn is_skipped(&self) -> bool {
+        let line = cell::trim(&self.content);
+        let unquoted = line.strip_prefix('"').unwrap_or(line);
+        let is_comment = unquoted.starts_with('#') && !cell::is_error(unquoted);
+        is_comment || line.starts_with("```") || line.chars().all(|c| matches!(c, '|' | '-' | ':' | ' '))
+    }
+}
+
+pub struct Text {
+    pub name: Name,
+    input: BufReader<Box<dyn Read>>,
+    /// The lines that [`Text::opening`] has read ahead.
+    ahead: VecDeque<Line>,
+    lines_read: usize,
+    bytes_read: u64,
+    after_cr: bool,
+}
+
+impl Text {
+    /// Opens `path`; `-` is stdin.
+    pub fn open(path: &Path) -> Result<Text> {
+        if path == Path::new("-") {
+            return Ok(Text::new("stdin", io::stdin()));
         }
-        [0x1f, 0x8b, ..] => return Err("it is compressed; unpack it first"),
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => return Err("it is UTF-32; save it as UTF-8"),
-        _ => {}
+        let name = Name(path.display().to_string());
+        match File::open(path) {
+            _ if path.is_dir() => Err(name.refuse("it is a folder")),
+            Ok(file) if file.metadata().is_ok_and(|metadata| metadata.len() > MAX_BYTES) => Err(name.too_large()),
+            Ok(file) => Ok(Text::new(&name.0, file)),
+            Err(error) => Err(name.refuse(error)),
+        }
     }
-    if let Some((encoding, _)) = Encoding::for_bom(start) {
-        return Ok(Some(encoding));
+
+    /// UTF-8, unless a byte-order mark says otherwise. A byte that does not fit becomes [`cell::UNREADABLE`].
+    pub fn new(name: &str, bytes: impl Read + 'static) -> Text {
+        let text = DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes);
+        let input = BufReader::new(Box::new(text) as Box<dyn Read>);
+        Text { name: Name(name.into()), input, ahead: VecDeque::new(), lines_read: 0, bytes_read: 0, after_cr: false }
     }
-    // In UTF-16, every other byte of mostly Latin text is zero.
-    let mostly_zero = |offset| start.iter().skip(offset).step_by(2).filter(|&&b| b == 0).count() > start.len() / 4;
-    let controls = start.iter().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()).count();
-    match (mostly_zero(0), mostly_zero(1)) {
-        (false, true) => Ok(Some(UTF_16LE)),
-        (true, false) => Ok(Some(UTF_16BE)),
-        _ if controls > 2 + start.len() / 20 => Err("it is not a text file"),
-        _ => Ok(None),
+
+    /// The first lines, from the first that is not skipped. [`Text::next_line`] will give them again.
+    pub fn opening(&mut self) -> Result<&VecDeque<Line>> {
+        let mut bytes = 0;
+        while bytes < OPENING_BYTES
+            && let Some(line) = self.read_line()?
+        {
+            if bytes > 0 || !line.is_skipped() {
+                bytes += line.content.len() + 1;
+                self.ahead.push_back(line);
+            }
+        }
+        Ok(&self.ahead)
+    }
+
+    /// Passes over the opening as far as the line `number`.
+    pub fn skip_through(&mut self, number: usize) {
+        self.ahead.retain(|line| line.number > number);
+    }
+
+    pub fn next_line(&mut self) -> Result<Option<Line>> {
+        self.ahead.pop_front().map_or_else(|| self.read_line(), |line| Ok(Some(line)))
+    }
+
+    fn read_line(&mut self) -> Result<Option<Line>> {
+        let (mut bytes, mut ended) = (Vec::new(), false);
+        while !ended && bytes.len() <= MAX_LINE_BYTES {
+            let buffer = self.input.fill_buf().map_err(|error| self.name.refuse(error))?;
+            if buffer.is_empty() {
+                break;
+            }
+            let start = usize::from(self.after_cr && buffer[0] == b'\n');
+            let end = (start..buffer.len()).find(|&at| matches!(buffer[at], b'\n' | b'\r'));
+            bytes.extend(&buffer[start..end.unwrap_or(buffer.len())]);
+            (ended, self.after_cr) = (end.is_some(), end.is_some_and(|end| buffer[end] == b'\r'));
+            let used = end.map_or(buffer.len(), |end| end + 1);
+            self.input.consume(used);
+            self.bytes_read += used as u64;
+        }
+        self.lines_read += 1;
+        if self.bytes_read > MAX_BYTES {
+            return Err(self.name.too_large());
+        }
+        if bytes.len() > MAX_LINE_BYTES {
+            let cause = format!("it is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20);
+            return Err(self.name.refuse_line(self.lines_read, cause));
+        }
+        let content = String::from_utf8(bytes).map_err(|error| self.name.refuse(error))?;
+        if cell::trim(&content).contains('\0') {
+            return Err(self.name.refuse("it is not UTF-8 text; unpack an archive, and save a sheet as CSV in UTF-8"));
+        }
+        Ok((ended || !content.is_empty()).then_some(Line { number: self.lines_read, content }))
     }
 }
 
@@ -103,29 +147,30 @@ fn sniff(start: &[u8]) -> Result<Option<&'static Encoding>, &'static str> {
 mod tests {
     use super::*;
 
+    fn lines(bytes: impl Read + 'static) -> Result<Vec<String>, String> {
+        let mut text = Text::new("f", bytes);
+        let lines = std::iter::from_fn(|| text.next_line().transpose());
+        lines.map(|line| line.map(|line| line.content).map_err(|error| error.to_string())).collect()
+    }
+
     #[test]
-    fn every_encoding_gives_the_same_text() {
-        let text = "·77\r\n•07\r0.6\n";
-        let wide = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
-        let marked = format!("\u{feff}{text}");
-        for bytes in [
-            text.as_bytes().to_vec(),
-            marked.as_bytes().to_vec(),
-            wide(text, u16::to_le_bytes),
-            wide(text, u16::to_be_bytes),
-            wide(&marked, u16::to_le_bytes),
-            wide(&marked, u16::to_be_bytes),
-            b"\xb777\r\n\x9507\r0.6\n".to_vec(),
-        ] {
-            assert_eq!(Text::from_reader("f", &bytes[..]).unwrap().content, "·77\n•07\n0.6\n", "{bytes:?}");
+    fn encodings_and_line_ends_change_nothing() {
+        let marked = "\u{feff}·77\r\n•07\r\r\n0.6";
+        let wide = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+        for bytes in [marked.into(), marked[3..].into(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
+            // A pipe may deliver the bytes in any pieces.
+            for cut in 0..bytes.len() {
+                let [head, tail] = [&bytes[..cut], &bytes[cut..]].map(|part| io::Cursor::new(part.to_vec()));
+                assert_eq!(lines(head.chain(tail)).unwrap(), ["·77", "•07", "", "0.6"], "{bytes:?}");
+            }
         }
     }
 
     #[test]
     fn what_is_not_text_is_named() {
-        let refusal = |reader: &mut dyn Read| Text::from_reader("f", reader).err().unwrap().to_string();
-        assert!(refusal(&mut &b"PK\x03\x04"[..]).contains("save the sheet as CSV"));
-        assert!(refusal(&mut &b"\xff\xfe0\0."[..]).contains("cut short"));
-        assert!(refusal(&mut io::repeat(0)).contains("not a text file"));
+        for bytes in [&b"PK\x03\x04\x14\0\x06\0"[..], b"0\0.\x007\0", b"saltus values\r\n\x1a\x01\0\0\0\x05"] {
+            assert!(lines(bytes).unwrap_err().contains("not UTF-8 text"), "{bytes:?}");
+        }
+        assert!(lines(io::repeat(0)).unwrap_err().contains("limit of 16 MiB"));
     }
 }

@@ -1,4 +1,4 @@
-//! No signal, second run or slip of the shell loses work.
+//! No signal, second run, spreadsheet or slip of the shell loses work.
 
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Output, Stdio};
@@ -136,4 +136,47 @@ fn redirection_does_not_hide_that_an_output_is_an_input() {
         assert_eq!(folder.read("c.csv"), before, "{script}");
     }
     assert!(shell(&folder, "saltus merge - --out /dev/stdout < c.csv | saltus report - > c.html").status.success());
+}
+
+#[test]
+fn kept_rows_outlive_a_spreadsheet() {
+    let (folder, line) = (Folder::new(), "table solved --heaps 2000 --only 0.45 0.644 --keep rows");
+    let (table, rows) = (folder.run(line), String::from_utf8(folder.read("rows")).unwrap());
+    let mask = rows.lines().nth(1).unwrap().split(',').nth(1).unwrap();
+    let numbers = rows.replace(",0", ",").replace(",,proved", ",0,proved").replace(",2000,", ",\"2,000\",");
+    assert!(rows.contains(",01") && !numbers.contains(",01"), "{rows}");
+    let german = format!("\u{feff}{}", rows.replace(',', ";").replace('.', ",").replace('\n', "\r\n"));
+    for saved in [numbers, german] {
+        folder.write("rows", &saved);
+        assert_eq!(folder.run(line), table);
+        assert_eq!(folder.read("rows"), saved.as_bytes(), "a row was computed again");
+    }
+    for (saved, cause) in [
+        (rows.replacen(mask, "1.11E+10", 1), "line 2 is damaged: a spreadsheet has rounded its mask to 1.11E+10"),
+        (rows.replace('\n', ",mine\n"), "line 2: this row has a cell in a column that saltus does not keep"),
+    ] {
+        folder.write("rows", saved);
+        folder.refuses(line, cause);
+    }
+}
+
+#[test]
+fn runs_that_share_kept_rows_lose_none() {
+    let (folder, codes) = (Folder::new(), ["0.45", "0.156", "0.055", "0.644", "0.356", "0.165"]);
+    let start = |code| {
+        let mut command = folder.command(&format!("table solved --heaps 50 --only {code} --keep rows"));
+        command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+    };
+    assert!(codes.map(start).iter_mut().all(|run| run.wait().unwrap().success()));
+    assert_eq!(String::from_utf8(folder.read("rows")).unwrap().lines().count(), 1 + codes.len());
+}
+
+/// The limit on memory is less than the list's codes would take.
+#[cfg(target_os = "linux")]
+#[test]
+fn repeats_in_a_list_cost_no_memory() {
+    let (folder, flags) = (Folder::new(), "--backend cpu --threads 1 --out -");
+    let script = format!("yes 0.77 | head -n 8000000 | (ulimit -d 200000; saltus census --codes - {flags})");
+    let Output { stdout, stderr, .. } = shell(&folder, &script);
+    assert_eq!(stdout, folder.run("census 0.77 --out -").as_bytes(), "{}", String::from_utf8_lossy(&stderr));
 }

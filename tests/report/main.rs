@@ -14,9 +14,9 @@ const HEADER: &str = "code,id,class,status,period,saltus,preperiod,proof,heaps,m
 /// The last row is false on purpose.
 const ROWS: &str = "\
 0.007,g0_007,unsettled,open,,,,,600,35,536,,\"</script><img src=x onerror=alert(1)> & <!-- %%data%%\"
-0.28,g0_28,arithmetic,proved,53,16,1,<b>carries</b>,600,181,598,,
+0.28,g0_28,arithmetic,proved,53,16,1,carry-types,600,181,598,,
 0.29,g0_29,arithmetic,observed,53,16,1,,600,181,598,0.28,
-0.77,g0_77,periodic,proved,12,0,71,guy-smith,600,8,27,,
+0.77,g0_77,periodic,proved,12,0,71,exact-period,600,8,27,,
 0.f,g0_f,periodic,observed,9,0,0,,600,8,27,,
 ";
 
@@ -38,7 +38,7 @@ fn the_page_has_its_counts_and_needs_nothing_else() {
     let page = page(ROWS);
     assert!(page.contains("<b>2</b> <span>arithmetic</span> <small>1&nbsp;proved, 1&nbsp;observed</small>"));
     assert!(page.contains("<b>4</b> <span>sequences</span>"));
-    assert!(!page.contains("<img") && !page.contains("<b>carries") && !page.contains("://"));
+    assert!(!page.contains("<img") && !page.contains("://"));
 }
 
 #[test]

@@ -37,7 +37,7 @@ same(listed(), "0.28 0.29");
 
 one("#rows a").click();
 await plotted("0.28");
-has("#verdict", "G(n + 53) = G(n) + 16 for n ≥ 1. Proved (<b>carries</b>).");
+has("#verdict", "G(n + 53) = G(n) + 16 for n ≥ 1. Proved (carry-types).");
 same(texts("#rules li"), [
   "take 1 counter from a heap, leaving one heap",
   "take 2 counters from a heap, leaving three heaps",

@@ -15,7 +15,7 @@ pub use log_log::{Curve, log_log};
 pub use scene::Scene;
 pub use subject::Subject;
 
-use crate::Result;
+use crate::{Error, Result};
 
 impl Scene {
     /// Writes the picture as SVG.
@@ -25,6 +25,9 @@ impl Scene {
 
     /// Writes the picture as PNG, at twice the size.
     pub fn write_png(&self, out: &mut dyn Write) -> Result<()> {
-        png::write(self, out)
+        let mut svg = Vec::new();
+        self.write_svg(&mut svg)?;
+        let png = png::from_svg(&svg).map_err(|cause| Error::Failed(format!("cannot draw the PNG: {cause}")))?;
+        Ok(out.write_all(&png)?)
     }
 }
