@@ -1,5 +1,7 @@
 //! The census's speed and memory targets, each a ratio measured in this run: `cargo bench --bench census`.
+//! The run fails if one is missed.
 
+use std::process::ExitCode;
 use std::time::Instant;
 
 use saltus::internal::engine::direct::total_options;
@@ -23,11 +25,16 @@ fn peak_mebibytes() -> Option<f64> {
     Some(line.split_whitespace().next()?.parse::<f64>().ok()? / 1024.0)
 }
 
-fn report(what: &str, figure: f64, target: &str, met: bool) {
-    println!("{what:58} {figure:9.2}   {target:14} {}", if met { "met" } else { "MISSED" });
-}
-
-fn main() {
+fn main() -> ExitCode {
+    // `cargo test --all-targets` runs this too, without the flag.
+    if !std::env::args().any(|argument| argument == "--bench") {
+        return ExitCode::SUCCESS;
+    }
+    let mut status = ExitCode::SUCCESS;
+    let mut report = |what: &str, figure: f64, target: &str, met: bool| {
+        println!("{what:58} {figure:9.2}   {target:14} {}", if met { "met" } else { "MISSED" });
+        status = if met { status } else { ExitCode::FAILURE };
+    };
     let all = Game::hexadecimal(3).expect("three digits are within the limit");
     let census = Census::new(all.clone()).backend(Backend::Cpu).prove(None).threads(1);
     println!("All 4,095 three-digit codes on {}", processor());
@@ -50,4 +57,5 @@ fn main() {
     deeper.iter().for_each(|(heaps, seconds)| println!("{heaps} heaps, one thread, no proofs: {seconds:.2} s"));
     let slope = exponent([(1600.0, one)].into_iter().chain(deeper)).expect("the windows differ");
     report("exponent from 1,600 to 16,000 heaps", slope, "at most 2.2", slope <= 2.2);
+    status
 }

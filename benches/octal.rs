@@ -1,8 +1,8 @@
 //! Deep two-heap games beside `ogsolve`, on one thread and on two.
 //!
 //! `cargo bench --bench octal [-- CODE…]` runs every job, or those of the given codes. `ogsolve` is taken from
-//! `$OGSOLVE` or the `PATH`; without it only our own times are shown. `$ROUNDS` repeats each timing and keeps the
-//! best. The run fails if a ratio misses its target or the two programs disagree on the last value.
+//! `$OGSOLVE` or the `PATH`. `$ROUNDS` repeats each timing and keeps the best. The run fails if `ogsolve` is missing,
+//! a ratio misses its target or the two programs disagree on the last value.
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
@@ -67,6 +67,10 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let codes: Vec<&String> = arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
+    if let Some(code) = codes.iter().find(|&&code| JOBS.iter().all(|job| job.0 != code)) {
+        eprintln!("{code} has no job here");
+        return ExitCode::FAILURE;
+    }
     let program = std::env::var_os("OGSOLVE").unwrap_or_else(|| "ogsolve".into());
     let rounds = std::env::var("ROUNDS").map_or(1, |rounds| rounds.parse().expect("ROUNDS is a count")).max(1);
     let best =
@@ -83,6 +87,7 @@ fn main() -> ExitCode {
         let [one, two] = [1, 2].map(|threads| best(&|| Some(ours(&game, heaps, proves, threads))).unwrap());
         let Some((peer, value)) = best(&|| theirs(&program, code, heaps, method)) else {
             println!("| `{code}` | {heaps} | not found | | {:.3} | | {:.3} | |", one.0, two.0);
+            missed.push(code);
             continue;
         };
         assert_eq!([one.1, two.1], [value; 2], "the last value of {code}");
@@ -98,6 +103,6 @@ fn main() -> ExitCode {
     if missed.is_empty() {
         return ExitCode::SUCCESS;
     }
-    eprintln!("below the target ratio: {}", missed.join(" "));
+    eprintln!("below the target ratio, or with no ogsolve to compare with: {}", missed.join(" "));
     ExitCode::FAILURE
 }

@@ -11,6 +11,9 @@ use saltus::internal::pattern::detect;
 use saltus::internal::proof::Prover;
 use saltus::{Budget, Error, Game, Pattern, Values, Verdict, prove};
 
+/// Every refutation is checked by computing up to its heap, which must therefore be within reach.
+const FURTHEST_BREAK: u64 = 1 << 18;
+
 fn game(code: &str) -> Game {
     code.parse().unwrap()
 }
@@ -102,12 +105,11 @@ fn audit(games: &[Game], window: usize, deep: usize, budget: Budget) -> [usize; 
                     counts[0] += 1;
                 }
                 Verdict::Refuted(at) => {
-                    let further = (expected.is_none() && at.heap <= 20 * deep as u64)
-                        .then(|| first_break(&values(game, at.heap as usize), pattern));
-                    if expected.is_some() || further.is_some() {
-                        let expected = expected.or(further.flatten());
-                        assert_eq!(Some([at.heap, at.actual, at.predicted]), expected, "{game} {pattern}");
-                    }
+                    let expected = expected.or_else(|| {
+                        assert!(at.heap <= FURTHEST_BREAK, "{game} {pattern}: heap {} is too far to check", at.heap);
+                        first_break(&values(game, at.heap as usize), pattern)
+                    });
+                    assert_eq!(Some([at.heap, at.actual, at.predicted]), expected, "{game} {pattern}");
                     counts[1] += 1;
                     counts[2] += usize::from(at.heap > window as u64);
                 }

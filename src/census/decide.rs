@@ -18,7 +18,7 @@ const QUICK_BUDGET: u64 = 100_000_000;
 
 /// Where a run's values came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Origin {
+pub(super) enum Provenance {
     /// This run computed them all on the processor.
     Processor,
     /// Some are a GPU's, which are only spot-checked, or were read from a checkpoint. No verdict rests on them alone.
@@ -38,7 +38,7 @@ pub(super) enum Standing {
 pub(super) struct Decider<'a> {
     job: &'a Job,
     monitor: &'a Monitor,
-    pub origin: Origin,
+    pub provenance: Provenance,
     quick: Prover,
     full: Prover,
     /// The latest verdict on each game that is still being computed.
@@ -46,10 +46,10 @@ pub(super) struct Decider<'a> {
 }
 
 impl<'a> Decider<'a> {
-    pub fn new(job: &'a Job, monitor: &'a Monitor, origin: Origin) -> Self {
+    pub fn new(job: &'a Job, monitor: &'a Monitor, provenance: Provenance) -> Self {
         let budget = job.budget.map_or(0, |budget| budget.0);
         let [quick, full] = [budget.min(QUICK_BUDGET), budget].map(|steps| Prover::new(Budget(steps)));
-        Decider { job, monitor, origin, quick, full, earlier: Mutex::default() }
+        Decider { job, monitor, provenance, quick, full, earlier: Mutex::default() }
     }
 
     /// Whether `class`, which is short of the window's end, needs no more computing.
@@ -113,7 +113,7 @@ impl<'a> Decider<'a> {
             class.games.iter().zip(&recalled).filter(|(_, old)| old.is_none()).map(|pair| pair.0).collect();
         let watch = |heap| heap <= furthest && !self.monitor.is_cancelled();
         let verdicts = prover.decide(&new, pattern, &class.values, &watch)?;
-        if self.origin == Origin::Elsewhere {
+        if self.provenance == Provenance::Elsewhere {
             let afresh = prover.decide(&new, pattern, &Values::default(), &watch)?;
             for ((game, ours), afresh) in new.iter().zip(&verdicts).zip(&afresh) {
                 self.confirm(game, &class.values, ours, afresh)?;

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use super::decide::{Decider, Origin, Standing, mismatch};
-use super::memory::Plan;
-use super::outcome::Found;
+use super::decide::{Decider, Provenance, Standing, mismatch};
+use super::memory::MemoryPlan;
+use super::outcome::Finished;
 use super::stages::{self, FIRST_STAGE};
 use super::watch::Gauge;
 use super::{Aim, Allowance, Cutoff, Finding, Job, Outcome, Sequence, Shortage};
@@ -47,11 +47,11 @@ impl<'a> Lockstep<'a> {
             Some(shard) => shard.deal(first_stage(&job.games)?, job),
             None => job.games.clone(),
         };
-        let (live, origin) = match checkpoint.as_ref().map(|file| file.load(&games)).transpose()?.flatten() {
-            Some(saved) => (check_start(saved, &first_stage(&games)?)?, Origin::Elsewhere),
-            None => (together(games), Origin::Processor),
+        let (live, provenance) = match checkpoint.as_ref().map(|file| file.load(&games)).transpose()?.flatten() {
+            Some(saved) => (check_start(saved, &first_stage(&games)?)?, Provenance::Elsewhere),
+            None => (together(games), Provenance::Processor),
         };
-        let decider = Decider::new(job, &gauge.monitor, origin);
+        let decider = Decider::new(job, &gauge.monitor, provenance);
         let lockstep = Lockstep { job, crew, gauge, allowance, checkpoint, decider, live, retired: Vec::new() };
         lockstep.schedule_save();
         Ok(lockstep)
@@ -77,10 +77,10 @@ impl<'a> Lockstep<'a> {
                 true => class.games.iter().map(|game| decider.so_far(game, &class.values)).collect(),
                 false => decider.findings(&class)?,
             };
-            Ok(Found { games: class.games, findings, sequence: Sequence::new(class.values, None, job.heaps) })
+            Ok(Finished { games: class.games, findings, sequence: Sequence::new(class.values, None, job.heaps) })
         };
         let mut all = live.into_par_iter().with_max_len(1).map(unproved).collect::<Result<Vec<_>>>()?;
-        all.extend(retired.into_iter().map(|(class, proofs)| Found {
+        all.extend(retired.into_iter().map(|(class, proofs)| Finished {
             games: class.games,
             sequence: Sequence::new(class.values, proofs.first().cloned(), job.heaps),
             findings: proofs.into_iter().map(Finding::Proved).collect(),
@@ -116,7 +116,7 @@ impl<'a> Lockstep<'a> {
     /// so the need that a refusal names is enough.
     fn plan(&mut self, last: usize) -> Result<Result<u64, Shortage>> {
         loop {
-            let plan = Plan::new(self.crew, &self.live, self.retired.iter().map(|(class, _)| class), last);
+            let plan = MemoryPlan::new(self.crew, &self.live, self.retired.iter().map(|(class, _)| class), last);
             let room = plan.room(self.allowance, self.job.aim == Aim::Rows && self.live.len() > 1);
             let Some(neediest) = plan.neediest.filter(|_| room.is_err()) else { return Ok(room) };
             let class = &self.live[neediest];
@@ -145,7 +145,7 @@ impl<'a> Lockstep<'a> {
             self.gauge.announce(goal.stage, count, self.live.iter().map(|class| class.values.len()));
             self.crew.advance(&mut self.live, goal, memory, &self.gauge.monitor).map_err(|e| self.resumable(e))?;
             if self.crew.is_sampled() {
-                self.decider.origin = Origin::Elsewhere;
+                self.decider.provenance = Provenance::Elsewhere;
             }
             self.go_on()?;
             if self.gauge.monitor.is_pausing() {

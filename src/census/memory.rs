@@ -52,7 +52,7 @@ impl Allowance {
 
 /// What it takes to bring some classes to a heap.
 #[derive(Clone, Copy)]
-pub(super) struct Plan {
+pub(super) struct MemoryPlan {
     /// The rows and values of all classes.
     stored: u64,
     /// The tables of the class with the largest. The engine runs as many classes at once as fit.
@@ -61,13 +61,17 @@ pub(super) struct Plan {
     pub neediest: Option<usize>,
 }
 
-impl Plan {
+impl MemoryPlan {
     /// Judges by how fast the values have grown so far. A retired class needs no more than it has.
-    pub fn new<'a>(crew: &Crew, live: &[Class], retired: impl Iterator<Item = &'a Class>, heaps: usize) -> Plan {
+    pub fn new<'a>(crew: &Crew, live: &[Class], retired: impl Iterator<Item = &'a Class>, heaps: usize) -> MemoryPlan {
         let stored = live.iter().map(|class| stored(class, heaps)).chain(retired.map(|class| stored(class, 0))).sum();
         let unfinished = live.iter().enumerate().filter(|(_, class)| !class.reaches(heaps));
         let largest = unfinished.map(|(index, class)| (crew.needs(class, heaps), index)).max();
-        Plan { stored, tables: largest.map_or(0, |largest| largest.0), neediest: largest.map(|largest| largest.1) }
+        MemoryPlan {
+            stored,
+            tables: largest.map_or(0, |largest| largest.0),
+            neediest: largest.map(|largest| largest.1),
+        }
     }
 
     /// The bytes that are left for tables. `shardable` says whether the job could be run in parts.

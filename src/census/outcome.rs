@@ -45,14 +45,20 @@ impl From<Cutoff> for Error {
 }
 
 /// Games with one sequence, and a finding for each.
-pub(super) struct Found {
+pub(super) struct Finished {
     pub games: Vec<Game>,
     pub findings: Vec<Finding>,
     pub sequence: Sequence,
 }
 
 impl Outcome {
-    pub(super) fn new(job: &Job, mut all: Vec<Found>, cutoff: Option<Cutoff>, backend: String, steps: u64) -> Outcome {
+    pub(super) fn new(
+        job: &Job,
+        mut all: Vec<Finished>,
+        cutoff: Option<Cutoff>,
+        backend: String,
+        steps: u64,
+    ) -> Outcome {
         // Classes that went different ways through the stages can still be equal in the window.
         all.sort_by(|a, b| a.sequence.compare(&b.sequence));
         all.dedup_by(|later, kept| {
@@ -65,7 +71,7 @@ impl Outcome {
         });
         let mut entries = Vec::with_capacity(all.iter().map(|found| found.games.len()).sum());
         let mut sequences = Vec::with_capacity(all.len());
-        for Found { games, findings, sequence } in all {
+        for Finished { games, findings, sequence } in all {
             let (first, heaps) = (games.iter().min().cloned(), sequence.heaps() as u64);
             let (max_value, max_heap) = sequence.peak();
             for (game, finding) in games.into_iter().zip(findings) {

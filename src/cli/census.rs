@@ -10,7 +10,7 @@ use saltus::{Error, Game, Result};
 
 use super::resources::{Resources, Saving, watcher};
 use super::sink::Sink;
-use super::window::Window;
+use super::window::WindowFlags;
 use super::{Status, interrupt, tell};
 
 /// Classify many codes and write a CSV: by default all 4,095 of three digits
@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["games", "codes"])]
     octal: bool,
     #[command(flatten)]
-    window: Window,
+    window: WindowFlags,
     /// Where to write the CSV; - is stdout [default: census.csv, and an older one is kept beside it]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,

@@ -9,7 +9,7 @@ use saltus::{Game, Result};
 use super::Status;
 use super::resources::{Resources, watcher};
 use super::sink::Sink;
-use super::window::Window;
+use super::window::WindowFlags;
 
 /// Say in words whether a game is periodic, arithmetic-periodic or unsettled, and why
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub struct Args {
     #[arg(value_name = "CODE", required = true)]
     games: Vec<Game>,
     #[command(flatten)]
-    window: Window,
+    window: WindowFlags,
     /// Where to write; - is stdout
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,

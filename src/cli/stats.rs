@@ -7,12 +7,12 @@ use saltus::internal::engine::two_heap::Mask;
 use saltus::internal::study::stats::{self, Request, Stats};
 use saltus::{Game, Outcome, Progress, Result};
 
-use super::pace::Pace;
+use super::forecast::Forecast;
 use super::resources::{Limits, Saving, unless_interrupted};
 use super::sink::Sink;
 use super::{Status, args, interrupt};
 
-/// Flammenkamp's columns as CSV: sparse heaps, the largest value, the depth and the period
+/// Flammenkamp's columns as CSV: rare (his "sparse") heaps, the largest value, the depth and the period
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  saltus stats 0.16 0.56 --heaps 1e6\n  \
                         saltus stats officers --mask 01110111111 --heaps 2^20 --checkpoint officers.ckpt")]
@@ -23,7 +23,7 @@ pub struct Args {
     /// The last heap
     #[arg(long, value_name = "N", default_value = "1600", value_parser = args::heaps)]
     heaps: usize,
-    /// Count sparse heaps by this mask: bits from the lowest with the last repeating, or a number such as 0x1ee;
+    /// Count rare heaps by this mask: bits from the lowest with the last repeating, or a number such as 0x1ee;
     /// +n or +n+1 after it adds the heap's parity [default: the one with the fewest]
     #[arg(long)]
     mask: Option<Mask>,
@@ -63,19 +63,19 @@ fn rows(args: &Args) -> Result<Vec<Stats>> {
 
 /// The values and findings that statistics are taken from, with a progress bar.
 pub fn compute(job: Job) -> Result<Outcome> {
-    let pace = Pace::new(&job.games, "heap", job.heaps);
+    let forecast = Forecast::new(&job.games, "heap", job.heaps);
     stats::job(job).run(|progress: Progress| {
-        pace.show(progress.reached);
+        forecast.show(progress.reached);
         unless_interrupted()
     })
 }
 
 /// One row, with a progress bar.
 pub fn figures(request: &Request, outcome: &Outcome, limits: &Limits) -> Result<Stats> {
-    let pace =
-        Pace::new(std::slice::from_ref(&request.game), "finding the depth, heap", request.heaps_scanned(outcome));
+    let forecast =
+        Forecast::new(std::slice::from_ref(&request.game), "finding the depth, heap", request.heaps_scanned(outcome));
     let watch = |done| {
-        pace.show(done);
+        forecast.show(done);
         unless_interrupted().is_continue()
     };
     limits.install(|| request.stats(outcome, &watch))

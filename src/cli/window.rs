@@ -7,7 +7,7 @@ use super::args;
 use super::resources::Resources;
 
 #[derive(clap::Args)]
-pub struct Window {
+pub struct WindowFlags {
     /// Compute heaps 0 to N; counts also read 1e5, 2^20 and 100_000
     #[arg(long, value_name = "N", default_value = "1600", value_parser = args::heaps)]
     heaps: usize,
@@ -22,7 +22,7 @@ pub struct Window {
     budget: u64,
 }
 
-impl Window {
+impl WindowFlags {
     pub fn job(&self, games: Vec<Game>, resources: &Resources) -> Job {
         let budget = (!self.no_prove).then_some(Budget(self.budget));
         Job { max_period: self.max_period, budget, ..resources.job(games, self.heaps) }

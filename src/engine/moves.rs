@@ -9,9 +9,13 @@ pub(crate) struct Moves(pub [u128; 4]);
 
 impl Moves {
     pub fn of(game: &Game, reach: usize) -> Moves {
-        Moves(std::array::from_fn(|parts| {
-            (0..=reach).fold(0, |mask, take| mask << 1 | u128::from(game.digit(take as u64) >> parts & 1))
-        }))
+        let takes = |parts| crate::game::Rules::of(game).takes(parts, reach as u64);
+        Moves(std::array::from_fn(|parts| takes(parts).map(|take| 1 << (reach as u64 - take)).sum()))
+    }
+
+    /// Whether some move leaves `parts` heaps.
+    pub fn leaves(self, parts: usize) -> bool {
+        self.0[parts] != 0
     }
 
     /// The set bits for the moves that leave `parts` heaps.

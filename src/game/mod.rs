@@ -1,9 +1,12 @@
 //! The rules of a game: codes, names and moves. No I/O.
 
 mod parse;
+mod rules;
 
 use std::cmp::Ordering;
 use std::fmt;
+
+pub use rules::{MAX_PARTS, Rules};
 
 use crate::{Error, Result};
 
@@ -93,62 +96,7 @@ impl Game {
 
     /// The digit for moves that remove `take` counters.
     pub fn digit(&self, take: u64) -> u8 {
-        match take.checked_sub(self.head.len() as u64) {
-            None => self.head[take as usize],
-            Some(_) if self.tail.is_empty() => 0,
-            Some(past) => self.tail[(past % self.tail.len() as u64) as usize],
-        }
-    }
-}
-
-/// The shape of a game's rules, for the algorithms that depend on it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rules<'a> {
-    /// The digits `d0..=dt`. The last is not 0, unless it is `d0`.
-    Finite(&'a [u8]),
-    /// The digits of `head`, from `d0`, then those of `tail` for ever.
-    Repeating {
-        /// The digits that come once.
-        head: &'a [u8],
-        /// The digits that repeat.
-        tail: &'a [u8],
-    },
-    /// Split a heap into two unequal heaps.
-    Grundy,
-}
-
-impl<'a> Rules<'a> {
-    /// The rules of `game`.
-    pub fn of(game: &'a Game) -> Self {
-        match (game.unequal, game.tail.is_empty()) {
-            (true, _) => Rules::Grundy,
-            (_, true) => Rules::Finite(&game.head),
-            _ => Rules::Repeating { head: &game.head, tail: &game.tail },
-        }
-    }
-
-    /// Whether the game is a code with a last digit.
-    pub fn is_finite(self) -> bool {
-        matches!(self, Rules::Finite(_))
-    }
-
-    /// The most heaps that one move leaves.
-    pub fn most_parts(self) -> usize {
-        let union = |digits: &[u8]| digits.iter().fold(1, |all, digit| all | digit);
-        match self {
-            Rules::Finite(digits) => union(digits).ilog2() as usize,
-            Rules::Repeating { head, tail } => (union(head) | union(tail)).ilog2() as usize,
-            Rules::Grundy => 2,
-        }
-    }
-
-    /// The most counters that one move removes from a heap of `heap`.
-    pub fn most_taken(self, heap: u64) -> u64 {
-        match self {
-            Rules::Finite(digits) => heap.min(digits.len() as u64 - 1),
-            Rules::Repeating { .. } => heap,
-            Rules::Grundy => 0,
-        }
+        Rules::of(self).digit(take)
     }
 }
 

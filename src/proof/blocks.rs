@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::shape::Shape;
+use super::dimensions::Dimensions;
 use super::splits::{MAX_CARRY, MIN_CARRY};
 use crate::{Pattern, Values};
 
@@ -31,18 +31,18 @@ pub(super) struct Blocks {
 
 impl Blocks {
     /// The least height that Lemmas 2 and 3 allow. The saltus must not be 0.
-    pub fn new(shape: Shape, pattern: Pattern, start: Arc<Values>) -> Blocks {
+    pub fn new(dimensions: Dimensions, pattern: Pattern, start: Arc<Values>) -> Blocks {
         let [p, s, e] = [pattern.period, pattern.saltus, pattern.preperiod].map(i128::from);
         let lags = (e..e + p).map(|n| s * n - p * i128::from(start.at(n as usize)));
         let (least_lag, most_lag) = lags.fold((i128::MAX, i128::MIN), |(a, b), lag| (a.min(lag), b.max(lag)));
-        let rise = pattern.saltus * shape.laps(pattern.period);
+        let rise = pattern.saltus * dimensions.laps(pattern.period);
         let above_start = (u64::from(start.peak().0) + 1).next_power_of_two();
         let mut height = i128::from(above_start.max(1 << rise.trailing_zeros()));
         loop {
             let (lightest, heaviest) = (least_lag.min(0), most_lag + p * (height - 1));
             let bounded_above = heaviest - 3 * lightest < i128::from(MAX_CARRY + 1) * p * height;
             let bounded_below =
-                lightest - 3 * heaviest - s * i128::from(shape.head) > i128::from(MIN_CARRY - 1) * p * height;
+                lightest - 3 * heaviest - s * i128::from(dimensions.head) > i128::from(MIN_CARRY - 1) * p * height;
             if bounded_above && bounded_below {
                 return Blocks { pattern, start, height, modulus: rise >> rise.trailing_zeros(), lightest, heaviest };
             }

@@ -5,10 +5,10 @@
 
 use super::blocks::Blocks;
 use super::budget::{cost, reach};
-use super::evidence::{Evidence, Stop};
-use super::shape::Shape;
+use super::dimensions::Dimensions;
+use super::evidence::{Evidence, Halt};
 use super::splits::Family;
-use super::table::Table;
+use super::table::BlockSums;
 use super::types::MAX_SPLITS;
 use super::verdict::Theorem;
 use super::{Proved, Prover, Verdict, exact};
@@ -28,21 +28,21 @@ pub(super) struct Case<'a> {
 
 impl Case<'_> {
     /// `table` is the last one that another game used.
-    pub fn decide(mut self, table: &mut Option<Table>) -> Result<Verdict, Stop> {
-        let Some(shape) = Shape::of(self.game) else {
+    pub fn decide(mut self, table: &mut Option<BlockSums>) -> Result<Verdict, Halt> {
+        let Some(dimensions) = Dimensions::of(self.game) else {
             return self.give_up("no theorem covers this game".into());
         };
         if self.pattern.saltus > 0 {
-            return self.arithmetic(shape, table);
+            return self.arithmetic(dimensions, table);
         }
-        let last_heap = exact::last_heap(shape, self.pattern);
+        let last_heap = exact::last_heap(dimensions, self.pattern);
         if !self.holds_to(last_heap)? {
             return self.give_up(needs("a proof", self.price(last_heap)));
         }
         Ok(self.proved(Theorem::ExactPeriod { last_heap }))
     }
 
-    fn arithmetic(mut self, shape: Shape, table: &mut Option<Table>) -> Result<Verdict, Stop> {
+    fn arithmetic(mut self, dimensions: Dimensions, table: &mut Option<BlockSums>) -> Result<Verdict, Halt> {
         let (budget, first_claim, watch) = (self.prover.budget.0, self.evidence.first_claim(), self.watch);
         if !self.holds_to(first_claim)? {
             return self.give_up(needs("reaching the end of the first period", self.price(first_claim)));
@@ -51,8 +51,8 @@ impl Case<'_> {
         // Most false patterns fail within a few periods.
         self.search((first_claim + self.pattern.period).min(reach(self.game, budget / SHARE)))?;
 
-        let blocks = Blocks::new(shape, self.pattern, self.evidence.start());
-        let family = Family { modulus: blocks.modulus, tail: shape.tail.is_some() };
+        let blocks = Blocks::new(dimensions, self.pattern, self.evidence.start());
+        let family = Family { modulus: blocks.modulus, tail: dimensions.tail.is_some() };
         let Some(types) = self.prover.catalogue.get(family, budget / SHARE, &pulse)? else {
             let within = if family.splits() > MAX_SPLITS { "any budget" } else { "the budget" };
             return self
@@ -61,14 +61,14 @@ impl Case<'_> {
         let theorem = Theorem::CarryTypes { types: types.list.len(), height: blocks.height };
         let last_heap = blocks.last_heap(types.last_block());
         let by_values = self.price(last_heap);
-        let by_table = Table::cost(self.game, shape, &blocks, &types);
+        let by_table = BlockSums::cost(self.game, dimensions, &blocks, &types);
         let cheaper = |&steps: &u64| steps <= budget && by_values.is_none_or(|by_values| steps < by_values);
 
         if let Some(steps) = by_table.filter(cheaper).filter(|_| !self.evidence.covers(last_heap)) {
             self.search(reach(self.game, steps / SHARE))?;
             let table = match table.take_if(|table| table.blocks == blocks) {
                 Some(same) => table.insert(same),
-                None => table.insert(Table::new(blocks, &pulse)?),
+                None => table.insert(BlockSums::new(blocks, &pulse)?),
             };
             if let Some(found) = table.first_break(self.game, &types, &pulse)? {
                 let too_far =
@@ -87,7 +87,7 @@ impl Case<'_> {
     }
 
     /// Checks the pattern up to `heap`, or answers `false` at once if the budget does not go so far.
-    fn holds_to(&mut self, heap: u64) -> Result<bool, Stop> {
+    fn holds_to(&mut self, heap: u64) -> Result<bool, Halt> {
         if self.price(heap).is_some_and(|steps| steps <= self.prover.budget.0) {
             self.evidence.extend(self.game, heap, self.watch)?;
         }
@@ -95,7 +95,7 @@ impl Case<'_> {
     }
 
     /// Looks for a break up to `heap`, if the pattern claims anything by then.
-    fn search(&mut self, heap: u64) -> Result<(), Stop> {
+    fn search(&mut self, heap: u64) -> Result<(), Halt> {
         if self.evidence.first_claim() <= heap {
             self.evidence.extend(self.game, heap, self.watch)?;
         }
@@ -106,7 +106,7 @@ impl Case<'_> {
         Verdict::Proved(Proved { pattern: self.pattern, theorem, start: self.evidence.start() })
     }
 
-    fn give_up(&mut self, cause: String) -> Result<Verdict, Stop> {
+    fn give_up(&mut self, cause: String) -> Result<Verdict, Halt> {
         self.search(reach(self.game, self.prover.budget.0 / SHARE))?;
         Ok(Verdict::Undecided(match self.evidence.last_tested() {
             Some(heap) => format!("it holds up to heap {heap}, but {cause}"),

@@ -11,14 +11,14 @@ use crate::{Error, Game, Pattern, Result};
 const SAMPLE: usize = 4096;
 
 /// Why the comparison cannot go on.
-pub(super) enum Stop {
+pub(super) enum Halt {
     Broken(Break),
     Error(Error),
 }
 
-impl From<Error> for Stop {
-    fn from(error: Error) -> Stop {
-        Stop::Error(error)
+impl From<Error> for Halt {
+    fn from(error: Error) -> Halt {
+        Halt::Error(error)
     }
 }
 
@@ -32,7 +32,7 @@ pub(super) struct Evidence<'a> {
 }
 
 impl<'a> Evidence<'a> {
-    pub fn new(pattern: Pattern, known: &'a Values) -> Result<Self, Stop> {
+    pub fn new(pattern: Pattern, known: &'a Values) -> Result<Self, Halt> {
         let mut evidence = Evidence { pattern, values: Cow::Borrowed(known), start: None };
         evidence.compare(0)?;
         Ok(evidence)
@@ -49,7 +49,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// Computes `game` up to `heap`, in doubling steps so that an early break is cheap.
-    pub fn extend(&mut self, game: &Game, heap: u64, watch: Watch) -> Result<(), Stop> {
+    pub fn extend(&mut self, game: &Game, heap: u64, watch: Watch) -> Result<(), Halt> {
         while !self.covers(heap) {
             let from = self.values.len();
             let step = (2 * from as u64).max(self.first_claim()).max(64);
@@ -81,13 +81,13 @@ impl<'a> Evidence<'a> {
         self.start.get_or_insert_with(|| Arc::new(Values(copy()))).clone()
     }
 
-    fn compare(&mut self, from: usize) -> Result<(), Stop> {
+    fn compare(&mut self, from: usize) -> Result<(), Halt> {
         if !self.covers(self.first_claim()) {
             return Ok(());
         }
         let from = from.max(self.first_claim() as usize);
         match with_cells!(&self.values.0, cells => first_break(cells, from, self.pattern)) {
-            Some(found) => Err(Stop::Broken(found)),
+            Some(found) => Err(Halt::Broken(found)),
             None => {
                 self.start();
                 Ok(())

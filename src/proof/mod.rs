@@ -3,10 +3,10 @@
 mod blocks;
 mod budget;
 mod case;
+mod dimensions;
 mod evidence;
 mod exact;
 mod grid;
-mod shape;
 mod splits;
 mod table;
 #[cfg(test)]
@@ -18,7 +18,7 @@ pub use budget::Budget;
 pub use verdict::{Break, Proved, Verdict};
 
 use self::case::Case;
-use self::evidence::{Evidence, Stop};
+use self::evidence::{Evidence, Halt};
 use self::types::Catalogue;
 use crate::engine::{Values, Watch};
 use crate::{Error, Game, Pattern, Result};
@@ -74,8 +74,8 @@ impl Prover {
             return Err(Error::Input(format!("the saltus must be at most {MAX_SALTUS}")));
         }
         let stopped = |stop| match stop {
-            Stop::Broken(found) => Ok(Verdict::Refuted(found)),
-            Stop::Error(error) => Err(error),
+            Halt::Broken(found) => Ok(Verdict::Refuted(found)),
+            Halt::Error(error) => Err(error),
         };
         let shared = match Evidence::new(pattern, known) {
             Ok(evidence) => evidence,

@@ -17,7 +17,7 @@ pub(super) struct Family {
 
 impl Family {
     /// The first block of which `block` is a copy.
-    pub fn class(self, block: u64) -> usize {
+    pub fn residue(self, block: u64) -> usize {
         block.checked_sub(1).map_or(0, |past| 1 + past % self.modulus) as usize
     }
 
@@ -31,12 +31,12 @@ impl Family {
         }
     }
 
-    /// How many sorted triples of classes there are. Saturates.
+    /// How many sorted triples of residues there are. Saturates.
     pub fn triples(self) -> u64 {
         (1..=3).fold(1u64, |all, i| all.saturating_mul(self.modulus + i)) / 6
     }
 
-    /// About how many splits there are, over all classes. Saturates.
+    /// About how many splits there are, over all residues. Saturates.
     pub fn splits(self) -> u64 {
         self.triples().saturating_mul(6 + if self.tail { self.modulus + 1 } else { 0 })
     }
@@ -47,11 +47,11 @@ impl Family {
 pub(super) struct Split {
     /// `X + Y + Z − H`, reduced.
     pub carry: i64,
-    /// The classes of `X, Y, Z`, sorted.
-    pub classes: [usize; 3],
+    /// The residues of `X, Y, Z`, sorted.
+    pub residues: [usize; 3],
 }
 
-/// Some of the splits of one class, as bits.
+/// Some of the splits of one residue, as bits.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct SplitSet(Box<[u64]>);
 
@@ -68,7 +68,7 @@ impl SplitSet {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    /// Indices into [`Splits::of_class`].
+    /// Indices into [`Splits::of_residue`].
     pub fn iter(&self) -> impl Iterator<Item = usize> + '_ {
         self.0.iter().enumerate().flat_map(|(at, &word)| {
             let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
@@ -77,7 +77,7 @@ impl SplitSet {
     }
 }
 
-/// Sets of one class, laid out for asking whether any of them lies within another set.
+/// Sets of one residue, laid out for asking whether any of them lies within another set.
 #[derive(Clone, Default)]
 pub(super) struct Subsets(Vec<u64>);
 
@@ -97,11 +97,11 @@ impl Subsets {
 /// One for each way of writing a bit as the nim-sum of three, unless its carry is out of range.
 type Successors = [Option<u16>; 4];
 
-/// Every split of every class of `H`, and what each becomes when `H` and `V` gain a bit.
+/// Every split of every residue of `H`, and what each becomes when `H` and `V` gain a bit.
 pub(super) struct Splits {
     pub family: Family,
-    of_class: Vec<Vec<Split>>,
-    /// By class, split, bit of `H` and bit of `V`.
+    of_residue: Vec<Vec<Split>>,
+    /// By residue, split, bit of `H` and bit of `V`.
     successors: Vec<Vec<[[Successors; 2]; 2]>>,
 }
 
@@ -111,45 +111,50 @@ impl Splits {
         let carries = (MIN_CARRY - o as i64..=MAX_CARRY).filter(|&carry| family.reduce(carry) == Some(carry));
         let triples = (0..=o).flat_map(|x| (x..=o).flat_map(move |y| (y..=o).map(move |z| [x, y, z])));
         let all: Vec<_> =
-            triples.flat_map(|classes| carries.clone().map(move |carry| Split { carry, classes })).collect();
-        let fits = |split: &Split, class: usize| {
-            (split.classes.iter().sum::<usize>() as i64 - class as i64 - split.carry) % o as i64 == 0
+            triples.flat_map(|residues| carries.clone().map(move |carry| Split { carry, residues })).collect();
+        let fits = |split: &Split, residue: usize| {
+            (split.residues.iter().sum::<usize>() as i64 - residue as i64 - split.carry) % o as i64 == 0
         };
-        let of_class: Vec<Vec<_>> =
-            (0..=o).map(|class| all.iter().copied().filter(|split| fits(split, class)).collect()).collect();
-        let index: Vec<HashMap<_, _>> = of_class.iter().map(|splits| splits.iter().zip(0u16..).collect()).collect();
+        let of_residue: Vec<Vec<_>> =
+            (0..=o).map(|residue| all.iter().copied().filter(|split| fits(split, residue)).collect()).collect();
+        let index: Vec<HashMap<_, _>> = of_residue.iter().map(|splits| splits.iter().zip(0u16..).collect()).collect();
 
-        let append = |class: usize, bit: usize| family.class((2 * class + bit) as u64);
-        let successors = |class: usize, split: &Split, h: usize, v: usize| {
+        let append = |residue: usize, bit: usize| family.residue((2 * residue + bit) as u64);
+        let successors = |residue: usize, split: &Split, h: usize, v: usize| {
             let bits = [[0, 0], [0, 1], [1, 0], [1, 1]].map(|[x, y]| [x, y, x ^ y ^ v]);
             bits.map(|bits| {
                 let carry = family.reduce(2 * split.carry + bits.iter().sum::<usize>() as i64 - h as i64)?;
-                let mut classes = [0, 1, 2].map(|part| append(split.classes[part], bits[part]));
-                classes.sort_unstable();
-                Some(index[append(class, h)][&Split { carry, classes }])
+                let mut residues = [0, 1, 2].map(|part| append(split.residues[part], bits[part]));
+                residues.sort_unstable();
+                Some(index[append(residue, h)][&Split { carry, residues }])
             })
         };
-        let by_bits = |class, split| [0, 1].map(|h| [0, 1].map(|v| successors(class, split, h, v)));
-        let successors = (0..=o).map(|class| of_class[class].iter().map(|split| by_bits(class, split)).collect());
-        Splits { family, successors: successors.collect(), of_class }
+        let by_bits = |residue, split| [0, 1].map(|h| [0, 1].map(|v| successors(residue, split, h, v)));
+        let successors =
+            (0..=o).map(|residue| of_residue[residue].iter().map(|split| by_bits(residue, split)).collect());
+        Splits { family, successors: successors.collect(), of_residue }
     }
 
-    pub fn of_class(&self, class: usize) -> &[Split] {
-        &self.of_class[class]
+    pub fn of_residue(&self, residue: usize) -> &[Split] {
+        &self.of_residue[residue]
     }
 
     /// `S(0, 0)`.
     pub fn origin(&self) -> SplitSet {
-        let mut set = SplitSet::empty(self.of_class[0].len());
-        let nothing = Split { carry: 0, classes: [0; 3] };
-        self.of_class[0].iter().enumerate().filter(|(_, split)| **split == nothing).for_each(|(at, _)| set.insert(at));
+        let mut set = SplitSet::empty(self.of_residue[0].len());
+        let nothing = Split { carry: 0, residues: [0; 3] };
+        self.of_residue[0]
+            .iter()
+            .enumerate()
+            .filter(|(_, split)| **split == nothing)
+            .for_each(|(at, _)| set.insert(at));
         set
     }
 
     /// `S(2H + h, 2V + v)` from `set = S(H, V)`, where `H` is `block`.
     pub fn step(&self, block: u64, set: &SplitSet, h: u64, v: u64) -> SplitSet {
-        let successors = &self.successors[self.family.class(block)];
-        let mut next = SplitSet::empty(self.of_class[self.family.class(2 * block + h)].len());
+        let successors = &self.successors[self.family.residue(block)];
+        let mut next = SplitSet::empty(self.of_residue[self.family.residue(2 * block + h)].len());
         set.iter().for_each(|at| {
             successors[at][h as usize][v as usize].into_iter().flatten().for_each(|at| next.insert(at.into()));
         });

@@ -4,50 +4,51 @@
 use std::collections::HashMap;
 
 use super::blocks::{Blocks, Member};
+use super::dimensions::Dimensions;
 use super::grid::Grid;
-use super::shape::Shape;
 use super::splits::{Split, SplitSet};
 use super::types::Types;
 use super::{Break, Pulse};
-use crate::game::Rules;
+use crate::game::{MAX_PARTS, Rules};
 use crate::{Game, Result};
 
 /// The most words of grids, 1 GiB. Past that, computing values is the only way.
 const MAX_WORDS: u64 = 1 << 27;
 
 /// The sums of parts from the first blocks. They depend on the claimed sequence alone, so games can share them.
-pub(super) struct Table {
+pub(super) struct BlockSums {
     pub blocks: Blocks,
     members: Vec<Vec<Member>>,
-    /// For each sorted list of up to three classes, every sum of one member of each.
+    /// For each sorted list of up to three residues, every sum of one member of each.
     sums: HashMap<Vec<usize>, Grid>,
 }
 
-impl Table {
+impl BlockSums {
     /// The steps charged for building a table and checking `game`, or `None` if it would not fit in memory.
-    pub fn cost(game: &Game, shape: Shape, blocks: &Blocks, types: &Types) -> Option<u64> {
+    pub fn cost(game: &Game, dimensions: Dimensions, blocks: &Blocks, types: &Types) -> Option<u64> {
         let (family, span) = (types.splits.family, blocks.span());
         let grid = span.checked_mul(u64::try_from(blocks.height).ok()?.div_ceil(64))?;
-        let per_class = types.splits.of_class(1).len() as u64;
-        grid.checked_mul(6 * family.triples() + per_class).filter(|&words| words <= MAX_WORDS)?;
+        let per_residue = types.splits.of_residue(1).len() as u64;
+        grid.checked_mul(6 * family.triples() + per_residue).filter(|&words| words <= MAX_WORDS)?;
         let takes = if family.tail { 4 * span } else { Rules::of(game).most_taken(u64::MAX) + 1 };
-        let passes = family.triples() * (2 * span + 500) + family.splits() * takes * shape.parts.max(1) + types.size;
+        let passes =
+            family.triples() * (2 * span + 500) + family.splits() * takes * dimensions.parts.max(1) + types.size;
         Some(passes.saturating_mul(grid + 16) / 2)
     }
 
-    pub fn new(blocks: Blocks, pulse: Pulse) -> Result<Table> {
+    pub fn new(blocks: Blocks, pulse: Pulse) -> Result<BlockSums> {
         let members = blocks.members();
         let mut sums = HashMap::new();
         let mut pending = vec![(Vec::new(), Grid::nothing(blocks.height as usize))];
-        while let Some((classes, grid)) = pending.pop() {
-            if classes.len() < 3 {
-                for (class, members) in members.iter().enumerate().skip(classes.last().map_or(0, |&last| last)) {
-                    pending.push(([&classes[..], &[class]].concat(), grid.plus(members, pulse)?));
+        while let Some((residues, grid)) = pending.pop() {
+            if residues.len() < 3 {
+                for (residue, members) in members.iter().enumerate().skip(residues.last().map_or(0, |&last| last)) {
+                    pending.push(([&residues[..], &[residue]].concat(), grid.plus(members, pulse)?));
                 }
             }
-            sums.insert(classes, grid);
+            sums.insert(residues, grid);
         }
-        Ok(Table { blocks, members, sums })
+        Ok(BlockSums { blocks, members, sums })
     }
 
     /// The first heap at which the claimed sequence breaks the mex rule of `game`; just the heap, as an error, if
@@ -55,14 +56,14 @@ impl Table {
     pub fn first_break(&self, game: &Game, types: &Types, pulse: Pulse) -> Result<Option<Result<Break, i128>>> {
         let family = types.splits.family;
         let mut first: Option<(i128, u64, Member)> = None;
-        for (class, members) in self.members.iter().enumerate() {
-            let mut options = self.options(game, types, class, pulse)?;
-            for kind in types.list.iter().filter(|kind| family.class(kind.block) == class) {
+        for (residue, members) in self.members.iter().enumerate() {
+            let mut options = self.options(game, types, residue, pulse)?;
+            for kind in types.list.iter().filter(|kind| family.residue(kind.block) == residue) {
                 pulse()?;
                 let found = options.through(&kind.splits);
                 let wanted = |member: &Member| (!kind.below).then_some(member.low);
                 if let Some(&member) = members.iter().find(|member| found.mex(member.heap) != wanted(member)) {
-                    let copies = (kind.block - class as u64) / family.modulus;
+                    let copies = (kind.block - residue as u64) / family.modulus;
                     let heap = i128::from(member.heap) + i128::from(copies) * self.blocks.stride();
                     if first.is_none_or(|(earliest, ..)| heap < earliest) {
                         first = Some((heap, kind.block, member));
@@ -73,7 +74,7 @@ impl Table {
         let Some((heap, block, member)) = first else { return Ok(None) };
 
         // All smaller heaps have their claimed values, so the mex of the claimed options is the true value.
-        let mut options = self.options(game, types, family.class(block), pulse)?;
+        let mut options = self.options(game, types, family.residue(block), pulse)?;
         let value = |high: u64, low: usize| i128::from(high) * self.blocks.height + low as i128;
         let mut sets = types.splits.sets_of(block).into_iter();
         let actual = sets.find_map(|(high, set)| Some(value(high, options.through(&set).mex(member.heap)?)));
@@ -84,27 +85,28 @@ impl Table {
         }
     }
 
-    /// The options of the heaps of block `class`, split by split.
-    pub fn options(&self, game: &Game, types: &Types, class: usize, pulse: Pulse) -> Result<Options> {
-        let union = Grid::empty(Grid::extent(&self.members[class]), self.blocks.height as usize);
-        let by_split = types.splits.of_class(class).iter().map(|split| {
+    /// The options of the heaps of block `residue`, split by split.
+    pub fn options(&self, game: &Game, types: &Types, residue: usize, pulse: Pulse) -> Result<BlockOptions> {
+        let union = Grid::empty(Grid::extent(&self.members[residue]), self.blocks.height as usize);
+        let by_split = types.splits.of_residue(residue).iter().map(|split| {
             pulse()?;
-            Ok(self.options_by(game, class, split, union.clone()))
+            Ok(self.options_by(game, residue, split, union.clone()))
         });
-        Ok(Options { by_split: by_split.collect::<Result<_>>()?, union })
+        Ok(BlockOptions { by_split: by_split.collect::<Result<_>>()?, union })
     }
 
-    /// Fills `grid` with `O(n, split)` for each heap `n` of block `class`.
-    fn options_by(&self, game: &Game, class: usize, split: &Split, mut grid: Grid) -> Grid {
-        let excess = split.carry + class as i64 - split.classes.iter().sum::<usize>() as i64;
+    /// Fills `grid` with `O(n, split)` for each heap `n` of block `residue`.
+    fn options_by(&self, game: &Game, residue: usize, split: &Split, mut grid: Grid) -> Grid {
+        let rules = Rules::of(game);
+        let excess = split.carry + residue as i64 - split.residues.iter().sum::<usize>() as i64;
         let shift = excess / self.blocks.modulus as i64 * self.blocks.stride() as i64;
-        // A missing part counts as one of class 0, and those come first.
-        for missing in (0..=3).take_while(|&missing| split.classes[..missing].iter().all(|&class| class == 0)) {
-            let sums = &self.sums[&split.classes[missing..]];
+        // A missing part counts as one of residue 0, and those come first.
+        for missing in (0..=3).take_while(|&missing| split.residues[..missing].iter().all(|&residue| residue == 0)) {
+            let sums = &self.sums[&split.residues[missing..]];
             let least = (grid.heaps.start - shift - sums.heaps.end).max(0);
             let Ok(most) = u64::try_from(grid.heaps.end - shift - sums.heaps.start) else { continue };
-            for take in least as u64..=Rules::of(game).most_taken(most) {
-                if game.digit(take) & 8 >> missing != 0 {
+            for take in least as u64..=rules.most_taken(most) {
+                if rules.allows(take, MAX_PARTS - missing) {
                     grid.absorb(sums, shift + take as i64);
                 }
             }
@@ -114,12 +116,12 @@ impl Table {
 }
 
 /// The low parts of the options of one block's heaps.
-pub(super) struct Options {
+pub(super) struct BlockOptions {
     by_split: Vec<Grid>,
     union: Grid,
 }
 
-impl Options {
+impl BlockOptions {
     /// Those that come through any of `splits`.
     pub fn through(&mut self, splits: &SplitSet) -> &Grid {
         self.union.clear();

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::blocks::Blocks;
-use super::shape::Shape;
+use super::dimensions::Dimensions;
 use super::splits::{Family, Split, SplitSet, Splits};
-use super::table::Table;
+use super::table::BlockSums;
 use super::types::{Catalogue, Types};
 use super::{Break, Pulse};
 use crate::engine::direct;
@@ -60,11 +60,11 @@ fn the_recurrence_gives_exactly_the_splits() {
                 while carry + (family.modulus as i64) < -3 {
                     carry += family.modulus as i64;
                 }
-                let mut classes = parts.map(|part| family.class(part));
-                classes.sort_unstable();
-                (carry <= 1 && (carry >= -3 || family.tail)).then_some(Split { carry, classes })
+                let mut residues = parts.map(|part| family.residue(part));
+                residues.sort_unstable();
+                (carry <= 1 && (carry >= -3 || family.tail)).then_some(Split { carry, residues })
             });
-            let all = splits.of_class(family.class(block));
+            let all = splits.of_residue(family.residue(block));
             let found: HashSet<_> = split_set(&splits, block, high).iter().map(|at| all[at]).collect();
             assert!(found == by_definition.collect(), "modulo {}, ({block}, {high})", family.modulus);
         }
@@ -87,7 +87,7 @@ fn every_pair_of_blocks_has_a_type_that_is_no_later() {
         for (block, high) in small.chain(sparse) {
             let set = split_set(&types.splits, block, high);
             let members: HashSet<_> = set.iter().collect();
-            let alike = types.list.iter().filter(|kind| family.class(kind.block) == family.class(block));
+            let alike = types.list.iter().filter(|kind| family.residue(kind.block) == family.residue(block));
             let mut earlier = alike.filter(|kind| kind.block <= block && kind.below == (high < block));
             assert!(
                 earlier.any(|kind| match kind.below {
@@ -106,10 +106,10 @@ fn blocks_repeat_and_carries_are_bounded() {
     let mut rng = Rng::with_seed(2);
     for _ in 0..3000 {
         let (game, pattern, start) = random_claim(&mut rng);
-        let shape = Shape::of(&game).unwrap();
-        let blocks = Blocks::new(shape, pattern, start.clone());
+        let dimensions = Dimensions::of(&game).unwrap();
+        let blocks = Blocks::new(dimensions, pattern, start.clone());
         let (height, stride, modulus) = (blocks.height as u64, blocks.stride() as u64, blocks.modulus);
-        assert!(stride.is_multiple_of(shape.tail.unwrap_or(1)));
+        assert!(stride.is_multiple_of(dimensions.tail.unwrap_or(1)));
         let value = |heap| pattern.value(&start, heap).unwrap();
         let (mut lightest, mut heaviest) = (0, 0);
         for heap in 1..pattern.preperiod + 3 * stride {
@@ -123,7 +123,7 @@ fn blocks_repeat_and_carries_are_bounded() {
         let unit = (pattern.period * height) as i64;
         assert!(heaviest - 3 * lightest < 2 * unit, "{pattern} from {start:?}");
         assert!(
-            3 * heaviest - lightest + ((pattern.saltus * shape.head) as i64) < 4 * unit,
+            3 * heaviest - lightest + ((pattern.saltus * dimensions.head) as i64) < 4 * unit,
             "{pattern} from {start:?}"
         );
     }
@@ -149,21 +149,21 @@ fn the_table_gives_exactly_the_options() {
     let (mut rng, catalogue, mut past_first_blocks) = (Rng::with_seed(3), Catalogue::default(), 0);
     for _ in 0..600 {
         let (game, pattern, start) = random_claim(&mut rng);
-        let shape = Shape::of(&game).unwrap();
-        let blocks = Blocks::new(shape, pattern, start.clone());
-        let family = Family { modulus: blocks.modulus, tail: shape.tail.is_some() };
+        let dimensions = Dimensions::of(&game).unwrap();
+        let blocks = Blocks::new(dimensions, pattern, start.clone());
+        let family = Family { modulus: blocks.modulus, tail: dimensions.tail.is_some() };
         if family.modulus > 5 || blocks.span() > 100 {
             continue;
         }
         let types = catalogue.get(family, u64::MAX, GO_ON).unwrap().unwrap();
         let (height, stride) = (blocks.height as u64, blocks.stride() as u64);
-        let table = Table::new(blocks, GO_ON).unwrap();
+        let table = BlockSums::new(blocks, GO_ON).unwrap();
         let g: Vec<_> = (0..200).map(|heap| pattern.value(&start, heap).unwrap()).collect();
         for heap in [rng.usize(1..10), rng.usize(10..60), rng.usize(60..200)] {
             let (block, expected) = (g[heap] / height, options(&game, &g, heap));
-            let class = family.class(block);
-            let original = heap as u64 - (block - class as u64) / family.modulus * stride;
-            let mut by_split = table.options(&game, &types, class, GO_ON).unwrap();
+            let residue = family.residue(block);
+            let original = heap as u64 - (block - residue as u64) / family.modulus * stride;
+            let mut by_split = table.options(&game, &types, residue, GO_ON).unwrap();
             for high in 0..block + 4 {
                 let found = by_split.through(&split_set(&types.splits, block, high));
                 for low in 0..height {
@@ -189,7 +189,7 @@ fn the_table_finds_the_first_break() {
     let (mut held, mut late) = (0, 0);
     for round in 0..1500 {
         let game = random_game(&mut rng, round % 8 == 0);
-        let (shape, g) = (Shape::of(&game).unwrap(), direct::values(&game, DEEP));
+        let (dimensions, g) = (Dimensions::of(&game).unwrap(), direct::values(&game, DEEP));
         let seen = (2..50).filter_map(|window| detect(&g[..=window].iter().copied().collect(), window));
         for mut pattern in seen.filter(|pattern| pattern.saltus > 0).collect::<HashSet<_>>() {
             let laps = [1, 1, 3][(round + pattern.period as usize) % 3];
@@ -202,14 +202,14 @@ fn the_table_finds_the_first_break() {
             });
             let expected = claims.into_iter().find(|claim| claim.actual != claim.predicted);
 
-            let blocks = Blocks::new(shape, pattern, start);
-            let family = Family { modulus: blocks.modulus, tail: shape.tail.is_some() };
+            let blocks = Blocks::new(dimensions, pattern, start);
+            let family = Family { modulus: blocks.modulus, tail: dimensions.tail.is_some() };
             let Some(types) = catalogue.get(family, 2_000_000, GO_ON).unwrap() else { continue };
             let bound = blocks.last_heap(types.last_block());
             late += usize::from(expected.is_some_and(|at| at.predicted >= 2 * blocks.height as u64));
             held += usize::from(expected.is_none());
             let found =
-                Table::new(blocks, GO_ON).unwrap().first_break(&game, &types, GO_ON).unwrap().map(Result::unwrap);
+                BlockSums::new(blocks, GO_ON).unwrap().first_break(&game, &types, GO_ON).unwrap().map(Result::unwrap);
             assert_eq!(found.filter(|at| at.heap <= DEEP as u64), expected, "{game}, {pattern}");
             assert!(found.is_none_or(|at| at.heap <= bound), "{game}, {pattern}");
         }

@@ -7,7 +7,7 @@ use super::Pulse;
 use super::splits::{Family, SplitSet, Splits, Subsets};
 use crate::Result;
 
-/// Bounds the memory of the splits, and keeps those of one class within 16 bits.
+/// Bounds the memory of the splits, and keeps those of one residue within 16 bits.
 pub(super) const MAX_SPLITS: u64 = 1 << 19;
 
 /// Bounds the memory of the list, to about 1 GiB.
@@ -63,13 +63,13 @@ impl Types {
                     }
                 }
                 children.sort_by_cached_key(|kind| kind.splits.len());
-                let class = family.class(block);
+                let residue = family.residue(block);
                 list.extend(children.into_iter().filter(|kind| match kind.below {
                     // Below H every value is wanted, so more splits cannot hurt.
-                    true => below[class].admit(&kind.splits, &mut steps),
-                    false => level.insert((class, kind.splits.clone())),
+                    true => below[residue].admit(&kind.splits, &mut steps),
+                    false => level.insert((residue, kind.splits.clone())),
                 }));
-                let words = list.len() * (16 + splits.of_class(1).len() / 32);
+                let words = list.len() * (16 + splits.of_residue(1).len() / 32);
                 if steps > allowance || block > MAX_BLOCK || words > MAX_WORDS {
                     return Ok(None);
                 }

@@ -1,21 +1,29 @@
 //! The `cpu` back end against the direct enumeration.
 
 use rayon::prelude::*;
-use saltus::internal::engine::{Class, Crew, Goal, Monitor, direct};
+use saltus::internal::engine::{Class, Crew, Goal, Monitor, SimdLevel, direct};
 use saltus::{Backend, Census, Game};
 
 use crate::support::{advance, assert_direct, compute, csv, games, random_games};
 
+/// The classes of `games` at `heaps`, which must be the same at every SIMD level.
+fn at_every_level(games: &[Game], heaps: usize) -> Vec<Class> {
+    let mut all = SimdLevel::all().into_iter().map(|level| level.force(|| compute(&mut Crew::cpu(), games, heaps)));
+    let best = all.next().unwrap();
+    assert!(all.all(|classes| classes == best), "the levels disagree");
+    best
+}
+
 #[test]
 fn every_three_digit_code() {
-    assert_direct(&compute(&mut Crew::cpu(), &Game::hexadecimal(3).unwrap(), 200));
+    assert_direct(&at_every_level(&Game::hexadecimal(3).unwrap(), 200));
 }
 
 #[test]
 fn random_codes() {
-    assert_direct(&compute(&mut Crew::cpu(), &random_games(1, 150, 6), 330));
-    assert_direct(&compute(&mut Crew::cpu(), &random_games(2, 30, 30), 260));
-    assert_direct(&compute(&mut Crew::cpu(), &random_games(3, 30, 64), 260));
+    assert_direct(&at_every_level(&random_games(1, 150, 6), 330));
+    assert_direct(&at_every_level(&random_games(2, 30, 30), 260));
+    assert_direct(&at_every_level(&random_games(3, 30, 64), 260));
 }
 
 /// The tables leave out what the last heap cannot need, and are rebuilt on each call.
@@ -52,7 +60,7 @@ fn tables_serve_from_stage_to_stage() {
 #[test]
 fn deep_values_obey_the_mex_rule() {
     let all = games("0.01b 0.1e9 0.3c8 0.395 0.568 0.768 0.7d4 0.7f8 0.83c 0.bf9 4.18 8.03 c.5");
-    compute(&mut Crew::cpu(), &all, 5000).par_iter().for_each(|class| {
+    at_every_level(&all, 5000).par_iter().for_each(|class| {
         let g = class.values.to_vec();
         let drops = (2500..=5000).rev().filter(|&heap| g[heap] < g[heap - 1] / 4 * 3).take(15);
         for heap in drops.chain((2500..=5000).step_by(125)) {

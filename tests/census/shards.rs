@@ -1,30 +1,34 @@
 //! Shards and `merge`.
 
+use std::collections::HashMap;
+
 use crate::support::Folder;
 
 #[test]
 fn merged_shards_are_the_census() {
     let folder = Folder::new();
-    for (flags, count) in [("--heaps 400", 5), ("--heaps 30 --no-prove", 3), ("0.28 0.29 nim 0.1e9", 6), ("0.77", 1)] {
+    for (flags, count, rows) in
+        [("--heaps 400", 5, 4095), ("--heaps 30 --no-prove", 3, 4095), ("0.28 0.29 nim 0.1e9", 6, 4), ("0.77", 1, 1)]
+    {
         let names: Vec<_> = (1..=count).rev().map(|index| format!("{index}.csv")).collect();
         (1..=count)
             .for_each(|index| drop(folder.run(&format!("census {flags} --shard {index}/{count} --out {index}.csv"))));
-        assert_eq!(
-            folder.run(&format!("merge {}", names.join(" "))),
-            folder.run(&format!("census {flags} --out -")),
-            "{flags}"
-        );
+        let merged = folder.run(&format!("merge {}", names.join(" ")));
+        assert_eq!(merged.lines().count(), 1 + rows, "{flags}");
+        assert_eq!(merged, folder.run(&format!("census {flags} --out -")), "{flags}");
     }
 }
 
 #[test]
 fn shards_share_the_open_sequences_evenly() {
     let folder = Folder::new();
-    let open = |index| {
-        let csv = folder.run(&format!("census --heaps 300 --shard {index}/4 --out -"));
-        csv.lines().filter(|row| row.contains("unsettled") && row.split(',').nth(11) == Some("")).count()
+    let open = |flags: &str| {
+        let csv = folder.run(&format!("census --heaps 300 {flags} --out -"));
+        let rows = csv::Reader::from_reader(csv.as_bytes()).into_deserialize::<HashMap<String, String>>();
+        rows.map(Result::unwrap).filter(|row| row["class"] == "unsettled" && row["same_as"].is_empty()).count()
     };
-    let counts = [1, 2, 3, 4].map(open);
+    let counts = [1, 2, 3, 4].map(|index| open(&format!("--shard {index}/4")));
+    assert!(counts[0] > 100 && counts.iter().sum::<usize>() == open(""), "{counts:?}");
     assert!(counts.iter().all(|count| count.abs_diff(counts[0]) <= counts[0] / 10), "{counts:?}");
 }
 

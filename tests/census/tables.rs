@@ -70,7 +70,7 @@ fn stats_equal_those_of_every_value() {
             Vec::from_iter((0..=heaps as u64).filter(|&n| mask.is_rare(n as usize, g[n as usize] as usize)))
         };
         let expected = sparse(found.mask);
-        assert_eq!((found.sparse, found.last_sparse), (expected.len() as u64, expected.last().copied()), "{game}");
+        assert_eq!((found.rare, found.last_rare), (expected.len() as u64, expected.last().copied()), "{game}");
         assert!(mask.is_some() || (0..16).all(|bits| sparse(Mask { bits, parity: None }).len() >= expected.len()));
         let max = *g.iter().max().unwrap();
         assert_eq!(
@@ -141,7 +141,7 @@ fn a_wrong_figure_differs_at_any_depth() {
     for (code, heaps) in [("0.644", 8000), ("0.454", 1000)] {
         let scope = Scope { heaps, full: Vec::new(), only: vec![code.parse().unwrap()] };
         for wrong in [0, 999] {
-            let spoil = &mut |request: &Request| Ok(Stats { sparse: wrong, ..stats(request)? });
+            let spoil = &mut |request: &Request| Ok(Stats { rare: wrong, ..stats(request)? });
             assert_eq!(table::flammenkamp(&scope, spoil).unwrap().count(Mark::Differs), 1);
         }
     }

@@ -18,26 +18,22 @@ pub fn next(game: &Game, g: &[u32]) -> u32 {
     // A nim-sum has no bit above those of its terms.
     let bound = (*g.iter().max().unwrap_or(&0) as usize + 1).next_power_of_two();
     let mut seen = vec![false; bound];
-    for take in 0..=rules.most_taken(heap as u64) {
-        let (digit, rest) = (game.digit(take), heap - take as usize);
-        if digit & 1 != 0 && rest == 0 {
-            seen[0] = true;
+    let rests = |parts| rules.takes(parts, heap as u64).map(|take| heap - take as usize);
+    seen[0] = rules.allows(heap as u64, 0);
+    for rest in rests(1).filter(|&rest| rest > 0) {
+        seen[g[rest] as usize] = true;
+    }
+    for rest in rests(2) {
+        let last = if rules == Rules::Grundy { rest.saturating_sub(1) / 2 } else { rest / 2 };
+        for a in 1..last + 1 {
+            seen[(g[a] ^ g[rest - a]) as usize] = true;
         }
-        if digit & 2 != 0 && rest > 0 {
-            seen[g[rest] as usize] = true;
-        }
-        if digit & 4 != 0 {
-            let last = if rules == Rules::Grundy { rest.saturating_sub(1) / 2 } else { rest / 2 };
-            for a in 1..last + 1 {
-                seen[(g[a] ^ g[rest - a]) as usize] = true;
-            }
-        }
-        if digit & 8 != 0 {
-            for a in 1..rest / 3 + 1 {
-                let (first, middles, lasts) = (g[a], &g[a..=(rest - a) / 2], &g[..=rest - 2 * a]);
-                for (middle, last) in middles.iter().zip(lasts.iter().rev()) {
-                    seen[(first ^ middle ^ last) as usize] = true;
-                }
+    }
+    for rest in rests(3) {
+        for a in 1..rest / 3 + 1 {
+            let (first, middles, lasts) = (g[a], &g[a..=(rest - a) / 2], &g[..=rest - 2 * a]);
+            for (middle, last) in middles.iter().zip(lasts.iter().rev()) {
+                seen[(first ^ middle ^ last) as usize] = true;
             }
         }
     }
@@ -47,13 +43,12 @@ pub fn next(game: &Game, g: &[u32]) -> u32 {
 /// How many moves [`next`] enumerates at `heap`.
 pub fn options(game: &Game, heap: usize) -> u64 {
     let rules = Rules::of(game);
-    let moves = |take: u64| {
-        let rest = heap as u64 - take;
+    let ways = |parts: usize, rest: u64| {
         let pairs = rest.saturating_sub((rules == Rules::Grundy).into()) / 2;
-        let counts = [(rest == 0).into(), (rest > 0).into(), pairs, (rest * rest + 6) / 12];
-        (0..4).filter(|&parts| game.digit(take) >> parts & 1 != 0).map(|parts| counts[parts]).sum::<u64>()
+        [(rest == 0).into(), (rest > 0).into(), pairs, (rest * rest + 6) / 12][parts]
     };
-    (0..=rules.most_taken(heap as u64)).map(moves).sum()
+    let moves = |parts| rules.takes(parts, heap as u64).map(|take| ways(parts, heap as u64 - take)).sum::<u64>();
+    (0..=rules.most_parts()).map(moves).sum()
 }
 
 /// How many moves it takes to compute all these games to `heaps`.

@@ -3,10 +3,12 @@
 pub mod direct;
 pub mod repeating;
 mod shelf;
+mod simd;
 pub mod three_heap;
 pub mod two_heap;
 mod worker;
 
+pub use simd::SimdLevel;
 pub use worker::{Core, DirectCore};
 
 use bytesize::ByteSize;

@@ -8,13 +8,12 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow::{self, Continue};
 
-/// The most heaps that a move leaves.
-pub const MAX_PARTS: usize = 3;
+use crate::game::MAX_PARTS;
 
 type PerHeap = [u64; MAX_PARTS];
 
 /// Told each heap's laps.
-type Found<'a> = &'a mut dyn FnMut(PerHeap) -> ControlFlow<()>;
+type OnShares<'a> = &'a mut dyn FnMut(PerHeap) -> ControlFlow<()>;
 
 pub struct Laps {
     heaps: usize,
@@ -50,7 +49,7 @@ impl Laps {
     }
 
     /// Finds every way to share out `laps`.
-    pub fn share(mut self, laps: u64, found: Found) -> ControlFlow<()> {
+    pub fn share(mut self, laps: u64, found: OnShares) -> ControlFlow<()> {
         let mut rest = Rest { depth: 0, laps, values: self.values, target: self.target };
         if self.heaps == 1 && self.stride.is_none() {
             rest.values[0] += self.saltus * laps;
@@ -70,7 +69,7 @@ impl Laps {
     }
 
     /// Continues with whether `rest` has a solution.
-    fn descend(&self, rest: Rest, shares: PerHeap, dead: &mut HashSet<Rest>, found: Found) -> ControlFlow<(), bool> {
+    fn descend(&self, rest: Rest, shares: PerHeap, dead: &mut HashSet<Rest>, found: OnShares) -> ControlFlow<(), bool> {
         if rest.laps == 0 {
             return if rest.wrong_bits() == 0 { found(shares).map_continue(|()| true) } else { Continue(false) };
         }

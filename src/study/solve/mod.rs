@@ -82,6 +82,6 @@ fn is_legal(game: &Game, size: u64, found: &Move) -> bool {
     let Move { take, to, .. } = found;
     to.iter().try_fold(*take, |sum, &part| sum.checked_add(part)) == Some(size)
         && !to.contains(&0)
-        && game.digit(*take) >> to.len() & 1 == 1
+        && Rules::of(game).allows(*take, to.len())
         && (Rules::of(game) != Rules::Grundy || to[0] != to[1])
 }

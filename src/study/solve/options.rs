@@ -6,12 +6,12 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
-use super::laps::{Laps, MAX_PARTS};
-use crate::game::Rules;
+use super::laps::Laps;
+use crate::game::{MAX_PARTS, Rules};
 use crate::{Game, Pattern, Values};
 
 /// Told the heaps that an option leaves, smallest first, perhaps more than once.
-pub type Found<'a> = &'a mut dyn FnMut(&[u64]) -> ControlFlow<()>;
+pub type OnOption<'a> = &'a mut dyn FnMut(&[u64]) -> ControlFlow<()>;
 
 pub struct Options<'a> {
     game: &'a Game,
@@ -27,7 +27,7 @@ pub struct Options<'a> {
 
 /// The search for the parts that one size of take leaves.
 #[derive(Clone, Copy)]
-struct Split {
+struct PartsWanted {
     parts: usize,
     target: u64,
     /// In a repeating tail, the take too may grow, by any multiple of this many laps.
@@ -46,29 +46,36 @@ impl<'a> Options<'a> {
     }
 
     /// Finds the options of `heap` that leave exactly `parts` heaps whose values have the nim-sum `target`.
-    pub fn each(&self, heap: u64, parts: usize, target: u64, found: Found) -> ControlFlow<()> {
-        if parts == 0 {
-            return if target == 0 && self.game.digit(heap) & 1 == 1 { found(&[]) } else { Continue(()) };
-        }
+    pub fn each(&self, heap: u64, parts: usize, target: u64, found: OnOption) -> ControlFlow<()> {
         let rules = Rules::of(self.game);
+        if parts == 0 {
+            return if target == 0 && rules.allows(heap, 0) { found(&[]) } else { Continue(()) };
+        }
         let (last_take, tail) = match rules {
             // Takes that differ by whole tails and whole periods are searched as one.
             Rules::Repeating { head, tail } if self.end < heap => {
                 let (head, stride) = (head.len() as u64, tail.len() as u64);
                 (heap.min(head + stride * self.period - 1), Some((head, stride)))
             }
-            _ => (rules.most_taken(heap), None),
+            _ => (heap, None),
         };
-        let found: Found = &mut |to| if rules == Rules::Grundy && to[0] == to[1] { Continue(()) } else { found(to) };
-        for take in (0..=last_take).filter(|&take| self.game.digit(take) >> parts & 1 == 1) {
+        let found: OnOption = &mut |to| if rules == Rules::Grundy && to[0] == to[1] { Continue(()) } else { found(to) };
+        for take in rules.takes(parts, last_take) {
             let stride = tail.and_then(|(head, stride)| (take >= head).then_some(stride));
-            self.choose(Split { parts, target, stride }, &mut [0; MAX_PARTS], 0, heap - take, found)?;
+            self.choose(PartsWanted { parts, target, stride }, &mut [0; MAX_PARTS], 0, heap - take, found)?;
         }
         Continue(())
     }
 
     /// Chooses the bases from index `chosen` on, in rising order, with `rest` counters left for them.
-    fn choose(&self, split: Split, bases: &mut [u64], chosen: usize, rest: u64, found: Found) -> ControlFlow<()> {
+    fn choose(
+        &self,
+        split: PartsWanted,
+        bases: &mut [u64],
+        chosen: usize,
+        rest: u64,
+        found: OnOption,
+    ) -> ControlFlow<()> {
         let least = bases[..chosen].last().copied().unwrap_or(1);
         let unchosen = (split.parts - chosen) as u64;
         if unchosen > 1 {
@@ -93,7 +100,7 @@ impl<'a> Options<'a> {
     }
 
     #[inline]
-    fn share(&self, split: Split, bases: &[u64], laps: u64, found: Found) -> ControlFlow<()> {
+    fn share(&self, split: PartsWanted, bases: &[u64], laps: u64, found: OnOption) -> ControlFlow<()> {
         let value = |&base: &u64| u64::from(self.values.at(base as usize));
         let missing = |bases: &[u64]| bases.iter().map(value).fold(split.target, |sum, value| sum ^ value);
         if laps == 0 {

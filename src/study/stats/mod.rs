@@ -11,7 +11,7 @@ use crate::census::{Aim, Job};
 use crate::engine::two_heap::{self, Mask};
 use crate::engine::{MAX_HEAPS, Watch};
 use crate::{Game, Outcome, Pattern, Result};
-use window::Window;
+use window::Counter;
 
 /// The header of `saltus stats`.
 const COLUMNS: [&str; 14] = [
@@ -38,7 +38,7 @@ pub struct Request {
     pub game: Game,
     /// The window is heaps `0..=heaps`.
     pub heaps: usize,
-    /// The mask to count sparse heaps by; else the one with the fewest.
+    /// The mask to count rare heaps by; else the one with the fewest.
     pub mask: Option<Mask>,
     /// Whether to find the depth, which takes a second pass.
     pub depth: bool,
@@ -51,10 +51,10 @@ pub struct Stats {
     pub game: Game,
     /// The mask that the next two fields and the depth go by.
     pub mask: Mask,
-    /// How many heaps are sparse.
-    pub sparse: u64,
+    /// How many heaps are rare: the column `sparse`.
+    pub rare: u64,
     /// The last of them.
-    pub last_sparse: Option<u64>,
+    pub last_rare: Option<u64>,
     /// The window is heaps `0..=heaps`.
     pub heaps: u64,
     /// The largest value.
@@ -88,15 +88,15 @@ impl Request {
         let (Request { game, heaps, mask, depth }, entry) = (self, outcome.entry(&self.game));
         let (pattern, proved) = (entry.finding.pattern(), entry.finding.proved().is_some());
         let last_exception_value = pattern.and_then(|pattern| entry.sequence.value(pattern.preperiod.checked_sub(1)?));
-        let window = Window::new(entry)?;
+        let window = Counter::new(entry)?;
         let mask = mask.unwrap_or_else(|| window.best_mask(game));
-        let (sparse, last_sparse) = window.sparse(mask);
+        let (rare, last_rare) = window.rare(mask);
         let depth = if *depth { two_heap::depth(game, &window.stored, mask, watch)? } else { None };
         Ok(Stats {
             game: game.clone(),
             mask,
-            sparse,
-            last_sparse,
+            rare,
+            last_rare,
             heaps: *heaps as u64,
             max_value: entry.row.max_value,
             max_heap: entry.row.max_heap,
@@ -132,8 +132,8 @@ impl Stats {
         [
             self.game.to_string(),
             self.mask.to_string(),
-            self.sparse.to_string(),
-            cell(self.last_sparse),
+            self.rare.to_string(),
+            cell(self.last_rare),
             self.heaps.to_string(),
             self.max_value.to_string(),
             self.max_heap.to_string(),
@@ -154,8 +154,8 @@ impl Stats {
         Some(Stats {
             game: cells[0].parse().ok()?,
             mask: cells[1].parse().ok()?,
-            sparse: figure(2)?,
-            last_sparse: figure(3),
+            rare: figure(2)?,
+            last_rare: figure(3),
             heaps: figure(4)?,
             max_value: figure(5)?,
             max_heap: figure(6)?,

@@ -22,7 +22,7 @@ pub fn last_needed(entry: Entry) -> usize {
     }
 }
 
-pub struct Window<'a> {
+pub struct Counter<'a> {
     /// The heaps up to [`last_needed`].
     pub stored: Cow<'a, Values>,
     heaps: usize,
@@ -33,12 +33,12 @@ pub struct Window<'a> {
     rise: usize,
 }
 
-impl<'a> Window<'a> {
+impl<'a> Counter<'a> {
     pub fn new(entry: Entry<'a>) -> Result<Self> {
         let pattern = entry.finding.proved().map(Proved::pattern);
         let (lap, rise) = pattern.map_or((0, 0), |pattern| (2 * pattern.period as usize, 2 * pattern.saltus as usize));
         let (heaps, max_value) = (entry.sequence.heaps(), entry.row.max_value as usize);
-        Ok(Window { stored: entry.sequence.written_out(last_needed(entry))?, heaps, max_value, lap, rise })
+        Ok(Counter { stored: entry.sequence.written_out(last_needed(entry))?, heaps, max_value, lap, rise })
     }
 
     /// Visits a heap, its value, and how many later heaps, whole laps from it, have that value and are not visited.
@@ -58,7 +58,7 @@ impl<'a> Window<'a> {
         })
     }
 
-    /// The mask with the fewest sparse heaps.
+    /// The mask with the fewest rare heaps.
     pub fn best_mask(&self, game: &Game) -> Mask {
         let bound = (self.max_value + 1).next_power_of_two().min(2 << MASK_BITS);
         let mut counts = vec![[0; 2]; bound];
@@ -73,15 +73,15 @@ impl<'a> Window<'a> {
         });
         let splits: Vec<usize> = match Rules::of(game) {
             Rules::Repeating { .. } => Vec::new(),
-            _ => (0..=MAX_DIGITS).filter(|&k| game.digit(k as u64) & 4 != 0).collect(),
+            rules => rules.takes(2, u64::MAX).map(|take| take as usize).collect(),
         };
         let mask = best_mask(&counts, &splits).0;
         let spare = u32::BITS - MASK_BITS - 1;
         Mask { bits: ((mask.bits << spare).cast_signed() >> spare).cast_unsigned(), ..mask }
     }
 
-    /// The number of sparse heaps, and the last.
-    pub fn sparse(&self, mask: Mask) -> (u64, Option<u64>) {
+    /// The number of rare heaps, and the last.
+    pub fn rare(&self, mask: Mask) -> (u64, Option<u64>) {
         let (mut count, mut last) = (0, None);
         self.each(|heap, value, laps| {
             if mask.is_rare(heap, value) {

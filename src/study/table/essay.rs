@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Cell, Classify, Line, Mark, Scope, Section, Table, published};
+use super::{Classify, Comparison, Figure, Line, Mark, Scope, Section, published};
 use crate::census::Job;
 use crate::{Game, Outcome, Pattern, Result};
 
@@ -18,14 +18,14 @@ struct Named {
 }
 
 /// The table.
-pub fn essay(scope: &Scope, classify: Classify) -> Result<Table> {
+pub fn essay(scope: &Scope, classify: Classify) -> Result<Comparison> {
     let rows: Vec<Named> = published(include_str!("published/essay.csv"))?;
     let games = rows.iter().map(|row| row.code.parse()).collect::<Result<Vec<Game>>>()?;
     let lasker = "lasker".parse()?;
     scope.check(&games.iter().chain([&lasker]).collect::<Vec<_>>())?;
     let sections =
         vec![named(&rows, &games, scope, classify)?, counts(scope, classify)?, nim(&lasker, scope, classify)?];
-    Ok(Table { title: "The essay \"A period with a constant added\"", sections })
+    Ok(Comparison { title: "The essay \"A period with a constant added\"", sections })
 }
 
 fn named(rows: &[Named], games: &[Game], scope: &Scope, classify: Classify) -> Result<Section> {
@@ -39,8 +39,8 @@ fn named(rows: &[Named], games: &[Game], scope: &Scope, classify: Classify) -> R
             let part = |column, published: Option<u64>, part: fn(Pattern) -> u64| {
                 let computed = ours.map(|ours| ours.pattern.map(part));
                 match published {
-                    None if column != "period" => Cell::unpublished(column, computed.flatten()),
-                    _ => Cell::compare(column, word(published), computed.map(word)),
+                    None if column != "period" => Figure::unpublished(column, computed.flatten()),
+                    _ => Figure::compare(column, word(published), computed.map(word)),
                 }
             };
             let cells = vec![
@@ -48,10 +48,10 @@ fn named(rows: &[Named], games: &[Game], scope: &Scope, classify: Classify) -> R
                 part("saltus", row.saltus, |pattern| pattern.saltus),
                 part("preperiod", row.preperiod, |pattern| pattern.preperiod),
                 match (max_value, ours.map(|ours| ours.max_value)) {
-                    (Some(published), computed) => Cell::compare("max_value", published, computed),
-                    (None, computed) => Cell::unpublished("max_value", computed),
+                    (Some(published), computed) => Figure::compare("max_value", published, computed),
+                    (None, computed) => Figure::unpublished("max_value", computed),
                 },
-                Cell::unpublished("status", ours.map(|ours| ours.status())),
+                Figure::unpublished("status", ours.map(|ours| ours.status())),
             ];
             lines.push(Line::of(game, heaps, cells));
         }
@@ -64,9 +64,9 @@ fn named(rows: &[Named], games: &[Game], scope: &Scope, classify: Classify) -> R
 }
 
 /// What is counted among the three-digit codes, the essay's count, and which patterns belong.
-type Count = (&'static str, usize, fn(Pattern) -> bool);
+type CodeCount = (&'static str, usize, fn(Pattern) -> bool);
 
-const COUNTS: [Count; 4] = [
+const COUNTS: [CodeCount; 4] = [
     ("that climb", 1433, |pattern| pattern.saltus > 0),
     ("that repeat exactly", 617, |pattern| pattern.saltus == 0),
     ("whose saltus is not a power of two", 21, has_odd_saltus),
@@ -85,12 +85,12 @@ fn counts(scope: &Scope, classify: Classify) -> Result<Section> {
         let outcome = (scope.reach(&treblecross, 6000) == 6000).then(|| classify(job)).transpose()?;
         let values = outcome.as_ref().and_then(|outcome| outcome.values(&treblecross));
         let distinct = values.map(|values| values.iter().collect::<BTreeSet<_>>().len());
-        let cells = vec![Cell::compare("count", 187, distinct)];
+        let cells = vec![Figure::compare("count", 187, distinct)];
         lines.push(Line { name: "distinct values of 0.007".into(), ..Line::of(&treblecross, 6000, cells) });
     }
     let two_digits = [("whose saltus is not a power of two", 1, has_odd_saltus as _)];
     let fit = Job { heaps: 160, max_period: Some(40), budget: None, ..Job::new(Game::hexadecimal(3)?) };
-    let censuses: [(&str, &str, Job, &[Count]); 3] = [
+    let censuses: [(&str, &str, Job, &[CodeCount]); 3] = [
         ("two", "proved", Job::new(Game::hexadecimal(2)?), &two_digits),
         ("three", "observed", fit, &COUNTS),
         ("three", "proved", Job::new(Game::hexadecimal(3)?), &COUNTS),
@@ -102,7 +102,7 @@ fn counts(scope: &Scope, classify: Classify) -> Result<Section> {
             let count = |outcome: &Outcome| {
                 outcome.rows().iter().filter(|row| row.status() == status && row.pattern.is_some_and(belongs)).count()
             };
-            let cells = vec![Cell::compare("count", published, outcome.as_ref().map(count))];
+            let cells = vec![Figure::compare("count", published, outcome.as_ref().map(count))];
             lines.push(Line { name: format!("{digits}-digit codes {what}, {status}"), game: None, heaps, cells });
         }
     }
@@ -119,13 +119,13 @@ fn nim(lasker: &Game, scope: &Scope, classify: Classify) -> Result<Section> {
         let proved = outcome.proved(lasker);
         let pattern = proved.map(|proved| proved.pattern());
         let first = proved.map(|proved| (0..5).flat_map(|heap| proved.value(heap)).map(|value| value.to_string()));
-        let mut cells = Cell::pattern(Pattern { period: 4, saltus: 4, preperiod: 1 }, pattern, Mark::NotReached);
-        cells.push(Cell::compare(
+        let mut cells = Figure::pattern(Pattern { period: 4, saltus: 4, preperiod: 1 }, pattern, Mark::NotReached);
+        cells.push(Figure::compare(
             "first_values",
             "0 1 2 4 3".into(),
             first.map(|first| Vec::from_iter(first).join(" ")),
         ));
-        cells.push(Cell::unpublished("status", Some(outcome.rows()[0].status())));
+        cells.push(Figure::unpublished("status", Some(outcome.rows()[0].status())));
         lines.push(Line::of(lasker, heaps, cells));
     }
     let note = "The essay has the identity with heaps 4k+3 and 4k+4 swapped, which is this pattern from these values.";

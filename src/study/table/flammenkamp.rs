@@ -1,6 +1,6 @@
 //! Flammenkamp's table of 2000: 47 games, most of them unsolved.
 
-use super::{Cell, Compute, Line, Mark, Scope, Section, Table, published};
+use super::{Comparison, Compute, Figure, Line, Mark, Scope, Section, published};
 use crate::study::stats::{Request, Stats};
 use crate::{Error, Game, Result};
 
@@ -21,7 +21,7 @@ struct Published {
 }
 
 /// The table.
-pub fn flammenkamp(scope: &Scope, compute: Compute) -> Result<Table> {
+pub fn flammenkamp(scope: &Scope, compute: Compute) -> Result<Comparison> {
     let rows: Vec<Published> = published(include_str!("published/flammenkamp.csv"))?;
     let games = rows.iter().map(|row| row.code.parse()).collect::<Result<Vec<Game>>>()?;
     scope.check(&games.iter().collect::<Vec<_>>())?;
@@ -36,44 +36,44 @@ pub fn flammenkamp(scope: &Scope, compute: Compute) -> Result<Table> {
                 once it gets there or its period is proved. `last_exception` is his preperiod, one less than ours. \
                 A proved row stops at its proof, short of `heaps`. `docs/tables.md` defines the columns.";
     let title = "Achim Flammenkamp, \"Sprague-Grundy Values of Octal-Games\", 2000-12-31";
-    Ok(Table { title, sections: vec![Section { title: "Games", note, lines }] })
+    Ok(Comparison { title, sections: vec![Section { title: "Games", note, lines }] })
 }
 
-fn cells(row: &Published, stats: &Stats) -> Vec<Cell> {
+fn cells(row: &Published, stats: &Stats) -> Vec<Figure> {
     let whole = row.searched_to.map_or(stats.proved, |searched| stats.heaps >= searched);
     // These figures never fall as the window grows, and the published one must stand from heap `by` on.
     let growing = |column, published: Option<u64>, computed: Option<u64>, by: Option<u64>| {
-        let Some(figure) = published else { return Cell::unpublished(column, None::<u64>) };
+        let Some(figure) = published else { return Figure::unpublished(column, None::<u64>) };
         let broken = computed > published || computed != published && by.is_some_and(|by| stats.heaps >= by);
         let mark = if whole || broken { Mark::of(computed == published) } else { Mark::NotReached };
-        Cell::new(column, figure, computed, mark)
+        Figure::new(column, figure, computed, mark)
     };
     let settled = |column, published: Option<u64>, computed: Option<u64>| match published {
-        Some(figure) if stats.proved => Cell::new(column, figure, computed, Mark::of(computed == published)),
-        Some(figure) => Cell::new(column, figure, computed, Mark::NotReached),
-        None => Cell::unpublished(column, computed),
+        Some(figure) if stats.proved => Figure::new(column, figure, computed, Mark::of(computed == published)),
+        Some(figure) => Figure::new(column, figure, computed, Mark::NotReached),
+        None => Figure::unpublished(column, computed),
     };
     let period = stats.pattern.map(|pattern| pattern.period);
     let period = match row.period {
         Some(_) => settled("period", row.period, period),
         None => {
             let mark = if whole || stats.proved { Mark::of(period.is_none()) } else { Mark::NotReached };
-            Cell::new("period", "none", Some(period.map_or("none".into(), |period| period.to_string())), mark)
+            Figure::new("period", "none", Some(period.map_or("none".into(), |period| period.to_string())), mark)
         }
     };
     let searched = row.searched_to.map_or("proof".into(), |searched| searched.to_string());
     let last_exception = stats.pattern.and_then(|pattern| pattern.preperiod.checked_sub(1));
     vec![
-        Cell::unpublished("searched_to", Some(searched)),
-        Cell::unpublished("mask", row.mask.as_ref()),
-        growing("sparse", row.sparse, Some(stats.sparse), row.last_sparse),
-        growing("last_sparse", row.last_sparse, stats.last_sparse, row.last_sparse),
+        Figure::unpublished("searched_to", Some(searched)),
+        Figure::unpublished("mask", row.mask.as_ref()),
+        growing("sparse", row.sparse, Some(stats.rare), row.last_sparse),
+        growing("last_sparse", row.last_sparse, stats.last_rare, row.last_sparse),
         growing("max_value", Some(row.max_value), Some(stats.max_value), Some(row.max_heap)),
         growing("max_heap", Some(row.max_heap), Some(stats.max_heap), Some(row.max_heap)),
         growing("depth", row.depth, stats.depth, None),
         period,
         settled("last_exception", row.last_exception, last_exception),
         settled("last_exception_value", row.last_exception_value, stats.last_exception_value),
-        Cell::unpublished("status", Some(stats.status())),
+        Figure::unpublished("status", Some(stats.status())),
     ]
 }

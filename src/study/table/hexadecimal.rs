@@ -1,6 +1,6 @@
 //! Every two-digit hexadecimal code, and what Nowakowski reports of some hexadecimal games.
 
-use super::{Cell, Classify, Line, Mark, Scope, Section, Table};
+use super::{Classify, Comparison, Figure, Line, Mark, Scope, Section};
 use crate::census::Job;
 use crate::prove;
 use crate::{Budget, Game, Outcome, Pattern, Result, Row, Verdict};
@@ -55,7 +55,7 @@ const CLAIMS: [Claim; 3] = [
 ];
 
 /// The table.
-pub fn hexadecimal(scope: &Scope, classify: Classify) -> Result<Table> {
+pub fn hexadecimal(scope: &Scope, classify: Classify) -> Result<Comparison> {
     let games = Game::hexadecimal(2)?;
     let claimed = CLAIMS.iter().map(|claim| claim.code.parse()).collect::<Result<Vec<Game>>>()?;
     scope.check(&games.iter().chain(&claimed).collect::<Vec<_>>())?;
@@ -96,7 +96,7 @@ pub fn hexadecimal(scope: &Scope, classify: Classify) -> Result<Table> {
         },
     ];
     let title = "Hexadecimal games, and Nowakowski's \"Unsolved problems in combinatorial games\", A3, at second hand";
-    Ok(Table { title, sections })
+    Ok(Comparison { title, sections })
 }
 
 fn pattern(row: &Row, published: Pattern) -> Result<Line> {
@@ -106,14 +106,14 @@ fn pattern(row: &Row, published: Pattern) -> Result<Line> {
         Verdict::Undecided(_) => ("undecided".into(), Mark::NotReached),
     };
     let unproved = if mark == Mark::Differs { mark } else { Mark::NotReached };
-    let mut cells = Cell::pattern(published, row.pattern.filter(|_| row.proof.is_some()), unproved);
-    cells.push(Cell::new("claim", "holds", Some(verdict), mark));
+    let mut cells = Figure::pattern(published, row.pattern.filter(|_| row.proof.is_some()), unproved);
+    cells.push(Figure::new("claim", "holds", Some(verdict), mark));
     Ok(Line::of(&row.game, row.heaps as usize, cells))
 }
 
 fn twins((ours, first): (&Outcome, &Row), (theirs, second): (&Outcome, &Row)) -> Line {
     let equal = ours.proved(&first.game).zip(theirs.proved(&second.game)).map(|(one, other)| one.matches(other));
-    let cells = vec![Cell::compare("figure", "yes", equal.map(|equal| if equal { "yes" } else { "no" }))];
+    let cells = vec![Figure::compare("figure", "yes", equal.map(|equal| if equal { "yes" } else { "no" }))];
     let name = format!("{}: has the values of {}", second.game, first.game);
     Line { name, ..Line::of(&second.game, second.heaps as usize, cells) }
 }
@@ -127,20 +127,20 @@ impl Claim {
         } else {
             Mark::NotReached
         };
-        let cells = vec![Cell::new("figure", self.published, computed, mark)];
+        let cells = vec![Figure::new("figure", self.published, computed, mark)];
         Line { name: format!("{game}: {}", self.what), ..Line::of(game, g.len() - 1, cells) }
     }
 }
 
 fn census_line(row: &Row) -> Line {
     let cells = vec![
-        Cell::unpublished("class", Some(row.class())),
-        Cell::unpublished("status", Some(row.status())),
-        Cell::unpublished("period", row.pattern.map(|pattern| pattern.period)),
-        Cell::unpublished("saltus", row.pattern.map(|pattern| pattern.saltus)),
-        Cell::unpublished("preperiod", row.pattern.map(|pattern| pattern.preperiod)),
-        Cell::unpublished("max_value", Some(row.max_value)),
-        Cell::unpublished("note", Some(&row.note)),
+        Figure::unpublished("class", Some(row.class())),
+        Figure::unpublished("status", Some(row.status())),
+        Figure::unpublished("period", row.pattern.map(|pattern| pattern.period)),
+        Figure::unpublished("saltus", row.pattern.map(|pattern| pattern.saltus)),
+        Figure::unpublished("preperiod", row.pattern.map(|pattern| pattern.preperiod)),
+        Figure::unpublished("max_value", Some(row.max_value)),
+        Figure::unpublished("note", Some(&row.note)),
     ];
     Line::of(&row.game, row.heaps as usize, cells)
 }

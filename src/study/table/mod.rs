@@ -86,7 +86,7 @@ impl Mark {
 
 /// One figure.
 #[derive(Clone, Debug)]
-pub struct Cell {
+pub struct Figure {
     /// Its column's name.
     pub column: &'static str,
     /// The published figure; empty if there is none.
@@ -97,29 +97,29 @@ pub struct Cell {
     pub mark: Mark,
 }
 
-impl Cell {
-    fn new(column: &'static str, published: impl ToString, computed: Option<impl ToString>, mark: Mark) -> Cell {
+impl Figure {
+    fn new(column: &'static str, published: impl ToString, computed: Option<impl ToString>, mark: Mark) -> Figure {
         let computed = computed.map(|figure| figure.to_string()).unwrap_or_default();
-        Cell { column, published: published.to_string(), computed, mark }
+        Figure { column, published: published.to_string(), computed, mark }
     }
 
-    fn unpublished(column: &'static str, computed: Option<impl ToString>) -> Cell {
-        Cell::new(column, "", computed, Mark::Unpublished)
+    fn unpublished(column: &'static str, computed: Option<impl ToString>) -> Figure {
+        Figure::new(column, "", computed, Mark::Unpublished)
     }
 
     /// The three cells of a pattern, which get the mark `unproved` if we have proved none.
-    fn pattern(published: Pattern, proved: Option<Pattern>, unproved: Mark) -> Vec<Cell> {
+    fn pattern(published: Pattern, proved: Option<Pattern>, unproved: Mark) -> Vec<Figure> {
         let cell = |column, part: fn(Pattern) -> u64| {
-            let cell = Cell::compare(column, part(published), proved.map(part));
-            if proved.is_some() { cell } else { Cell { mark: unproved, ..cell } }
+            let cell = Figure::compare(column, part(published), proved.map(part));
+            if proved.is_some() { cell } else { Figure { mark: unproved, ..cell } }
         };
         vec![cell("period", |of| of.period), cell("saltus", |of| of.saltus), cell("preperiod", |of| of.preperiod)]
     }
 
     /// A figure that is decided once it is computed at all.
-    fn compare<T: PartialEq + ToString>(column: &'static str, published: T, computed: Option<T>) -> Cell {
+    fn compare<T: PartialEq + ToString>(column: &'static str, published: T, computed: Option<T>) -> Figure {
         let mark = computed.as_ref().map_or(Mark::NotReached, |computed| Mark::of(*computed == published));
-        Cell::new(column, published, computed, mark)
+        Figure::new(column, published, computed, mark)
     }
 }
 
@@ -133,11 +133,11 @@ pub struct Line {
     /// The last heap behind the computed figures.
     pub heaps: usize,
     /// The figures.
-    pub cells: Vec<Cell>,
+    pub cells: Vec<Figure>,
 }
 
 impl Line {
-    fn of(game: &Game, heaps: usize, cells: Vec<Cell>) -> Line {
+    fn of(game: &Game, heaps: usize, cells: Vec<Figure>) -> Line {
         Line { name: game.to_string(), game: Some(game.clone()), heaps, cells }
     }
 }
@@ -155,14 +155,14 @@ pub struct Section {
 
 /// A published table beside its recomputation.
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct Comparison {
     /// Its heading, which credits the source.
     pub title: &'static str,
     /// Its parts.
     pub sections: Vec<Section>,
 }
 
-impl Table {
+impl Comparison {
     /// How many cells have this mark.
     pub fn count(&self, mark: Mark) -> usize {
         let cells = self.sections.iter().flat_map(|section| &section.lines).flat_map(|line| &line.cells);

@@ -1,6 +1,6 @@
 //! The non-trivial solved octal games.
 
-use super::{Cell, Compute, Line, Scope, Section, Table, published};
+use super::{Comparison, Compute, Figure, Line, Scope, Section, published};
 use crate::study::stats::Request;
 use crate::{Game, Result};
 
@@ -12,7 +12,7 @@ struct Published {
 }
 
 /// The table.
-pub fn solved(scope: &Scope, compute: Compute) -> Result<Table> {
+pub fn solved(scope: &Scope, compute: Compute) -> Result<Comparison> {
     let rows: Vec<Published> = published(include_str!("published/solved.csv"))?;
     let games = rows.iter().map(|row| row.code.parse()).collect::<Result<Vec<Game>>>()?;
     scope.check(&games.iter().collect::<Vec<_>>())?;
@@ -22,13 +22,13 @@ pub fn solved(scope: &Scope, compute: Compute) -> Result<Table> {
         let stats = compute(&Request { game, heaps, mask: None, depth: false })?;
         let proved = stats.pattern.filter(|_| stats.proved);
         let cells = vec![
-            Cell::compare("period", row.period, proved.map(|pattern| pattern.period)),
-            Cell::compare("preperiod", row.preperiod, proved.map(|pattern| pattern.preperiod)),
-            Cell::unpublished("status", Some(stats.status())),
+            Figure::compare("period", row.period, proved.map(|pattern| pattern.period)),
+            Figure::compare("preperiod", row.preperiod, proved.map(|pattern| pattern.preperiod)),
+            Figure::unpublished("status", Some(stats.status())),
         ];
         lines.push(Line::of(&stats.game, heaps, cells));
     }
     let note = "A period is found from the values alone, and counts only when it is proved. A row stops at its proof, short of `heaps`.";
     let title = "Achim Flammenkamp's list of non-trivial solved octal games, as of 2026";
-    Ok(Table { title, sections: vec![Section { title: "Games", note, lines }] })
+    Ok(Comparison { title, sections: vec![Section { title: "Games", note, lines }] })
 }

@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use super::{Cell, Mark, Table};
+use super::{Comparison, Figure, Mark};
 use crate::{Game, Result};
 
-impl Table {
+impl Comparison {
     /// How many figures have each mark, in a sentence.
     pub fn summary(&self) -> String {
         let [agree, differ, open] = [Mark::Agrees, Mark::Differs, Mark::NotReached].map(|mark| self.count(mark));
@@ -38,7 +38,7 @@ impl Table {
             for line in &section.lines {
                 let (id, heaps) = (line.game.as_ref().map(Game::id).unwrap_or_default(), line.heaps.to_string());
                 for cell in line.cells.iter().filter(|cell| !(cell.published.is_empty() && cell.computed.is_empty())) {
-                    let Cell { column, published, computed, mark } = cell;
+                    let Figure { column, published, computed, mark } = cell;
                     csv.write_record([
                         section.title,
                         &line.name,
@@ -56,8 +56,8 @@ impl Table {
     }
 }
 
-fn markdown(cell: &Cell) -> String {
-    let Cell { published, computed, .. } = cell;
+fn markdown(cell: &Figure) -> String {
+    let Figure { published, computed, .. } = cell;
     let text = match cell.mark {
         Mark::Agrees => format!("{computed} ✓"),
         Mark::Differs => format!("{computed} **✗** ({published})"),

@@ -4,72 +4,80 @@ use std::collections::VecDeque;
 use std::ops::BitXor;
 
 use crate::engine::{Values, with_cells};
+use crate::game::{MAX_PARTS, Rules};
 use crate::{Error, Result};
 
 /// Searching a heap's pairs for a value is several times cheaper than listing them, so the first few are searched for.
 const SEARCHES: usize = 4;
 
-pub struct Head<'a> {
-    digits: &'a [u8],
+pub struct Head {
+    /// The number of digits, and by the heaps left what their moves take.
+    len: usize,
+    takes: [Vec<usize>; MAX_PARTS + 1],
     heap: usize,
     /// How often this heap's pairs have been searched.
     searches: usize,
-    /// For the counts from `first` on, a bitset of the values of their splits in two; empty until it is needed.
-    pairs: VecDeque<Vec<u64>>,
+    pairs: PairSets,
+}
+
+/// For the counts from `first` on, a bitset of the values of their splits in two; empty until it is needed.
+#[derive(Default)]
+struct PairSets {
+    rows: VecDeque<Vec<u64>>,
     first: usize,
 }
 
-impl<'a> Head<'a> {
-    pub fn new(digits: &'a [u8]) -> Self {
-        Head { digits, heap: 0, searches: 0, pairs: VecDeque::new(), first: 0 }
+impl Head {
+    pub fn new(digits: &[u8]) -> Self {
+        let takes = Rules::Finite(digits).takes_by_parts();
+        Head { len: digits.len(), takes, heap: 0, searches: 0, pairs: PairSets::default() }
     }
 
     /// Turns to a later heap, and drops the pairs that it cannot reach.
     pub fn start(&mut self, heap: usize) {
-        let fewest = heap.saturating_sub(self.digits.len());
-        let first = if self.digits.iter().any(|digit| digit & 8 != 0) { fewest - fewest / 3 } else { fewest };
-        self.pairs.drain(..self.pairs.len().min(first - self.first));
-        (self.heap, self.searches, self.first) = (heap, 0, first);
+        let fewest = heap.saturating_sub(self.len);
+        let first = if self.takes[3].is_empty() { fewest } else { fewest - fewest / 3 };
+        self.pairs.rows.drain(..self.pairs.rows.len().min(first - self.pairs.first));
+        (self.heap, self.searches, self.pairs.first) = (heap, 0, first);
     }
 
     /// Whether the heap has an option of this value.
     pub fn offers(&mut self, values: &Values, value: usize) -> Result<bool> {
-        let moves = |bit: u8| {
-            let rests = self.digits.iter().zip((0..=self.heap).rev());
-            rests.filter(move |(digit, _)| *digit & bit != 0).map(|(_, rest)| rest)
-        };
-        let (mut clears, mut takes, splits, triples) = (moves(1), moves(2), moves(4), moves(8));
-        if value == 0 && clears.any(|rest| rest == 0) || takes.any(|rest| rest > 0 && values.at(rest) as usize == value)
+        let rests = |parts: usize| self.takes[parts].iter().map_while(|&take| self.heap.checked_sub(take));
+        if value == 0 && rests(0).any(|rest| rest == 0)
+            || rests(1).any(|rest| rest > 0 && values.at(rest) as usize == value)
         {
             return Ok(true);
         }
-        for rest in splits {
+        for rest in rests(2) {
             self.searches += 1;
             let found = match self.searches {
                 ..=SEARCHES => with_cells!(&values.0, g => search(g, rest, value)),
-                _ => self.has_pair(values, rest, value)?,
+                _ => self.pairs.has(values, rest, value)?,
             };
             if found {
                 return Ok(true);
             }
         }
-        for rest in triples {
+        for rest in rests(3) {
             for a in 1..=rest / 3 {
-                if self.has_pair(values, rest - a, value ^ values.at(a) as usize)? {
+                if self.pairs.has(values, rest - a, value ^ values.at(a) as usize)? {
                     return Ok(true);
                 }
             }
         }
         Ok(false)
     }
+}
 
+impl PairSets {
     #[inline]
-    fn has_pair(&mut self, values: &Values, rest: usize, value: usize) -> Result<bool> {
+    fn has(&mut self, values: &Values, rest: usize, value: usize) -> Result<bool> {
         let index = rest - self.first;
-        if self.pairs.len() <= index {
-            self.pairs.resize(index + 1, Vec::new());
+        if self.rows.len() <= index {
+            self.rows.resize(index + 1, Vec::new());
         }
-        let row = &mut self.pairs[index];
+        let row = &mut self.rows[index];
         if row.is_empty() {
             *row = list(values, rest)?;
         }

@@ -5,11 +5,14 @@
 
 use super::set::Set;
 use crate::engine::{Values, with_cells};
+use crate::game::{MAX_PARTS, Rules};
 
 const NEVER: u32 = u32::MAX;
 
-pub struct Tail<'a> {
-    digits: &'a [u8],
+pub struct Tail {
+    /// The number of digits, and by the heaps left the indices of those that allow it.
+    lap: usize,
+    takes: [Vec<usize>; MAX_PARTS + 1],
     /// For each residue of the rest, the options found so far. Splits into three are entered only when asked for.
     options: Vec<Set>,
     /// For each residue and value, the fewest counters of that residue that split into two heaps of that value.
@@ -18,25 +21,25 @@ pub struct Tail<'a> {
     bound: usize,
 }
 
-impl<'a> Tail<'a> {
-    pub fn new(digits: &'a [u8]) -> Self {
-        let splits = digits.iter().any(|digit| digit & 12 != 0);
-        let fewest = vec![Vec::new(); if splits { digits.len() } else { 0 }];
-        Tail { digits, options: vec![Set::default(); digits.len()], fewest, bound: 1 }
+impl Tail {
+    pub fn new(digits: &[u8]) -> Self {
+        let (lap, rules) = (digits.len(), Rules::Finite(digits));
+        let fewest = vec![Vec::new(); if rules.most_parts() > 1 { lap } else { 0 }];
+        Tail { lap, takes: rules.takes_by_parts(), options: vec![Set::default(); lap], fewest, bound: 1 }
     }
 
     /// Enters the moves that leave `rest` counters in at most two heaps. Every smaller rest has been entered.
     pub fn open(&mut self, values: &Values, rest: usize) {
-        let (lap, value) = (self.digits.len(), values.at(rest) as usize);
-        let mut enter = |bit: u8, value: usize| {
-            for (i, _) in self.digits.iter().enumerate().filter(|(_, digit)| *digit & bit != 0) {
+        let (lap, value) = (self.lap, values.at(rest) as usize);
+        let mut enter = |parts: usize, value: usize| {
+            for i in &self.takes[parts] {
                 self.options[(rest + i) % lap].insert(value);
             }
         };
         if rest == 0 {
-            enter(1, 0)
+            enter(0, 0)
         } else {
-            enter(2, value)
+            enter(1, value)
         }
         if self.fewest.is_empty() {
             return;
@@ -49,7 +52,7 @@ impl<'a> Tail<'a> {
                 let value = (a ^ b) as usize;
                 if fewest[value] == NEVER {
                     fewest[value] = rest as u32;
-                    enter(4, value);
+                    enter(2, value);
                 }
             }
         });
@@ -57,7 +60,7 @@ impl<'a> Tail<'a> {
 
     /// The least value from `from` that no move of the tail gives the heap.
     pub fn hole(&mut self, values: &Values, rest: usize, from: usize) -> usize {
-        let residue = rest % self.digits.len();
+        let residue = rest % self.lap;
         let mut value = self.options[residue].gap(from);
         while self.splits_in_three(values, rest, value) {
             self.options[residue].insert(value);
@@ -67,8 +70,8 @@ impl<'a> Tail<'a> {
     }
 
     fn splits_in_three(&self, values: &Values, rest: usize, value: usize) -> bool {
-        let lap = self.digits.len();
-        let mut mosts = (0..lap.min(rest)).filter(|&i| self.digits[i] & 8 != 0).map(|i| rest - i);
+        let lap = self.lap;
+        let mut mosts = self.takes[3].iter().filter(|&&i| i < rest).map(|i| rest - i);
         mosts.any(|most| {
             // The smallest part is `a`, and the other two share `most - a` counters, less some laps.
             let residues = (0..lap).rev().cycle().skip(lap - most % lap);

@@ -8,7 +8,7 @@ mod table;
 mod tile;
 
 use crate::engine::moves::reach;
-use crate::engine::{Class, Counts, Goal, Values, Watch, direct};
+use crate::engine::{Class, Counts, Goal, SimdLevel, Values, Watch, direct};
 use crate::{Game, Result};
 use solver::Solver;
 
@@ -80,10 +80,13 @@ pub fn advance(mut class: Class, tables: &mut Option<Tables>, goal: Goal, watch:
 
 fn run<const L: usize>(solver: &mut Solver<L>, mut class: Class, stage: usize, watch: Watch) -> (Vec<Class>, Counts) {
     solver.aim(stage);
-    let mut disagreement = None;
+    let (mut disagreement, simd) = (None, SimdLevel::current());
     while solver.g.len() <= stage && disagreement.is_none() {
         let last = solver.g.len() - 1;
-        disagreement = fastest_block(solver, &|| watch(last));
+        disagreement = simd.run(
+            #[inline(always)]
+            || solver.block(|| watch(last)),
+        );
         if solver.g.len() - 1 == last || !watch(solver.g.len() - 1) {
             break;
         }
@@ -94,23 +97,6 @@ fn run<const L: usize>(solver: &mut Solver<L>, mut class: Class, stage: usize, w
         None => vec![class],
     };
     (classes, solver.take_counts())
-}
-
-/// [`Solver::block`], compiled for the widest vectors that this processor has.
-fn fastest_block<const L: usize>(solver: &mut Solver<L>, waiting: &dyn Fn() -> bool) -> Option<Vec<u32>> {
-    #[cfg(target_arch = "x86_64")]
-    {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        fn with_avx2<const L: usize>(solver: &mut Solver<L>, waiting: &dyn Fn() -> bool) -> Option<Vec<u32>> {
-            solver.block(waiting)
-        }
-        use std::arch::is_x86_feature_detected as has;
-        if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") {
-            // SAFETY: the processor has every feature that the function is compiled for.
-            return unsafe { with_avx2(solver, waiting) };
-        }
-    }
-    solver.block(waiting)
 }
 
 /// About how many bytes [`advance`] takes to reach `heaps` from `values`, if they go on growing as they have.

@@ -2,7 +2,7 @@
 //!
 //! Each pair costs one plain byte store, which no later pair waits for. The bytes are then packed into bits.
 
-use super::tile::{Cell, GROUP};
+use super::tile::{GROUP, GroupBits};
 
 #[derive(Default)]
 pub struct PairRows {
@@ -17,7 +17,7 @@ impl PairRows {
     /// A pair is only ever completed by a third heap at least as large as its parts. Those too large for that
     /// within `heaps` are left out.
     #[inline(always)]
-    pub fn build(&mut self, g: &[u32], size: usize, heaps: usize, mut mark: impl FnMut(usize, Cell)) -> u64 {
+    pub fn build(&mut self, g: &[u32], size: usize, heaps: usize, mut mark: impl FnMut(usize, GroupBits)) -> u64 {
         let bits = g[self.known..size].iter().fold(GROUP - 1, |bits, &value| bits | value as usize);
         self.seen.resize(self.seen.len().max((bits + 1).next_power_of_two()), 0);
         self.known = size;
@@ -30,7 +30,7 @@ impl PairRows {
             let bytes = u128::from_le_bytes(std::mem::take(seen));
             if bytes != 0 {
                 // The product gathers the low bit of each byte in the top byte.
-                let pack = |bytes: u64| (bytes.wrapping_mul(0x0102_0408_1020_4080) >> 56) as Cell;
+                let pack = |bytes: u64| (bytes.wrapping_mul(0x0102_0408_1020_4080) >> 56) as GroupBits;
                 mark(group, pack(bytes as u64) | pack((bytes >> 64) as u64) << 8);
             }
         }

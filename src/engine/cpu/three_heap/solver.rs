@@ -4,10 +4,10 @@
 //! Mostly all its values turn out to be options of every heap, and it is closed. The others stay on a short list
 //! of open groups, exact for all splits into heaps from before the block, and the mex walks only that list.
 
-use super::cover::{Cover, Found, closes, common};
+use super::cover::{Cover, Reached, closes, common};
 use super::pair_rows::PairRows;
-use super::splits::Splits;
-use super::tile::{Cell, GROUP, bit_of, group_of};
+use super::splits::SplitSearch;
+use super::tile::{GROUP, GroupBits, bit_of, group_of};
 use crate::Game;
 use crate::engine::moves::{Bracket, Moves};
 use crate::engine::{Class, Counts};
@@ -16,7 +16,7 @@ use crate::engine::{Class, Counts};
 struct Open<const L: usize> {
     group: usize,
     /// Exact for the moves that leave only heaps below `upto`.
-    found: Found<L>,
+    found: Reached<L>,
     upto: usize,
     /// Bit `i`: some member is not known to have the whole group as options of the block's heap `i`.
     doubtful: u128,
@@ -33,15 +33,15 @@ pub struct Solver<const L: usize> {
     bracket: Bracket,
     least: Vec<Cover<L>>,
     union: Cover<L>,
-    pairs: Splits<L>,
-    triples: Splits<L>,
+    pairs: SplitSearch<L>,
+    triples: SplitSearch<L>,
     rows: PairRows,
     /// The next size to table as a single heap, and as a pair.
     tabled: (usize, usize),
     pair_steps: u64,
     /// By group: the values of the even and of the odd heaps below `freed`. `(a, b, b)` has the value `G(a)`, so
     /// these are triples of every later size of the same parity. The length is a power of two.
-    free: Vec<[Cell; 2]>,
+    free: Vec<[GroupBits; 2]>,
     freed: usize,
     /// The block's heaps, its open groups, ascending, and the first group not yet searched.
     start: usize,
@@ -62,8 +62,8 @@ impl<const L: usize> Solver<L> {
             least: bracket.least.iter().map(|&moves| Cover::new(moves)).collect(),
             union: Cover::new(bracket.union),
             bracket,
-            pairs: Splits::new(),
-            triples: Splits::new(),
+            pairs: SplitSearch::new(),
+            triples: SplitSearch::new(),
             rows: PairRows::default(),
             tabled: (1, 2),
             pair_steps: 0,
@@ -123,7 +123,7 @@ impl<const L: usize> Solver<L> {
         // A rest is at most two thirds of its heap, so growing by at most a half keeps every rest's parts known.
         self.end = self.start + (L - self.bracket.reach).min(self.start / 2).min(self.stage + 1 - self.start);
         let (g, base) = (&self.g, self.base());
-        if self.bracket.union.0[2] != 0 {
+        if self.bracket.union.leaves(2) {
             self.pairs.file_parts(g, groups, base.div_ceil(2));
             while self.tabled.0 <= (self.end - 1) / 2 {
                 let value = g[self.tabled.0];
@@ -131,7 +131,7 @@ impl<const L: usize> Solver<L> {
                 self.tabled.0 += 1;
             }
         }
-        let has_triples = self.bracket.union.0[3] != 0;
+        let has_triples = self.bracket.union.leaves(3);
         if has_triples {
             self.triples.file_parts(g, groups, base.div_ceil(3));
         }
@@ -161,7 +161,7 @@ impl<const L: usize> Solver<L> {
     /// The first open group from index `from` with a value that some member lacks as an option of the next heap,
     /// and the options that all members have there.
     #[inline(always)]
-    fn first_incomplete(&mut self, from: usize) -> (usize, Cell) {
+    fn first_incomplete(&mut self, from: usize) -> (usize, GroupBits) {
         let heap = self.g.len() - self.start;
         for index in from.. {
             if index == self.open.len() {
@@ -170,8 +170,8 @@ impl<const L: usize> Solver<L> {
             if self.open[index].doubtful >> heap & 1 != 0 {
                 self.catch_up(index);
                 let found = &self.open[index].found;
-                let options = self.least.iter().fold(Cell::MAX, |all, cover| all & cover.options(found, heap));
-                if options != Cell::MAX {
+                let options = self.least.iter().fold(GroupBits::MAX, |all, cover| all & cover.options(found, heap));
+                if options != GroupBits::MAX {
                     return (index, options);
                 }
             }
@@ -186,7 +186,7 @@ impl<const L: usize> Solver<L> {
         loop {
             let (index, _) = self.first_incomplete(from);
             match cover.options(&self.open[index].found, self.g.len() - self.start) {
-                Cell::MAX => from = index + 1,
+                GroupBits::MAX => from = index + 1,
                 options => return (GROUP * self.open[index].group) as u32 + options.trailing_ones(),
             }
         }
@@ -217,7 +217,7 @@ impl<const L: usize> Solver<L> {
             let free = self.free.get(group).copied().unwrap_or_default();
             let free = [free[base % 2], free[1 - base % 2]];
             let (mut singles, mut pairs, mut triples) = ([0; L], [0; L], std::array::from_fn(|size| free[size % 2]));
-            if (free[0] | free[1] == Cell::MAX && closes(least, [&singles, &pairs, &triples], &remaining))
+            if (free[0] | free[1] == GroupBits::MAX && closes(least, [&singles, &pairs, &triples], &remaining))
                 || self.triples.search(
                     group,
                     base,
@@ -239,13 +239,13 @@ impl<const L: usize> Solver<L> {
                 continue;
             }
             let sure = common(least, [&singles, &pairs, &triples]);
-            let doubtful = sure.iter().rev().fold(0, |heaps, &cell| heaps << 1 | u128::from(cell != Cell::MAX));
+            let doubtful = sure.iter().rev().fold(0, |heaps, &cell| heaps << 1 | u128::from(cell != GroupBits::MAX));
             return self.open.push(Open { group, found: [singles, pairs, triples], upto: self.start, doubtful });
         }
     }
 }
 
 /// The cell of `group` that holds just `value`, if it lies there.
-fn single(value: u32, group: usize) -> Cell {
+fn single(value: u32, group: usize) -> GroupBits {
     if group_of(value) == group { bit_of(value) } else { 0 }
 }

@@ -6,14 +6,14 @@
 
 use std::ops::Range;
 
-use super::table::{NEVER, Table};
-use super::tile::{Cell, GROUP, Sum, Tile, flip, group_of, merge, tile_at};
+use super::table::{NEVER, RestTable};
+use super::tile::{GROUP, GroupBits, Sum, Tile, flip, group_of, merge, tile_at};
 use crate::engine::Counts;
 
 /// How many parts are read between two looks at the result. A look costs about as much as twenty parts.
 const ROUND: usize = 40;
 
-/// The [`Splits::density`] of rests that are worth reading at once. It falls by a sixteenth with each group passed over.
+/// The [`SplitSearch::density`] of rests that are worth reading at once. It falls by a sixteenth with each group passed over.
 const DENSE: u32 = 40;
 
 #[derive(Clone, Copy)]
@@ -29,8 +29,8 @@ struct Parts {
     outgrown: usize,
 }
 
-pub struct Splits<const L: usize> {
-    rests: Table<L>,
+pub struct SplitSearch<const L: usize> {
+    rests: RestTable<L>,
     /// By value: the rests below `L` whose nim-sum with that value is in group 0, after a tile of empty cells.
     small_rests: Vec<[Tile<L>; 2]>,
     parts: Vec<Parts>,
@@ -45,10 +45,10 @@ pub struct Splits<const L: usize> {
     pub counts: Counts,
 }
 
-impl<const L: usize> Splits<L> {
+impl<const L: usize> SplitSearch<L> {
     pub fn new() -> Self {
-        Splits {
-            rests: Table::new(),
+        SplitSearch {
+            rests: RestTable::new(),
             small_rests: Vec::new(),
             parts: Vec::new(),
             first_part: Vec::new(),
@@ -88,14 +88,14 @@ impl<const L: usize> Splits<L> {
 
     /// Records the values in `group` of the rests of `size` counters. `size` never decreases.
     #[inline(always)]
-    pub fn mark_rests(&mut self, group: usize, size: usize, values: Cell) {
+    pub fn mark_rests(&mut self, group: usize, size: usize, values: GroupBits) {
         self.rests.mark(group, size, values);
         if size < L {
             self.mark_small_rests(group, size, values);
         }
     }
 
-    fn mark_small_rests(&mut self, group: usize, size: usize, values: Cell) {
+    fn mark_small_rests(&mut self, group: usize, size: usize, values: GroupBits) {
         self.small_rests.resize(self.small_rests.len().max(GROUP * (group + 1)), [[0; L]; 2]);
         let mut flipped = [values; GROUP];
         for low in 1..GROUP {

@@ -2,7 +2,7 @@
 //!
 //! A group's storage starts at its first size, which halves the memory of a climbing game.
 
-use super::tile::{Cell, Tile, tile_at};
+use super::tile::{GroupBits, Tile, tile_at};
 
 /// A size beyond every heap, which still leaves room to add another.
 pub const NEVER: usize = usize::MAX / 4;
@@ -10,7 +10,7 @@ pub const NEVER: usize = usize::MAX / 4;
 #[derive(Default)]
 pub struct Column<const L: usize> {
     /// From size `first`, with `L` empty cells on each side so that a tile may hang over the ends.
-    cells: Vec<Cell>,
+    cells: Vec<GroupBits>,
     first: usize,
     /// The largest size marked.
     pub last: usize,
@@ -24,7 +24,7 @@ impl<const L: usize> Column<L> {
     }
 }
 
-pub struct Table<const L: usize> {
+pub struct RestTable<const L: usize> {
     /// The largest size that there is room for.
     limit: usize,
     pub columns: Vec<Column<L>>,
@@ -32,9 +32,9 @@ pub struct Table<const L: usize> {
     pub first: Vec<usize>,
 }
 
-impl<const L: usize> Table<L> {
+impl<const L: usize> RestTable<L> {
     pub fn new() -> Self {
-        Table { limit: 0, columns: Vec::new(), first: Vec::new() }
+        RestTable { limit: 0, columns: Vec::new(), first: Vec::new() }
     }
 
     /// Makes room for the sizes up to `limit`.
@@ -55,7 +55,7 @@ impl<const L: usize> Table<L> {
 
     /// Sets a group's values at `size`, which never decreases.
     #[inline(always)]
-    pub fn mark(&mut self, group: usize, size: usize, values: Cell) {
+    pub fn mark(&mut self, group: usize, size: usize, values: GroupBits) {
         let column = &mut self.columns[group];
         if column.cells.is_empty() {
             column.cells = vec![0; self.limit - size + 2 * L];

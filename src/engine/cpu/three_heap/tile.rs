@@ -4,10 +4,10 @@
 pub const GROUP: usize = 16;
 
 /// A subset of a group, one bit a value.
-pub type Cell = u16;
+pub type GroupBits = u16;
 
 /// One cell for each of `L` consecutive sizes.
-pub type Tile<const L: usize> = [Cell; L];
+pub type Tile<const L: usize> = [GroupBits; L];
 
 /// A value's group.
 pub fn group_of(value: u32) -> usize {
@@ -15,12 +15,12 @@ pub fn group_of(value: u32) -> usize {
 }
 
 /// A value's bit in its group's cell.
-pub fn bit_of(value: u32) -> Cell {
+pub fn bit_of(value: u32) -> GroupBits {
     1 << (value as usize % GROUP)
 }
 
 #[inline(always)]
-pub fn tile_at<const L: usize>(cells: &[Cell], at: usize) -> &Tile<L> {
+pub fn tile_at<const L: usize>(cells: &[GroupBits], at: usize) -> &Tile<L> {
     cells[at..at + L].try_into().expect("the lengths are equal")
 }
 
@@ -34,7 +34,7 @@ pub fn merge<const L: usize>(into: &mut Tile<L>, from: &Tile<L>) {
 
 /// Each value of `cell` with its bit `level` flipped.
 #[inline(always)]
-pub fn flip(cell: Cell, level: usize) -> Cell {
+pub fn flip(cell: GroupBits, level: usize) -> GroupBits {
     let (low, by) = ([0x5555, 0x3333, 0x0f0f, 0x00ff][level], 1 << level);
     (cell & low) << by | cell >> by & low
 }
@@ -61,8 +61,8 @@ impl<const L: usize> Sum<L> {
     pub fn drain(&mut self, total: &mut Tile<L>) {
         for (size, total) in total.iter_mut().enumerate() {
             let mut take = |low: usize| std::mem::take(&mut self.0[low][size]);
-            let by_8: [Cell; 8] = std::array::from_fn(|low| take(low) | flip(take(low + 8), 3));
-            let by_4: [Cell; 4] = std::array::from_fn(|low| by_8[low] | flip(by_8[low + 4], 2));
+            let by_8: [GroupBits; 8] = std::array::from_fn(|low| take(low) | flip(take(low + 8), 3));
+            let by_4: [GroupBits; 4] = std::array::from_fn(|low| by_8[low] | flip(by_8[low + 4], 2));
             *total |= by_4[0] | flip(by_4[2], 1) | flip(by_4[1] | flip(by_4[3], 1), 0);
         }
     }

@@ -16,22 +16,22 @@ use super::moves::Moves;
 use super::rows::Rows;
 use super::sieve::{self, Tiles};
 use super::space::{LANES, Space, mark_lanes, split_at_heap};
-use super::{Stage, Stop};
+use super::{Phase, Stop};
 
 /// About how many cycles a heap of this size takes.
-pub fn cost(stage: &Stage, heap: usize) -> f64 {
-    let digits = stage.moves.splits.len() as f64;
-    (heap / 2) as f64 * if sieve::pays(stage.moves, heap, false) { 0.55 + 0.25 * digits } else { 1.3 }
+pub fn cost(phase: &Phase, heap: usize) -> f64 {
+    let digits = phase.moves.splits.len() as f64;
+    (heap / 2) as f64 * if sieve::pays(phase.moves, heap, false) { 0.55 + 0.25 * digits } else { 1.3 }
 }
 
 /// The same with a mask, under which `rare` heaps are rare and the share `rate` of new ones.
-pub fn masked_cost(stage: &Stage, heap: usize, rare: usize, rate: f64) -> f64 {
-    if !sieve::pays(stage.moves, heap, true) {
+pub fn masked_cost(phase: &Phase, heap: usize, rare: usize, rate: f64) -> f64 {
+    if !sieve::pays(phase.moves, heap, true) {
         return f64::INFINITY;
     }
     // Rare values are the easier to find, the fewer heaps have them. A new rare heap takes a whole lap.
-    let finding = 12.0 * stage.tally.bound() as f64 + 0.3 * rare as f64;
-    1.5 * rare as f64 + finding + rate * 0.3 * (heap / 2 * stage.moves.splits.len()) as f64
+    let finding = 12.0 * phase.tally.bound() as f64 + 0.3 * rare as f64;
+    1.5 * rare as f64 + finding + rate * 0.3 * (heap / 2 * phase.moves.splits.len()) as f64
 }
 
 /// What the blocks so far have taught.
@@ -74,18 +74,18 @@ impl Dense {
     }
 
     /// Appends exact values to `g`.
-    pub fn run<T: Cell>(&mut self, g: &mut Vec<T>, mut space: Option<&mut Space>, stage: &Stage) -> Stop {
-        let (moves, bound) = (stage.moves, stage.tally.bound());
+    pub fn run<T: Cell>(&mut self, g: &mut Vec<T>, mut space: Option<&mut Space>, phase: &Phase) -> Stop {
+        let (moves, bound) = (phase.moves, phase.tally.bound());
         // Neighbouring shares both fill the rows between them.
         let overlap = moves.most_split() - moves.least_split();
         let width = (64 + 3 * overlap).next_power_of_two() - overlap;
         let count =
-            if stage.threaded { (g.len() / (128 * width)).clamp(1, 4 * rayon::current_num_threads()) } else { 1 };
+            if phase.threaded { (g.len() / (128 * width)).clamp(1, 4 * rayon::current_num_threads()) } else { 1 };
         let share = |_| Share { heaps: 0..0, rows: Rows::new(width + overlap, bound), settled: Vec::new(), filled: 0 };
         let mut shares: Vec<Share> = (0..count).map(share).collect();
-        while g.len() < stage.end {
+        while g.len() < phase.end {
             let start = g.len();
-            let block = (stage.end - start).min(count * width).min(start / 4);
+            let block = (phase.end - start).min(count * width).min(start / 4);
             let shares = &mut shares[..block.div_ceil(width)];
             for (share, first) in shares.iter_mut().zip((start..).step_by(width)) {
                 share.heaps = first..(first + width).min(start + block);
@@ -110,7 +110,7 @@ impl Dense {
                 let step = if filled > sieve::WORTH * block { 1.05 } else { 0.95 };
                 self.marked = (self.marked * step).clamp(0.001, 1.0);
             }
-            if !(stage.watch)(g.len() - 1) {
+            if !(phase.watch)(g.len() - 1) {
                 return Stop::Asked;
             }
         }

@@ -1,12 +1,12 @@
 //! How far a scan from the smallest part must go to confirm the values: the `depth` of `saltus stats`.
 
 use super::FIRST_FAST;
-use super::cell::{Cell, Isa};
+use super::cell::Cell;
 use super::mask::Mask;
 use super::moves::Moves;
 use super::tally::Tally;
 use super::witness::Witnesses;
-use crate::engine::{Values, Watch, with_cells};
+use crate::engine::{SimdLevel, Values, Watch, with_cells};
 use crate::{Error, Game, Result};
 
 /// The least `d` such that every rare value below a heap's own is the value of an option that is not a split or has
@@ -14,7 +14,7 @@ use crate::{Error, Game, Result};
 ///
 /// `values` must be exact. `watch` is told how many heaps are done.
 pub fn depth(game: &Game, values: &Values, mask: Mask, watch: Watch) -> Result<Option<usize>> {
-    let Some(moves) = Moves::of(game, Isa::detect()).filter(|moves| !moves.splits.is_empty()) else {
+    let Some(moves) = Moves::of(game, SimdLevel::current()).filter(|moves| !moves.splits.is_empty()) else {
         return Ok(None);
     };
     rayon::scope(|_| with_cells!(&values.0, g => deepest(&moves, g, mask, watch))).map(Some)

@@ -6,7 +6,7 @@
 
 use rayon::prelude::*;
 
-use super::Stage;
+use super::Phase;
 use super::cell::Cell;
 use super::mask::Mask;
 use super::moves::Moves;
@@ -56,14 +56,14 @@ pub enum Guesser<'a> {
 
 impl<'a> Guesser<'a> {
     /// The faster way for the heaps after `g`.
-    pub fn new<T: Cell>(stage: &Stage<'a>, mask: Mask, g: &[T], rare: &[Rare]) -> Self {
-        let (moves, bound) = (stage.moves, stage.tally.bound());
-        let threads = if stage.threaded { rayon::current_num_threads() } else { 1 };
+    pub fn new<T: Cell>(phase: &Phase<'a>, mask: Mask, g: &[T], rare: &[Rare]) -> Self {
+        let (moves, bound) = (phase.moves, phase.tally.bound());
+        let threads = if phase.threaded { rayon::current_num_threads() } else { 1 };
         let (own, shared) = split_at_heap(rare, BATCH);
         let marking = 40 + own.len() + shared.len() / threads.min(1 + shared.len() / 2000);
         match OneHot::new(moves, mask, bound, g, rare, marking) {
             Some(one_hot) => Guesser::OneHot(one_hot),
-            None => Guesser::Marking(Marking::new(moves, mask, bound, stage.threaded)),
+            None => Guesser::Marking(Marking::new(moves, mask, bound, phase.threaded)),
         }
     }
 

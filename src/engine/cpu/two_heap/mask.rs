@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-/// A heap is rare, or sparse, when its value has an even number of bits in common with the mask.
+/// A heap is rare when its value has an even number of bits in common with the mask.
 ///
 /// The text form is Flammenkamp's: the bits from the lowest, the last of which repeats for ever. With `+n` the heap
 /// is added to the count of bits, and with `+n+1` one more.

@@ -1,6 +1,6 @@
 //! Games whose moves leave at most two heaps: finite octal codes and Grundy's game.
 //!
-//! The heaps are taken in stages. Each stage picks the best mask for the values so far, and then the cheapest
+//! The heaps are taken in phases. Each phase picks the best mask for the values so far, and then the cheapest
 //! exact method: `sparse`, or `dense` with or without the mask. `docs/two-heap.md` describes them.
 
 mod cell;
@@ -25,13 +25,13 @@ pub use depth::depth;
 pub use mask::Mask;
 pub use tally::best_mask;
 
-use cell::{Cell, Isa};
+use cell::Cell;
 use dense::Dense;
 use moves::Moves;
 use space::Space;
 use tally::Tally;
 
-use crate::engine::{Values, Watch, with_cells};
+use crate::engine::{SimdLevel, Values, Watch, with_cells};
 use crate::{Error, Game, Result};
 
 /// From this heap on every move is possible, with room to spare. The methods rely on that.
@@ -40,7 +40,7 @@ const FIRST_FAST: usize = 256;
 /// Below this heap no block is long enough to share among threads.
 const FIRST_THREADED: usize = 8192;
 
-/// How the heaps of a stage are computed.
+/// How the heaps of a phase are computed.
 #[derive(Clone, Copy, Debug)]
 enum Method {
     Sparse(Mask),
@@ -49,11 +49,11 @@ enum Method {
 }
 
 /// What a method works from.
-struct Stage<'a> {
+struct Phase<'a> {
     moves: &'a Moves,
-    /// Of the values before the stage. Its bound holds throughout the stage.
+    /// Of the values before the phase. Its bound holds throughout the phase.
     tally: &'a Tally,
-    /// The heap after the stage's last.
+    /// The heap after the phase's last.
     end: usize,
     threaded: bool,
     watch: Watch<'a>,
@@ -70,7 +70,7 @@ enum Stop {
 
 /// Appends exact values of `game` up to heap `heaps`.
 pub fn extend(game: &Game, values: &mut Values, heaps: usize, watch: Watch) -> Result<()> {
-    let moves = Moves::of(game, Isa::detect())
+    let moves = Moves::of(game, SimdLevel::current())
         .ok_or_else(|| Error::Input(format!("{game} is not a finite code whose moves leave at most two heaps")))?;
     if heaps >= FIRST_THREADED && rayon::current_num_threads() > 1 {
         // From a thread of the pool, sharing out a block costs no switch of threads.
@@ -92,14 +92,14 @@ fn extend_by(moves: &Moves, forced: Option<Method>, values: &mut Values, heaps: 
         } else {
             with_cells!(&values.0, g => tally.update(g));
             let threaded = len >= FIRST_THREADED && rayon::current_num_threads() > 1;
-            let stage = Stage { moves, tally: &tally, end, threaded, watch };
+            let phase = Phase { moves, tally: &tally, end, threaded, watch };
             if len < FIRST_FAST {
                 values.push(with_cells!(&values.0, g => moves.next(g, tally.bound())) as u32);
                 if watch(len) { Stop::Done } else { Stop::Asked }
             } else {
-                with_cells!(&mut values.0, g => match forced.unwrap_or_else(|| choose(g, &stage)) {
-                    Method::Dense(mask) => dense.run(g, mask.map(|mask| space_of(mask, &mut space)), &stage),
-                    Method::Sparse(mask) => sparse::run(g, space_of(mask, &mut space), &stage),
+                with_cells!(&mut values.0, g => match forced.unwrap_or_else(|| choose(g, &phase)) {
+                    Method::Dense(mask) => dense.run(g, mask.map(|mask| space_of(mask, &mut space)), &phase),
+                    Method::Sparse(mask) => sparse::run(g, space_of(mask, &mut space), &phase),
                 })
             }
         };
@@ -112,21 +112,21 @@ fn extend_by(moves: &Moves, forced: Option<Method>, values: &mut Values, heaps: 
     Ok(())
 }
 
-/// Keeps the last stage's space if it has this mask.
+/// Keeps the last phase's space if it has this mask.
 fn space_of(mask: Mask, last: &mut Option<Space>) -> &mut Space {
     last.take_if(|space| space.mask != mask);
     last.get_or_insert_with(|| Space::new(mask))
 }
 
 /// The method that should take the fewest cycles a heap.
-fn choose<T: Cell>(g: &[T], stage: &Stage) -> Method {
-    let (heap, (mask, rare)) = (g.len(), best_mask(stage.tally.counts(), &stage.moves.splits));
+fn choose<T: Cell>(g: &[T], phase: &Phase) -> Method {
+    let (heap, (mask, rare)) = (g.len(), best_mask(phase.tally.counts(), &phase.moves.splits));
     let recent = heap - (heap / 8).min(4096)..heap;
     let rate = recent.clone().filter(|&heap| mask.is_rare(heap, g[heap].index())).count() as f64 / recent.len() as f64;
     let costs = [
-        (Method::Dense(None), dense::cost(stage, heap)),
-        (Method::Dense(Some(mask)), dense::masked_cost(stage, heap, rare, rate)),
-        (Method::Sparse(mask), sparse::cost(stage, heap, rare, rate)),
+        (Method::Dense(None), dense::cost(phase, heap)),
+        (Method::Dense(Some(mask)), dense::masked_cost(phase, heap, rare, rate)),
+        (Method::Sparse(mask), sparse::cost(phase, heap, rare, rate)),
     ];
     costs.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).expect("there are methods").0
 }

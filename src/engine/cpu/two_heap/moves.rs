@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::cell::{Cell, Isa, Splat};
+use super::cell::{Cell, Splat};
 use crate::Game;
+use crate::engine::SimdLevel;
 use crate::game::Rules;
 
 /// How many counters each kind of move removes, in ascending order.
@@ -18,20 +19,18 @@ pub struct Moves {
     /// Whether those two must differ, as in Grundy's game.
     unequal: bool,
     /// What the loops are compiled for.
-    pub isa: Isa,
+    pub simd: SimdLevel,
 }
 
 impl Moves {
     /// `None` for a repeating tail or a move that leaves three heaps.
-    pub fn of(game: &Game, isa: Isa) -> Option<Moves> {
+    pub fn of(game: &Game, simd: SimdLevel) -> Option<Moves> {
         let rules = Rules::of(game);
-        let digits = match rules {
-            Rules::Finite(digits) if rules.most_parts() < 3 => digits,
-            Rules::Grundy => &[4],
-            _ => return None,
-        };
-        let with = |bit: u8| (0..digits.len()).filter(|&k| digits[k] & bit != 0).collect();
-        Some(Moves { clears: with(1), takes: with(2), splits: with(4), unequal: rules == Rules::Grundy, isa })
+        if rules.most_parts() > 2 || matches!(rules, Rules::Repeating { .. }) {
+            return None;
+        }
+        let [clears, takes, splits, _] = rules.takes_by_parts();
+        Some(Moves { clears, takes, splits, unequal: rules == Rules::Grundy, simd })
     }
 
     /// The fewest counters that a split removes.
@@ -71,7 +70,7 @@ impl Moves {
             return;
         }
         let (small, large) = (&g[parts.clone()], &g[rest + 1 - parts.end..=rest - parts.start]);
-        self.isa.run(
+        self.simd.run(
             #[inline(always)]
             || {
                 // The nim-sums are made by vector, which leaves little more than one store a pair.
@@ -118,7 +117,7 @@ impl Moves {
             return None;
         }
         let (small, large) = (&g[parts.clone()], &g[rest + 1 - parts.end..=rest - parts.start]);
-        let clear = self.isa.run(
+        let clear = self.simd.run(
             #[inline(always)]
             || {
                 let mut clear = 0;

@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use super::cell::{Cell, Isa};
+use super::cell::Cell;
+use crate::engine::SimdLevel;
 
 /// The pairs that are tested between two branches.
 pub const STEP: usize = 64;
@@ -72,8 +73,8 @@ pub struct Pairs<'a> {
 impl Pairs<'_> {
     /// The first step of `range` with a hit, and a bit for each of its hits.
     #[inline(always)]
-    pub fn scan(self, isa: Isa, sought: &Sought, range: Range<usize>) -> Option<(usize, u64)> {
-        match isa.has_avx2() {
+    pub fn scan(self, simd: SimdLevel, sought: &Sought, range: Range<usize>) -> Option<(usize, u64)> {
+        match simd.has_avx2() {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: the processor has AVX2.
             true => unsafe {
@@ -147,8 +148,8 @@ mod tests {
             large.cut(&b);
             let hits = |first: usize| (0..STEP).map(|i| u64::from(values.contains(&sum(first + i))) << i).sum();
             let expected = [64, 128, 192].map(|first| (first, hits(first))).into_iter().find(|step| step.1 != 0);
-            for isa in [Isa::detect(), Isa::PORTABLE] {
-                assert_eq!(Pairs { small: &small, large: &large, offset }.scan(isa, &sought, 64..256), expected);
+            for simd in SimdLevel::all() {
+                assert_eq!(Pairs { small: &small, large: &large, offset }.scan(simd, &sought, 64..256), expected);
             }
         }
     }

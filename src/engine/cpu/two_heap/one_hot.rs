@@ -119,7 +119,7 @@ impl<'a> OneHot<'a> {
     pub fn guess<T: Cell>(&mut self, g: &mut [T], rare: &[Rare], start: usize) -> usize {
         self.singles.extend(&rare[self.sorted..]);
         (self.sorted, self.filled) = (rare.len(), self.filled.min(start - 1));
-        self.moves.isa.run(
+        self.moves.simd.run(
             #[inline(always)]
             || match self.words {
                 1 => self.guess_in::<T, 1>(g, rare, start),

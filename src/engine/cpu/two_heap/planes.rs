@@ -73,16 +73,16 @@ impl Planes {
 
     /// The planes from `heap` on, which is a multiple of 8.
     #[inline(always)]
-    pub fn from(&self, heap: usize) -> View<'_> {
-        View(&self.bits[(heap - self.heaps.start) / 8..])
+    pub fn from(&self, heap: usize) -> PlaneView<'_> {
+        PlaneView(&self.bits[(heap - self.heaps.start) / 8..])
     }
 }
 
 /// The planes from some heap on.
 #[derive(Clone, Copy)]
-pub struct View<'a>(&'a [u8]);
+pub struct PlaneView<'a>(&'a [u8]);
 
-impl View<'_> {
+impl PlaneView<'_> {
     /// The words at a plane's start, plus one for every 8 heaps further on.
     #[inline(always)]
     pub fn read(self, at: u32) -> [u64; WORDS] {

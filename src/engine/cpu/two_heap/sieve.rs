@@ -19,7 +19,7 @@ const SLOTS: usize = 8;
 /// Whether sieving a heap of this size beats marking all of its pairs, which serves every digit at once. With a
 /// mask, few heaps go a whole lap.
 pub fn pays(moves: &Moves, heap: usize, masked: bool) -> bool {
-    moves.isa.has_avx2() && moves.splits.len() <= if masked { 8 } else { 3 } && heap >= 4096
+    moves.simd.has_avx2() && moves.splits.len() <= if masked { 8 } else { 3 } && heap >= 4096
 }
 
 /// The smaller parts of a block's pairs, cut into stretches of one length.
@@ -115,7 +115,7 @@ pub fn run<T: Cell>(plan: &Plan, g: &[T], heaps: Range<usize>, rows: &mut Rows) 
         }
         // Pair `i` of the tile is `last - i` and `rest - last + i`.
         let last = first + len - 1;
-        moves.isa.run(
+        moves.simd.run(
             #[inline(always)]
             || {
                 reversed.iter_mut().zip(g[first..=last].iter().rev()).for_each(|(to, from)| *to = *from);
@@ -127,7 +127,7 @@ pub fn run<T: Cell>(plan: &Plan, g: &[T], heaps: Range<usize>, rows: &mut Rows) 
             for k in &moves.splits {
                 let (rest, mut at) = (search.heap - k, 0);
                 let pairs = Pairs { small: &small, large: &large, offset: rest - rests.start };
-                while let Some((pair, mut hits)) = pairs.scan(moves.isa, &search.sought, at..len) {
+                while let Some((pair, mut hits)) = pairs.scan(moves.simd, &search.sought, at..len) {
                     while hits != 0 {
                         let i = pair + hits.trailing_zeros() as usize;
                         hits &= hits - 1;

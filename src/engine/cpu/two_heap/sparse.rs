@@ -7,16 +7,16 @@ use super::cell::Cell;
 use super::guess::Guesser;
 use super::space::Space;
 use super::witness::Witnesses;
-use super::{Stage, Stop};
+use super::{Phase, Stop};
 
 /// About how many cycles a heap takes, when `rare` heaps are rare and the share `rate` of new ones.
-pub fn cost(stage: &Stage, heap: usize, rare: usize, rate: f64) -> f64 {
-    let (bound, guess) = (stage.tally.bound(), guess_cost(rare));
+pub fn cost(phase: &Phase, heap: usize, rare: usize, rate: f64) -> f64 {
+    let (bound, guess) = (phase.tally.bound(), guess_cost(rare));
     // Many rare heaps mean that the values settled late, and then the early heaps are poor anchors.
     let check = check_cost(bound) * (1.0 + (rare as f64 / 4096.0).powi(2));
-    let plan = 3000.0 * bound as f64 / (stage.end - heap) as f64;
+    let plan = 3000.0 * bound as f64 / (phase.end - heap) as f64;
     // A rare heap costs a scan of all its pairs, and the guesses after it.
-    let upsets = rate * 0.1 * (heap * stage.moves.splits.len()) as f64 + (2.0 * check * guess * rate).sqrt();
+    let upsets = rate * 0.1 * (heap * phase.moves.splits.len()) as f64 + (2.0 * check * guess * rate).sqrt();
     guess + check / 500.0 + plan + upsets
 }
 
@@ -31,18 +31,18 @@ fn check_cost(bound: usize) -> f64 {
 }
 
 /// Appends exact values to `g`.
-pub fn run<T: Cell>(g: &mut Vec<T>, space: &mut Space, stage: &Stage) -> Stop {
-    let (moves, bound) = (stage.moves, stage.tally.bound());
+pub fn run<T: Cell>(g: &mut Vec<T>, space: &mut Space, phase: &Phase) -> Stop {
+    let (moves, bound) = (phase.moves, phase.tally.bound());
     space.sort(g);
-    let mut guesser = Guesser::new(stage, space.mask, g, &space.rare);
-    let mut witnesses = Witnesses::new(moves, stage.tally, space.mask, g, g.len()..stage.end, usize::MAX);
+    let mut guesser = Guesser::new(phase, space.mask, g, &space.rare);
+    let mut witnesses = Witnesses::new(moves, phase.tally, space.mask, g, g.len()..phase.end, usize::MAX);
     // Past this, another mask or method may have become better.
     let most_rare = 2 * space.rare.len() + 64;
-    while g.len() < stage.end && space.rare.len() <= most_rare {
+    while g.len() < phase.end && space.rare.len() <= most_rare {
         let start = g.len();
-        let end = stage.end.min(start + block(space, bound).min(witnesses.block()));
+        let end = phase.end.min(start + block(space, bound).min(witnesses.block()));
         guesser.extend(g, &space.rare, end);
-        let doubts = witnesses.doubts(g, start..g.len(), stage.threaded);
+        let doubts = witnesses.doubts(g, start..g.len(), phase.threaded);
         let wrong = doubts.iter().find(|doubt| moves.least_witness(g, doubt.heap, doubt.value).is_none());
         if let Some(wrong) = wrong {
             witnesses.withdraw(g, wrong.heap);
@@ -57,7 +57,7 @@ pub fn run<T: Cell>(g: &mut Vec<T>, space: &mut Space, stage: &Stage) -> Stop {
             }
             space.sort(g);
         }
-        if !(stage.watch)(g.len() - 1) {
+        if !(phase.watch)(g.len() - 1) {
             return Stop::Asked;
         }
     }

@@ -28,23 +28,23 @@ fn pool(threads: usize) -> rayon::ThreadPool {
 }
 
 /// Extends the first `known` values of `expected` and compares.
-fn check(game: &Game, isa: Isa, method: Option<Method>, expected: &[u32], known: usize) {
+fn check(game: &Game, simd: SimdLevel, method: Option<Method>, expected: &[u32], known: usize) {
     let mut values: Values = expected[..known].iter().copied().collect();
-    extend_by(&Moves::of(game, isa).unwrap(), method, &mut values, expected.len() - 1, &|_| true).unwrap();
+    extend_by(&Moves::of(game, simd).unwrap(), method, &mut values, expected.len() - 1, &|_| true).unwrap();
     assert_eq!(values.len(), expected.len());
     let wrong = values.iter().zip(expected).position(|(value, expected)| value != *expected);
-    assert_eq!(wrong, None, "{game} by {method:?} on {isa:?} from {known}");
+    assert_eq!(wrong, None, "{game} by {method:?} on {simd:?} from {known}");
 }
 
 fn check_every_method(rng: &mut Rng, game: &Game, expected: &[u32], known: usize) {
-    let moves = Moves::of(game, Isa::PORTABLE).unwrap();
+    let moves = Moves::of(game, SimdLevel::current()).unwrap();
     let mut tally = Tally::default();
     tally.update(expected);
     let (good, bad) = (best_mask(tally.counts(), &moves.splits).0, random_mask(rng, &moves));
     let masked = [good, bad].map(|mask| [Method::Sparse(mask), Method::Dense(Some(mask))]);
     for method in masked.into_iter().flatten().map(Some).chain([None, Some(Method::Dense(None))]) {
-        for isa in [Isa::detect(), Isa::PORTABLE] {
-            check(game, isa, method, expected, known);
+        for simd in SimdLevel::all() {
+            check(game, simd, method, expected, known);
         }
     }
 }
@@ -67,7 +67,7 @@ fn deep_games_on_one_and_three_threads() {
     let named = ["0.6", "0.004", "0.106", "0.76", "0.764", "grundy"].map(|code| code.parse().unwrap());
     for game in named.into_iter().chain((0..3).map(|_| random_game(&mut rng)).collect::<Vec<_>>()) {
         let expected = direct::values(&game, 9000);
-        pool(1).install(|| check(&game, Isa::detect(), None, &expected, 0));
+        pool(1).install(|| check(&game, SimdLevel::current(), None, &expected, 0));
         pool(3).install(|| check_every_method(&mut rng, &game, &expected, 8700));
     }
 }
@@ -94,8 +94,10 @@ fn a_value_that_needs_wider_cells_is_kept() {
         let (game, known) = ("4.0".parse().unwrap(), g.len());
         (0..2).for_each(|_| g.push(direct::next(&game, &g)));
         assert_eq!(g[known], bound);
-        check(&game, Isa::detect(), Some(Method::Dense(None)), &g, known);
-        check(&game, Isa::detect(), Some(Method::Sparse(Mask { bits: 0, parity: None })), &g[..=known], known);
+        for simd in SimdLevel::all() {
+            check(&game, simd, Some(Method::Dense(None)), &g, known);
+            check(&game, simd, Some(Method::Sparse(Mask { bits: 0, parity: None })), &g[..=known], known);
+        }
     }
 }
 
@@ -107,7 +109,7 @@ fn grundys_game_never_splits_evenly() {
     g.push(direct::next(&game, &g));
     assert_eq!(g[5000], 0);
     for method in [Method::Sparse(mask), Method::Dense(Some(mask)), Method::Dense(None)] {
-        check(&game, Isa::detect(), Some(method), &g, 5000);
+        SimdLevel::all().into_iter().for_each(|simd| check(&game, simd, Some(method), &g, 5000));
     }
 }
 
@@ -135,11 +137,17 @@ fn stopping_leaves_an_exact_prefix() {
 fn sparse_games_far_past_their_rare_heaps() {
     for (code, heaps) in [("0.16", 60_000), ("0.104", 40_000), ("0.354", 40_000), ("0.6", 70_000)] {
         let (game, mut expected) = (code.parse().unwrap(), Values::default());
-        extend_by(&Moves::of(&game, Isa::detect()).unwrap(), Some(Method::Dense(None)), &mut expected, heaps, &|_| {
-            true
-        })
+        extend_by(
+            &Moves::of(&game, SimdLevel::current()).unwrap(),
+            Some(Method::Dense(None)),
+            &mut expected,
+            heaps,
+            &|_| true,
+        )
         .unwrap();
-        pool(2).install(|| check(&game, Isa::detect(), None, &expected.to_vec(), 0));
+        for simd in SimdLevel::all() {
+            pool(2).install(|| check(&game, simd, None, &expected.to_vec(), 0));
+        }
     }
 }
 
@@ -161,7 +169,7 @@ fn depth_is_the_largest_least_witness() {
     let mut rng = Rng::with_seed(4);
     for _ in 0..60 {
         let game = random_game(&mut rng);
-        let (g, moves) = (direct::values(&game, rng.usize(0..1500)), Moves::of(&game, Isa::PORTABLE).unwrap());
+        let (g, moves) = (direct::values(&game, rng.usize(0..1500)), Moves::of(&game, SimdLevel::current()).unwrap());
         let mut tally = Tally::default();
         tally.update(&g);
         let mask = if rng.bool() { best_mask(tally.counts(), &moves.splits).0 } else { random_mask(&mut rng, &moves) };
@@ -177,7 +185,10 @@ fn depth_is_the_largest_least_witness() {
             (0..g[heap] as usize).filter(|&value| mask.is_rare(heap, value)).map(|value| least[value]).max()
         };
         let expected = (!moves.splits.is_empty()).then(|| (0..g.len()).filter_map(deepest).max().unwrap_or(0));
-        assert_eq!(depth(&game, &g.iter().copied().collect(), mask, &|_| true).unwrap(), expected, "{game} {mask}");
+        for simd in SimdLevel::all() {
+            let found = simd.force(|| depth(&game, &g.iter().copied().collect(), mask, &|_| true));
+            assert_eq!(found.unwrap(), expected, "{game} {mask} {simd:?}");
+        }
     }
 }
 
@@ -185,6 +196,6 @@ fn depth_is_the_largest_least_witness() {
 #[ignore = "takes minutes"]
 fn every_three_digit_code_to_60_000() {
     for game in Game::octal(3).unwrap() {
-        check(&game, Isa::detect(), None, &direct::values(&game, 60_000), 0);
+        check(&game, SimdLevel::current(), None, &direct::values(&game, 60_000), 0);
     }
 }

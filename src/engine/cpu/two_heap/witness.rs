@@ -109,7 +109,7 @@ impl<'a> Witnesses<'a> {
         self.planes.cover(g, first - self.reach..heaps.end);
         let check = |group: usize| {
             let base = first + group * GROUP;
-            self.moves.isa.run(
+            self.moves.simd.run(
                 #[inline(always)]
                 || self.check(g, base, base.max(heaps.start)..heaps.end.min(base + GROUP)),
             )

@@ -4,7 +4,7 @@ use crate::Game;
 use crate::game::Rules;
 
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
+pub(super) struct Dimensions {
     /// `h`: the most heaps that a move leaves.
     pub parts: u64,
     /// `t`: the index of the last digit before any tail.
@@ -13,16 +13,16 @@ pub(super) struct Shape {
     pub tail: Option<u64>,
 }
 
-impl Shape {
+impl Dimensions {
     /// `None` for Grundy's game, which is not a code.
-    pub fn of(game: &Game) -> Option<Shape> {
+    pub fn of(game: &Game) -> Option<Dimensions> {
         let rules = Rules::of(game);
         let (head, tail) = match rules {
             Rules::Finite(digits) => (digits, None),
             Rules::Repeating { head, tail } => (head, Some(tail.len() as u64)),
             Rules::Grundy => return None,
         };
-        Some(Shape { parts: rules.most_parts() as u64, head: head.len() as u64 - 1, tail })
+        Some(Dimensions { parts: rules.most_parts() as u64, head: head.len() as u64 - 1, tail })
     }
 
     /// The fewest periods that make a whole number of tails.

@@ -8,7 +8,7 @@ use saltus::Game;
 use super::progress::Bar;
 
 /// A bar whose time left comes from how the cost has grown so far.
-pub struct Pace {
+pub struct Forecast {
     bar: Bar,
     label: String,
     heaps: usize,
@@ -17,10 +17,10 @@ pub struct Pace {
     marks: Mutex<Vec<(f64, f64)>>,
 }
 
-impl Pace {
+impl Forecast {
     /// For `task` on `games`, which ends at `heaps` at the latest.
-    pub fn new(games: &[Game], task: &str, heaps: usize) -> Pace {
-        Pace {
+    pub fn new(games: &[Game], task: &str, heaps: usize) -> Forecast {
+        Forecast {
             bar: Bar::new(),
             label: match games {
                 [game] => format!("{game}: {task}"),
