@@ -41,31 +41,5 @@ pub use pattern::Pattern;
 pub use proof::{Break, Budget, Proved, Verdict, prove};
 pub use store::row::Row;
 
-/// What the `saltus` binary, its tests and its benchmarks share. Not part of the API: it changes without notice.
 #[doc(hidden)]
-pub mod internal {
-    pub mod census {
-        pub use crate::census::*;
-    }
-    pub mod engine {
-        pub use crate::engine::*;
-    }
-    pub mod game {
-        pub use crate::game::*;
-    }
-    pub mod pattern {
-        pub use crate::pattern::*;
-    }
-    pub mod proof {
-        pub use crate::proof::*;
-    }
-    pub mod render {
-        pub use crate::render::*;
-    }
-    pub mod store {
-        pub use crate::store::*;
-    }
-    pub mod study {
-        pub use crate::study::*;
-    }
-}
+pub mod internal;

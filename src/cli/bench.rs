@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use saltus::internal::study::bench::{Bench, Series, chart, processor, write_csv};
+use saltus::internal::render::bench::chart;
+use saltus::internal::study::bench::{Bench, Series, processor, write_csv};
 use saltus::{Error, Result};
 
 use super::progress::Bar;

@@ -1,5 +1,6 @@
 //! Findings as sentences, pictures and pages.
 
+pub mod bench;
 mod json;
 pub mod markup;
 pub mod plot;

@@ -6,9 +6,12 @@ mod cpu;
 mod driver;
 #[cfg(unix)]
 mod files;
+mod floors;
 #[cfg(feature = "gpu")]
 mod gpu;
+mod own_results;
 mod published;
+mod released;
 mod resume;
 mod shards;
 mod support;

@@ -5,9 +5,9 @@ use std::process::{Child, Stdio};
 use std::time::Duration;
 
 use saltus::internal::store::checkpoint::Checkpoint;
-use saltus::{Census, Error, Game};
+use saltus::{Census, Error};
 
-use crate::support::{Folder, assert_direct, csv, games};
+use crate::support::{Folder, csv, games};
 
 const LONG: &str = "census --digits 2 --heaps 5000 --threads 1 --out -";
 
@@ -114,15 +114,4 @@ fn a_damaged_or_foreign_file_is_refused_and_kept() {
     folder.refuses("census 0.7f 0.6 --checkpoint saved", "other codes, without 0.6");
     folder.refuses("census 0.7f --checkpoint saved", "other codes, with 0.77");
     assert_eq!(folder.read("saved"), good);
-}
-
-/// Files that users have stored must open in every later release. Never rewrite this one: add the next beside it.
-#[test]
-fn format_1_still_opens() {
-    let folder = Folder::new();
-    folder.write("saved", include_bytes!("format-1.checkpoint"));
-    let all: Vec<Game> = games("0.28 0.29 0.7d4 4.18 grundy lasker");
-    let saved = Checkpoint::open(&folder.path("saved")).unwrap().load(&all).unwrap().unwrap();
-    assert!(saved.len() == 5 && saved.iter().all(|class| class.values.len() == 301));
-    assert_direct(&saved);
 }

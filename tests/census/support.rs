@@ -106,3 +106,13 @@ impl Folder {
         std::fs::write(self.path(name), bytes).unwrap();
     }
 }
+
+/// How many rows have this class and status.
+pub fn count(outcome: &Outcome, class: &str, status: &str) -> usize {
+    outcome.rows().iter().filter(|row| (row.class(), row.status()) == (class, status)).count()
+}
+
+/// The pattern of `code`, or `none`.
+pub fn pattern(outcome: &Outcome, code: &str) -> String {
+    outcome.row(&code.parse().unwrap()).unwrap().pattern.map_or("none".into(), |pattern| pattern.to_string())
+}

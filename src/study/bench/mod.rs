@@ -4,4 +4,4 @@ mod ladder;
 mod series;
 
 pub use ladder::{Bench, sample};
-pub use series::{Rung, Series, chart, exponent, processor, write_csv};
+pub use series::{Rung, Series, exponent, processor, write_csv};

@@ -5,7 +5,6 @@ use std::io::Write;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use crate::Result;
-use crate::render::plot::{Curve, Scene, log_log};
 
 /// The exponent is fitted to this many of the deepest windows, since fixed costs hide it in the small ones.
 const FITTED: usize = 4;
@@ -111,18 +110,6 @@ pub fn write_csv(all: &[Series], out: impl Write) -> Result<()> {
         }
     }
     Ok(csv.flush()?)
-}
-
-/// Seconds against heaps.
-pub fn chart(all: &[Series]) -> Scene {
-    let curve = |series: &Series| {
-        let scaled = if series.backend == "direct" { ", scaled to 4095" } else { "" };
-        let fit = series.exponents().map(|[seconds, _]| format!(": exponent {seconds:.2}")).unwrap_or_default();
-        let points = series.rungs.iter().map(|rung| (rung.heaps as f64, rung.census_seconds.unwrap_or(rung.seconds)));
-        Curve { label: format!("{}{scaled}{fit}", series.label()), points: points.collect() }
-    };
-    let title = format!("The three-digit census without proofs, on {}", processor());
-    log_log(&title, ["heaps", "seconds"], &all.iter().map(curve).collect::<Vec<_>>())
 }
 
 #[cfg(test)]

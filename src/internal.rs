@@ -1,0 +1,43 @@
+//! What the `saltus` binary, its tests and its benchmarks share. Not part of the API: it changes without notice.
+#![allow(missing_docs, reason = "each module stands for the floor of its name")]
+
+pub mod game {
+    pub use crate::game::Rules;
+}
+
+pub mod engine {
+    #[cfg(feature = "gpu")]
+    pub use crate::engine::gpu;
+    pub use crate::engine::{
+        Class, Crew, Goal, Hardware, MAX_HEAPS, Monitor, OPENING, Recruits, SimdLevel, Worker, direct, extend,
+        thread_pool,
+    };
+
+    pub mod two_heap {
+        pub use crate::engine::two_heap::{Mask, depth};
+    }
+}
+
+pub mod pattern {
+    pub use crate::pattern::detect;
+}
+
+pub mod proof {
+    pub use crate::proof::Prover;
+}
+
+pub mod store {
+    pub use crate::store::{CensusFile, Origin, atomic, checkpoint, read_census, read_codes, row};
+}
+
+pub mod census {
+    pub use crate::census::{Aim, Allowance, Entry, Finding, Job, Sequence, Shard, Watcher, merge};
+}
+
+pub mod study {
+    pub use crate::study::{bench, reach, solve, stats, table};
+}
+
+pub mod render {
+    pub use crate::render::{bench, plot, report, solution, words};
+}
