@@ -80,7 +80,8 @@ pub fn hexadecimal(scope: &Scope, classify: Classify) -> Result<Comparison> {
     let sections = vec![
         Section {
             title: "Nowakowski's patterns",
-            note: "The first three cells are what the census finds and proves. `claim` is the prover's verdict on his.",
+            note: "The first three cells are what the census finds and proves. `claim` is the prover's verdict on his. \
+                   He calls that of 0.f6 only apparent.",
             lines: patterns,
         },
         Section {
