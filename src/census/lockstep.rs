@@ -7,18 +7,12 @@ use rayon::prelude::*;
 use super::decide::{Decider, Provenance, Standing, mismatch};
 use super::memory::MemoryPlan;
 use super::outcome::Finished;
-use super::stages::{self, FIRST_STAGE};
+use super::stages::{self, FIRST_STAGE, SECOND_LOOK};
 use super::watch::Gauge;
 use super::{Aim, Allowance, Cutoff, Finding, Job, Outcome, Sequence, Shortage};
 use crate::engine::{Class, Crew, Goal};
 use crate::store::checkpoint::Checkpoint;
-use crate::{Budget, Error, Game, Pattern, Proved, Result};
-
-/// A class is computed this far before it is judged too large: early growth often levels off, or ends in a proof.
-const SECOND_LOOK: usize = 8192;
-
-/// Keeps that short for the games whose cost is cubic.
-const SECOND_LOOK_BUDGET: Budget = Budget(200_000_000);
+use crate::{Error, Game, Pattern, Proved, Result};
 
 pub(super) struct Lockstep<'a> {
     job: &'a Job,
@@ -119,12 +113,7 @@ impl<'a> Lockstep<'a> {
             let plan = MemoryPlan::new(self.crew, &self.live, self.retired.iter().map(|(class, _)| class), last);
             let room = plan.room(self.allowance, self.job.aim == Aim::Rows && self.live.len() > 1);
             let Some(neediest) = plan.neediest.filter(|_| room.is_err()) else { return Ok(room) };
-            let class = &self.live[neediest];
-            let affordable = class.games.iter().map(|game| SECOND_LOOK_BUDGET.reach(game) as usize);
-            let stage = affordable.fold(SECOND_LOOK.min(last), usize::min);
-            if class.reaches(stage) {
-                return Ok(room);
-            }
+            let Some(stage) = stages::second_look(&self.live[neediest], last) else { return Ok(room) };
             let (mut looked, goal) = (vec![self.live.remove(neediest)], Goal::only(stage));
             self.gauge.save_after(None);
             let advanced = Crew::cpu().advance(&mut looked, goal, self.allowance.bytes(), &self.gauge.monitor);

@@ -1,12 +1,23 @@
 //! The heaps at which the driver stops to look for patterns.
 
 use super::Job;
-use crate::Pattern;
 use crate::engine::Class;
-use crate::game::MAX_DIGITS;
+use crate::game::{MAX_DIGITS, Rules};
+use crate::{Budget, Pattern};
 
 /// The first stage. By then nearly all classes have split off, and show how fast their values grow.
 pub(super) const FIRST_STAGE: usize = 256;
+
+/// A class is computed this far before it is judged too large: early growth often levels off, or ends in a proof.
+pub(super) const SECOND_LOOK: usize = 8192;
+
+/// Keeps that short for the games whose cost is cubic.
+const SECOND_LOOK_BUDGET: Budget = Budget(200_000_000);
+
+/// A finite two-heap game whose values are still below `SMALL` by then has few rare heaps. That makes it quick, and
+/// likely to end in a long period, so it is followed much further.
+const LONG_LOOK: usize = 1 << 20;
+const SMALL: u32 = 64;
 
 /// Past this heap, a few two-heap games take short strides: a stop costs them little, and passing a proof costs much.
 const DEEP: usize = 8192;
@@ -30,4 +41,14 @@ pub(super) fn next(job: &Job, stage: usize, live: &[Class], patterns: &[Pattern]
         stage.saturating_mul(2)
     };
     next.min(job.heaps)
+}
+
+/// How far to compute a class that seems too large for the way to heap `last`, unless it has had its chance.
+pub(super) fn second_look(class: &Class, last: usize) -> Option<usize> {
+    let finite = class.games.iter().all(|game| Rules::of(game).is_finite());
+    let promising = finite && class.most_parts() < 3 && class.reaches(SECOND_LOOK) && class.values.peak().0 < SMALL;
+    let affordable = class.games.iter().map(|game| SECOND_LOOK_BUDGET.reach(game) as usize);
+    let heap = if promising { LONG_LOOK } else { affordable.fold(SECOND_LOOK, usize::min) };
+    // Going all the way would use the very memory that is in doubt.
+    Some(heap.min(last.max(SECOND_LOOK * 2) / 2).min(last)).filter(|&heap| !class.reaches(heap))
 }

@@ -87,7 +87,8 @@ fn a_proved_game_is_never_written_out() {
     assert!(run("classify lasker --heaps 2147483647").contains("4/4/1"));
     assert!(run("stats nim --heaps 3e6").contains(",3000000,3000000,3000000,,1,0,1,proved,"));
     assert!(run("plot 0.28 --heaps 1e6").contains("period 53"));
-    // Its pattern shows only after the memory is first planned.
+    // Their patterns show only after the memory is first planned.
+    assert!(folder.run("stats 0.16 --heaps 1e9 --memory 20MiB").contains(",149459,105351,0,proved,"));
     assert!(folder.run("classify 0.3de --heaps 1e9 --memory 20MiB").contains("9/8/576"));
 }
 

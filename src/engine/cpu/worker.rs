@@ -70,7 +70,12 @@ impl Worker for Core {
     }
 
     fn needs(&self, class: &Class, heaps: usize) -> u64 {
-        if class.most_parts() == 3 { three_heap::memory(&class.values, heaps) } else { 3 * heaps as u64 }
+        if class.most_parts() == 3 {
+            return three_heap::memory(&class.values, heaps);
+        }
+        // Room to widen the values or to search them for a period, and a set of options for each digit of a tail.
+        let per_heap = |game| if let Rules::Repeating { tail, .. } = Rules::of(game) { 3 + tail.len() / 4 } else { 2 };
+        class.games.iter().map(per_heap).max().unwrap_or(0) as u64 * heaps as u64
     }
 
     fn keeps(&self, class: &Class) -> bool {
