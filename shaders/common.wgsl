@@ -1,10 +1,11 @@
-// What the kernels share. The host puts this file before each of them.
+// What the kernels share. `docs/gpu.md` describes the method, and `source.rs` puts these files together.
 //
-// One step advances every class of a wave by one block of heaps, in five dispatches: `clear`, `rows`, `glance`,
-// `exhaust` and `mex`. Each sees all that the ones before it wrote. `docs/gpu.md` describes the method and the buffers.
+// One step advances every class of a wave by one block of heaps, through the kernels `index`, `rows`, `glance`,
+// `exhaust` and `mex`. Before each, `deal` counts its items of work and sets the grid to one workgroup an item.
+// A dispatch sees all that the ones before it wrote. The host binds each buffer by its name.
 //
 // A set of values is a bitset, and a "word" is the index of one of its u32s. A "size" is what a move leaves of a
-// heap, before it is split. A block's moves leave the TILE sizes from its base.
+// heap, before it is split. A block's moves leave the TILE sizes from its base. A "cell" is one word at one size.
 
 const TILE = 128u;
 const FULL = 0xffffffffu;
@@ -15,152 +16,213 @@ const SINGLE = 1u;
 const PAIR = 2u;
 const TRIPLE = 3u;
 
-// State.status
+// The kernels, in the order of a step.
+const INDEX = 0u;
+const ROWS = 1u;
+const GLANCE = 2u;
+const EXHAUST = 3u;
+const MEX = 4u;
+const DEAL = 5u;
+const KERNELS = 6u;
+
+// Seat.status
 const RUNNING = 0u;
+const DISPUTED = 1u;
+const OVERFLOW = 2u;
+
+// The counters of each kernel. Work and reads are in lines of 32 cells.
+const LAUNCHED = 0u;
 const FINISHED = 1u;
-const SPLIT = 2u;
-const OVERFLOW = 3u;
+const IDLE = 2u;
+const WORK = 3u;
+const TABLE_LINES = 4u;
+const COUNTERS = 5u;
+// Copies of each counter, so that workgroups do not queue for one address.
+const STRIPES = 32u;
 
-// Report.alarm
-const LOOP_CAP = 1u;
-const OUT_OF_RANGE = 2u;
+// The record of each word in `lookup`. A "first" is stored as its complement, so that 0 means none.
+const FIRST_ROW = 0u;   // the least size whose pairs have a value in the word
+const ORIGIN = 1u;      // where size 0 of the word's column would lie, modulo 2^32
+const BANK = 2u;        // and in which binding
+const FIRST_HEAP = 3u;  // the least and the largest heap with a value in the word
+const LAST_HEAP = 4u;
+const FREE = 5u;        // two cells: the free triples at even and at odd sizes
+const RECORD = 8u;
 
+// The u32s in the mask of one kind of move, and in the masks of all four. Taking `k` is bit `reach - k`.
+const MASK = 3u;
+const RULE = 12u;
+
+// How many heaps one workgroup of `index` takes.
+const INDEXED = 1024u;
+
+// In a seat's list of open words: nothing is left to do for this one.
+const SETTLED = 0x80000000u;
+
+// The host's settings for one submit. `tuning.rs` explains them.
 struct Params {
-    block: u32,         // the most heaps a step
-    rows: u32,          // the most rows added to the table a step
-    row_slices: u32,    // how many workgroups share one row
-    part_slices: u32,   // how many share one exhaustive search
-    glance_rounds: u32,
-    bitset: u32,        // the words of a row that one workgroup builds
-    log_len: u32,
+    stage: u32,
+    block: u32,
+    pairs: u32,
+    bitset: u32,
+    parts: u32,
+    batches: u32,
+    dense: u32,
+    look_cells: u32,
+    budget: u32,
+    most_rows: u32,
+    most_searches: u32,
     canary: u32,
 }
 
-// A class's place in each buffer, and its shape.
-struct Layout {
+// One class of the wave.
+struct Seat {
+    // Set by the host.
     values_at: u32,
-    table_at: u32,
+    records_at: u32,
+    latest_at: u32,     // in `lookup`, by value: the largest heap that has it
     found_at: u32,
-    marks_at: u32,
-    log_at: u32,
-    rules_at: u32,
-    least: u32,         // rule 0 is the union of the members, then come `least` rules, then `members` rules
-    members: u32,
+    list_at: u32,       // in `found`: the open words
+    rules_at: u32,      // in `catalog`: the union of the members' moves, then the least members'
+    least: u32,
     reach: u32,         // the last digit's index
-    heaps: u32,         // the last heap to compute
+    last: u32,          // the last heap that the table serves
     words: u32,         // a power of two; every value and nim-sum fits this many words
-    sizes: u32,         // the table has the rows below this size; 0 without triples
+    sizes: u32,         // the table has room for the rows below this size; 0 without triples
     step: u32,          // no pair of fewer than `word * step` counters has a value in `word`
     has_pairs: u32,
-}
-
-// Only `mex` changes the plain fields, so they are constant during the other dispatches.
-struct State {
-    len: u32,           // how many values are known
+    wanted: u32,
+    // Set by `mex`.
+    start: u32,         // the first heap with no value
     tabled: u32,        // the first row not yet in the table
-    freed: u32,         // the first heap not yet among the free triples
+    indexed: u32,       // the first heap not yet wholly in `lookup`
     bits: u32,          // the known values, or-ed together
     peak: u32,          // the largest of them
     top: u32,           // how many words are searched
     status: u32,
-    stamp: u32,         // how many steps have run to their end
-    work_low: atomic<u32>,
-    work_high: atomic<u32>,
-}
-
-struct Report {
-    alarm: atomic<u32>,
-    states: array<State>,
-}
-
-// What a step does for one class.
-struct Block {
-    start: u32,
-    end: u32,           // equal to `start` if the class has halted, or its table is still catching up
-    base: i32,
-    rows_from: u32,
+    // Set by `deal`.
+    end: u32,           // the heap after the block; equal to `start` if the seat sits this step out
     rows_to: u32,
-    bound: u32,         // the known values and their nim-sums fit this many words
-    top: u32,
+    slices: u32,        // how many workgroups share one row, or one word's parts
+    ranges: u32,        // how many bitsets one row takes
+    open: u32,
+    first_item: u32,
+}
+
+// The work list. The current dispatch has `count` items of `kernel` from `first`, in a grid `width` wide.
+struct Control {
+    turn: u32,          // how many times `deal` has run
+    kernel: u32,
+    total: u32,
+    first: u32,
+    count: u32,
+    width: u32,
+    seats: array<Seat>,
+}
+
+struct Notes {
+    open: atomic<u32>,
+    // At a dispute: the value, and the mask of the moves that have it.
+    value: u32,
+    moves: array<u32, RULE>,
+}
+
+// For the host, which clears `capped` and `counts` before each submit.
+struct Tally {
+    capped: atomic<u32>,
+    counts: array<atomic<u32>, STRIPES * KERNELS * COUNTERS>,
+    notes: array<Notes>,
+}
+
+// A workgroup's share: item `index` of seat `id`.
+struct Item {
+    exists: bool,
+    id: u32,
+    index: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read> layouts: array<Layout>;
-// Rule r has the moves rules[rules[at + r]..rules[at + r + 1]]. A move is kind << 8 | (reach - counters taken).
-@group(0) @binding(2) var<storage, read> rules: array<u32>;
-@group(0) @binding(3) var<storage, read_write> report: Report;
-@group(0) @binding(4) var<storage, read_write> values: array<u32>;
+@group(0) @binding(1) var<storage, read_write> tally: Tally;
 
-fn plan(id: u32) -> Block {
-    let start = report.states[id].len;
-    let tabled = report.states[id].tabled;
-    let reach = layouts[id].reach;
-    let bound = 1u << (32u - countLeadingZeros(report.states[id].bits >> 5u));
-    var block = Block(start, start, i32(start) - i32(reach), tabled, tabled, bound, report.states[id].top);
-    if report.states[id].status != RUNNING {
-        return block;
+fn item_of(group: vec3<u32>) -> Item {
+    let place = group.y * control.width + group.x;
+    let item = control.first + place;
+    var low = 0u;
+    var high = arrayLength(&control.seats);
+    while high - low > 1u {
+        let middle = (low + high) / 2u;
+        if control.seats[middle].first_item <= item {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
-    // The rest of a triple is at most two thirds of it, so growing by at most a half keeps every rest's parts known.
-    let end = min(start + clamp(start / 2u, 1u, min(params.block, TILE - reach)), layouts[id].heaps + 1u);
-    let needed = min(2u * (end - 1u) / 3u + 1u, layouts[id].sizes);
-    block.rows_to = clamp(needed, tabled, tabled + params.rows);
-    if block.rows_to >= needed {
-        block.end = end;
-    }
-    return block;
+    return Item(place < control.count, low, item - control.seats[low].first_item);
 }
 
-// The table is a triangle, stored word by word, so that neighbouring sizes are read together.
-fn in_table(shape: Layout, word: u32, size: i32) -> bool {
-    return size >= i32(word * shape.step) && size < i32(shape.sizes);
+fn base_of(seat: Seat) -> i32 {
+    return i32(seat.start) - i32(seat.reach);
 }
 
-fn table_index(shape: Layout, word: u32, size: i32) -> u32 {
-    return shape.table_at + word * shape.sizes - shape.step * (word * (word + 1u) / 2u) + u32(size);
+// The known values and their nim-sums fit this many words.
+fn bound_of(seat: Seat) -> u32 {
+    return 1u << (32u - countLeadingZeros(seat.bits >> 5u));
 }
 
-// `found` has a tile of pairs and a tile of triples for each word, then a flag for each word that is closed.
-fn found_index(shape: Layout, word: u32, kind: u32, index: u32) -> u32 {
-    return shape.found_at + (2u * word + kind - PAIR) * TILE + index;
+fn record_of(seat: Seat, word: u32) -> u32 {
+    return seat.records_at + RECORD * word;
 }
 
-fn closed_index(shape: Layout, word: u32) -> u32 {
-    return shape.found_at + 2u * shape.words * TILE + word;
+// `found` has a tile of pairs and a tile of triples for each word.
+fn found_index(seat: Seat, word: u32, kind: u32, index: u32) -> u32 {
+    return seat.found_at + (2u * word + kind - PAIR) * TILE + index;
 }
 
-// `marks` has three entries a word: its free triples at even and at odd sizes, and the complement of its first row.
-fn free_index(shape: Layout, word: u32, parity: u32) -> u32 {
-    return shape.marks_at + parity * shape.words + word;
+// Where `rows` leaves the block's pairs for `glance`. Only a seat without triples has them, so that tile is spare.
+fn staged_index(seat: Seat, word: u32, index: u32) -> u32 {
+    return found_index(seat, word, TRIPLE, index);
 }
 
-fn first_index(shape: Layout, word: u32) -> u32 {
-    return shape.marks_at + 2u * shape.words + word;
+fn divide_up(count: u32, by: u32) -> u32 {
+    return (count + by - 1u) / by;
 }
 
-// Each value in `cell`, nim-summed with the low five bits of `value`.
+// The least heap that is the largest of `parts` parts of some size of the block.
+fn least_part(seat: Seat, parts: u32) -> u32 {
+    return divide_up(u32(max(base_of(seat), 1)), parts);
+}
+
+// Each value in `cell`, nim-summed with the low five bits of `value`. A shift by 0 leaves a line's bits as they are.
 fn nim_sum(cell: u32, value: u32) -> u32 {
     var bits = cell;
-    bits = select(bits, ((bits & 0x55555555u) << 1u) | ((bits >> 1u) & 0x55555555u), (value & 1u) != 0u);
-    bits = select(bits, ((bits & 0x33333333u) << 2u) | ((bits >> 2u) & 0x33333333u), (value & 2u) != 0u);
-    bits = select(bits, ((bits & 0x0f0f0f0fu) << 4u) | ((bits >> 4u) & 0x0f0f0f0fu), (value & 4u) != 0u);
-    bits = select(bits, ((bits & 0x00ff00ffu) << 8u) | ((bits >> 8u) & 0x00ff00ffu), (value & 8u) != 0u);
-    return select(bits, (bits << 16u) | (bits >> 16u), (value & 16u) != 0u);
+    bits = ((bits << (value & 1u)) & 0xaaaaaaaau) | ((bits >> (value & 1u)) & 0x55555555u);
+    bits = ((bits << (value & 2u)) & 0xccccccccu) | ((bits >> (value & 2u)) & 0x33333333u);
+    bits = ((bits << (value & 4u)) & 0xf0f0f0f0u) | ((bits >> (value & 4u)) & 0x0f0f0f0fu);
+    bits = ((bits << (value & 8u)) & 0xff00ff00u) | ((bits >> (value & 8u)) & 0x00ff00ffu);
+    return (bits << (value & 16u)) | (bits >> (value & 16u));
 }
 
-fn count_work(id: u32, steps: u32) {
-    if atomicAdd(&report.states[id].work_low, steps) > FULL - steps {
-        atomicAdd(&report.states[id].work_high, 1u);
-    }
+fn counter(stripe: u32, kernel: u32, which: u32) -> u32 {
+    return (stripe % STRIPES * KERNELS + kernel) * COUNTERS + which;
 }
 
-// Some software adapters give an invocation a fixed number of loop iterations, and then run every loop just once.
-// So each invocation ends with a loop whose length the compiler cannot know.
-fn check_loop_cap() {
+// The last call of every invocation. A workgroup that did no work is idle. The host compares the workgroups that
+// finish with those launched, since a driver can drop work and say nothing.
+fn finish(kernel: u32, group: vec3<u32>, thread: u32, work: u32, table_cells: u32) {
+    // Some software adapters give an invocation a fixed number of loop iterations, and then run every loop just once.
+    // So this loop has a length that the compiler cannot know.
     var sum = 0u;
     for (var i = 0u; i < params.canary; i++) {
         sum = 2u * sum + 1u;
     }
     if sum != (1u << params.canary) - 1u {
-        atomicOr(&report.alarm, LOOP_CAP);
+        atomicStore(&tally.capped, 1u);
+    }
+    if thread == 0u {
+        atomicAdd(&tally.counts[counter(group.x, kernel, FINISHED)], 1u);
+        atomicAdd(&tally.counts[counter(group.x, kernel, select(WORK, IDLE, work == 0u))], max(divide_up(work, 32u), 1u));
+        if table_cells != 0u {
+            atomicAdd(&tally.counts[counter(group.x, kernel, TABLE_LINES)], divide_up(table_cells, 32u));
+        }
     }
 }

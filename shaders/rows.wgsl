@@ -1,64 +1,45 @@
 // Pair rows: the nim-sums of the splits of one size into two known heaps.
 //
-// Workgroup (x, y, class) builds a bitset in workgroup memory and adds its non-empty words to storage. `y` is a new
-// row of the table or, past those, a size of the block. `x` picks a slice of the pairs and a range of words.
+// A workgroup takes a slice of one row's pairs and a range of its words. It builds that bitset in workgroup memory, and
+// adds the words that are not empty to storage. A seat with triples gets the new rows of its table: at its first step,
+// all of them. A seat without gets the rows of its block's own sizes.
 
-@group(0) @binding(5) var<storage, read_write> table: array<atomic<u32>>;
-@group(0) @binding(6) var<storage, read_write> found: array<atomic<u32>>;
-@group(0) @binding(7) var<storage, read_write> marks: array<atomic<u32>>;
+@group(0) @binding(2) var<storage, read> control: Control;
+@group(0) @binding(3) var<storage, read> values: array<u32>;
+@group(0) @binding(4) var<storage, read_write> lookup: array<atomic<u32>>;
+@group(0) @binding(5) var<storage, read_write> found: array<atomic<u32>>;
 
-override THREADS: u32;
-const MAX_BITSET = 2048u;
-
-var<workgroup> shared_block: Block;
 var<workgroup> seen: array<atomic<u32>, MAX_BITSET>;
 
-@compute @workgroup_size(THREADS)
+@compute @workgroup_size(ROW_THREADS)
 fn rows(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
-    let shape = layouts[group.z];
-    if thread == 0u {
-        shared_block = plan(group.z);
-    }
-    // Everything that decides a return below is the same for all threads, so all or none reach the barriers.
-    let block = workgroupUniformLoad(&shared_block);
-    let for_table = group.y < params.rows;
-    var size: i32;
-    var least: i32;
-    if for_table {
-        size = i32(block.rows_from + group.y);
-        // A third heap at least as large as both must still fit the last heap.
-        least = 2 * size - i32(shape.heaps);
-        if size >= i32(block.rows_to) {
-            return;
-        }
-    } else {
-        size = block.base + i32(group.y - params.rows);
-        // `mex` adds the pairs with one of the block's own heaps.
-        least = size - i32(block.start) + 1;
-        if shape.has_pairs == 0u || block.end == block.start || size >= i32(block.end) {
-            return;
-        }
-    }
-    least = max(least, 1);
-    let first_word = group.x / params.row_slices * params.bitset;
-    if least > size / 2 || first_word >= block.bound {
-        return;
-    }
-    let words = min(params.bitset, block.bound - first_word);
-    let share = u32(size / 2 - least) / params.row_slices + 1u;
-    let first = u32(least) + group.x % params.row_slices * share;
-    let beyond = min(first + share, u32(size / 2) + 1u);
-    if first >= beyond {
+    let item = item_of(group);
+    let seat = control.seats[item.id];
+    let for_table = seat.sizes != 0u;
+    let row = item.index / (seat.slices * seat.ranges);
+    let size = select(u32(max(base_of(seat) + i32(row), 0)), seat.tabled + row, for_table);
+    // In the table, a third heap at least as large as both must still fit the last heap. In the block, `mex` adds the
+    // pairs with one of the block's own heaps.
+    let least = u32(max(select(i32(size) - i32(seat.start) + 1, 2 * i32(size) - i32(seat.last), for_table), 1));
+    let share = divide_up(size / 2u + 1u - min(least, size / 2u + 1u), seat.slices);
+    let first = least + item.index % seat.slices * share;
+    let beyond = min(first + share, size / 2u + 1u);
+    let first_word = item.index / seat.slices % seat.ranges * params.bitset;
+    let last_word = min(select(seat.top, seat.words, for_table), min(bound_of(seat), size / seat.step + 1u));
+    // This comes from read-only memory alone, so all threads or none reach the barriers.
+    if !item.exists || first >= beyond || first_word >= last_word {
+        finish(ROWS, group, thread, 0u, 0u);
         return;
     }
 
-    for (var word = thread; word < words; word += THREADS) {
+    let words = min(params.bitset, last_word - first_word);
+    for (var word = thread; word < words; word += ROW_THREADS) {
         atomicStore(&seen[word], 0u);
     }
     // No bit may be set before its word is cleared.
     workgroupBarrier();
-    for (var a = first + thread; a < beyond; a += THREADS) {
-        let value = values[shape.values_at + a] ^ values[shape.values_at + u32(size) - a];
+    for (var a = first + thread; a < beyond; a += ROW_THREADS) {
+        let value = values[seat.values_at + a] ^ values[seat.values_at + size - a];
         let word = (value >> 5u) - first_word;
         let bit = 1u << (value & 31u);
         // Most nim-sums are repeats, and a load does not contend.
@@ -68,25 +49,17 @@ fn rows(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     }
     // Every bit must be set before its word is read.
     workgroupBarrier();
-    for (var index = thread; index < words; index += THREADS) {
+    for (var index = thread; index < words; index += ROW_THREADS) {
         let cell = atomicLoad(&seen[index]);
-        let word = first_word + index;
-        if cell == 0u {
-            continue;
-        }
-        if word >= shape.words || (for_table && !in_table(shape, word, size)) {
-            atomicOr(&report.alarm, OUT_OF_RANGE);
-        } else if for_table {
-            atomicOr(&table[table_index(shape, word, size)], cell);
-            if atomicLoad(&marks[first_index(shape, word)]) < ~u32(size) {
-                atomicMax(&marks[first_index(shape, word)], ~u32(size));
+        let record = record_of(seat, first_word + index);
+        if cell != 0u && for_table {
+            add_to_table(atomicLoad(&lookup[record + BANK]), atomicLoad(&lookup[record + ORIGIN]) + size, cell);
+            if atomicLoad(&lookup[record + FIRST_ROW]) < ~size {
+                atomicMax(&lookup[record + FIRST_ROW], ~size);
             }
-        } else {
-            atomicOr(&found[found_index(shape, word, PAIR, group.y - params.rows)], cell);
+        } else if cell != 0u {
+            atomicOr(&found[staged_index(seat, first_word + index, row)], cell);
         }
     }
-    if thread == 0u {
-        count_work(group.z, beyond - first);
-    }
-    check_loop_cap();
+    finish(ROWS, group, thread, beyond - first + words, 0u);
 }

@@ -9,7 +9,7 @@ pub mod engine {
     #[cfg(feature = "gpu")]
     pub use crate::engine::gpu;
     pub use crate::engine::{
-        Class, Crew, Goal, Hardware, MAX_HEAPS, Monitor, OPENING, Recruits, SimdLevel, Worker, direct, extend,
+        Class, Crew, Goal, Hardware, MAX_HEAPS, Monitor, OPENING, Recruits, Refusal, SimdLevel, Worker, direct, extend,
         thread_pool,
     };
 

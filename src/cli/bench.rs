@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use saltus::internal::render::bench::chart;
-use saltus::internal::study::bench::{Bench, Series, processor, write_csv};
+use saltus::internal::study::bench::{Bench, KernelRow, Series, Trial, processor, write_csv, write_trials};
 use saltus::{Error, Result};
 
 use super::progress::Bar;
@@ -16,7 +16,7 @@ use super::{Status, args, tell};
 ///
 /// With --backend, only that back end is timed beside cpu, whose values are the reference.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  saltus bench --out bench.csv --svg bench.svg")]
+#[command(after_help = "Example:\n  saltus bench --out bench.csv --svg bench.svg --kernels kernels.csv --sweep")]
 pub struct Args {
     /// The deepest window to try
     #[arg(long, value_name = "N", default_value = "100_000", value_parser = args::heaps)]
@@ -30,6 +30,12 @@ pub struct Args {
     /// Where to write the log-log chart [default: bench.svg, and an older one is kept beside it]
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    /// Also write a CSV of each kernel's time and counts
+    #[arg(long, value_name = "FILE")]
+    kernels: Option<PathBuf>,
+    /// Also try other tuning constants on each adapter, which adds a few minutes
+    #[arg(long)]
+    sweep: bool,
     #[command(flatten)]
     resources: Resources,
 }
@@ -40,8 +46,18 @@ pub fn run(args: Args) -> Result<Status> {
     if let (Sink::Stdout, Sink::Stdout) = (&out, &svg) {
         return Err(Error::Input("--out and --svg cannot both go to stdout".into()));
     }
+    let kernels = args.kernels.as_deref().map(Sink::open).transpose()?;
+    if let Some(path) = &args.kernels {
+        if matches!(kernels, Some(Sink::Stdout)) && [&out, &svg].iter().any(|sink| matches!(sink, Sink::Stdout)) {
+            return Err(Error::Input("only one of --out, --svg and --kernels can go to stdout".into()));
+        }
+        [&out, &svg].iter().try_for_each(|sink| sink.apart_from(path, "the --kernels file"))?;
+    }
     let bench = Bench { job: args.resources.job([], args.heaps), time: Duration::from_secs(args.seconds.into()) };
     let bar = Bar::new();
+    // First, so that a card that goes wrong is told which kernel does.
+    let trials = bench.trials(args.sweep, |running| bar.show(0.0, || running.into()))?;
+    kernels.map_or(Ok(()), |sink| sink.write(|out| write_trials(&trials, out)))?;
     let all = bench.run(|done, running| bar.show(done, || running.into()))?;
     drop(bar);
     svg.write(|out| chart(&all).write_svg(out))?;
@@ -49,6 +65,7 @@ pub fn run(args: Args) -> Result<Status> {
     tell(format_args!("On {}:", processor()));
     all.iter().for_each(describe);
     judge_essay(&all);
+    trials.iter().for_each(describe_trial);
     Ok(Status::Done)
 }
 
@@ -68,6 +85,22 @@ fn describe(series: &Series) {
     }
     if series.software {
         tell("    a software adapter: this says nothing about a GPU's speed");
+    }
+}
+
+fn describe_trial(trial: &Trial) {
+    let Trial { hardware, classes, heaps, setting, kept, .. } = trial;
+    let seconds = trial.kernel_seconds();
+    if !setting.is_empty() {
+        return tell(format_args!("  with {setting:16} {seconds:8.3} s{}", if *kept { ", kept" } else { "" }));
+    }
+    tell(format_args!(
+        "The kernels on {hardware}: {classes} classes to heap {heaps} in {seconds:.3} s, with the CPU's values"
+    ));
+    tell(format_args!("  {:8} {:>9} {:>12} {:>11} {:>9}", "kernel", "seconds", "tiles read", "workgroups", "idle"));
+    for KernelRow { name, seconds, tiles, launched, idle } in &trial.kernels {
+        let seconds = seconds.map_or("untimed".into(), |seconds| format!("{seconds:.3}"));
+        tell(format_args!("  {name:8} {seconds:>9} {tiles:12} {launched:11} {idle:9}"));
     }
 }
 

@@ -53,7 +53,7 @@ pub struct Resources {
     /// Use this adapter of `saltus devices`: its index, its PCI id or part of its name; may be repeated
     #[arg(long, value_name = "NAME")]
     adapter: Vec<String>,
-    /// The most memory to use on each adapter [default: most of what it has free]
+    /// The most memory to use on each adapter [default: four fifths of its own, or else half of --memory]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     gpu_memory: Option<u64>,
     #[command(flatten)]

@@ -44,6 +44,18 @@ impl Class {
         classes
     }
 
+    /// Parts the members that are `lacking` the option `value`, and so have that value next, from the others.
+    #[cfg(feature = "gpu")]
+    pub(crate) fn part(self, lacking: &[bool], value: u32) -> [Class; 2] {
+        let members = |wanted| self.games.iter().zip(lacking).filter(move |pair| *pair.1 == wanted);
+        let mut parts = [true, false].map(|wanted| Class {
+            games: members(wanted).map(|(game, _)| game.clone()).collect(),
+            values: self.values.clone(),
+        });
+        parts[0].values.push(value);
+        parts
+    }
+
     /// Appends each member's next value, and parts the members that disagree.
     pub(crate) fn split(self, next: impl IntoIterator<Item = u32>) -> Vec<Class> {
         let mut parts = BTreeMap::<u32, Vec<Game>>::new();

@@ -18,6 +18,11 @@ pub const OPENING: Duration = Duration::from_secs(2);
 /// At the end of a run, the audit may go on for this share of the run's time.
 const LAST_AUDIT: f64 = 1.0 / 16.0;
 
+/// By this heap a class shows how fast its values grow. Early growth often levels off, so one that seems too large is
+/// judged again at the second.
+const JUDGED_FROM: usize = 256;
+const SECOND_LOOK: usize = 8192;
+
 /// Makes this many cores.
 type Hire = fn(usize) -> Vec<Box<dyn Worker>>;
 
@@ -132,6 +137,7 @@ impl Crew {
     pub fn advance(&mut self, classes: &mut Vec<Class>, goal: Goal, memory: u64, monitor: &Monitor) -> Result<()> {
         loop {
             self.prepare(classes, goal, memory);
+            self.ensure_fit(classes, goal, memory, monitor)?;
             let failed_before: Vec<bool> = self.cards.iter().map(|card| card.failure.is_some()).collect();
             let mut outcome = self.run_stage(classes, goal, memory, monitor);
             let finished = classes.iter().all(|class| class.reaches(goal.last));
@@ -180,6 +186,25 @@ impl Crew {
         let live: HashSet<_> = classes.iter().map(|class| &class.games[0]).collect();
         let cards = self.cards.iter_mut().map(|card| &mut card.worker);
         self.cores.iter_mut().take(1).chain(cards).for_each(|worker| worker.retire(&|game| live.contains(game)));
+    }
+
+    /// Without cores, a class that will outgrow every card is refused before the long work.
+    fn ensure_fit(&self, classes: &[Class], goal: Goal, memory: u64, monitor: &Monitor) -> Result<()> {
+        let misfit = |class: &Class, last| {
+            let causes = self.cards.iter().map(|card| card.worker.misfit(class, last, memory));
+            causes.collect::<Option<Vec<_>>>()?.pop().filter(|_| !class.reaches(last))
+        };
+        for class in classes.iter().filter(|_| self.hire.is_none()) {
+            if misfit(class, goal.stage).is_some() || class.reaches(JUDGED_FROM) && misfit(class, goal.last).is_some() {
+                let mut further = vec![class.clone()];
+                Crew::cpu().advance(&mut further, Goal::only(SECOND_LOOK.min(goal.last / 2)), memory, monitor)?;
+                further
+                    .iter()
+                    .find_map(|class| misfit(class, goal.last))
+                    .map_or(Ok(()), |cause| Err(Error::Input(cause)))?;
+            }
+        }
+        Ok(())
     }
 
     fn run_stage(&mut self, classes: &mut Vec<Class>, goal: Goal, memory: u64, monitor: &Monitor) -> Result<()> {

@@ -28,14 +28,14 @@ impl Moves {
         Moves(std::array::from_fn(|parts| self.0[parts] | other.0[parts]))
     }
 
-    fn count(self) -> u32 {
+    pub fn count(self) -> u32 {
         self.0.iter().map(|mask| mask.count_ones()).sum()
     }
 }
 
 /// More moves never lower a mex. So all members have value `v` exactly when the `least` ones have every option
 /// below `v` and the `union` lacks `v`: a class of hundreds is usually checked with two or three rule sets.
-pub(crate) struct Bracket {
+pub(crate) struct RuleSets {
     /// The last digit of any member.
     pub reach: usize,
     /// The members whose moves include no other member's.
@@ -44,9 +44,9 @@ pub(crate) struct Bracket {
     pub union: Moves,
 }
 
-impl Bracket {
+impl RuleSets {
     /// For finite codes, from heap `from` on.
-    pub fn of(games: &[Game], from: usize) -> Bracket {
+    pub fn of(games: &[Game], from: usize) -> RuleSets {
         let reach = reach(games);
         let mut all: Vec<Moves> = games.iter().map(|game| Moves::of(game, reach)).collect();
         if from > reach {
@@ -61,7 +61,7 @@ impl Bracket {
                 least.push(moves);
             }
         }
-        Bracket { reach, least, union }
+        RuleSets { reach, least, union }
     }
 }
 

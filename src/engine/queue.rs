@@ -138,15 +138,21 @@ impl Queue {
         self.waiting + self.teams.iter().map(|team| team.held).sum::<f64>()
     }
 
-    /// How many classes, of `work` each, a card should hand to idle cores that would finish them sooner. It has found
-    /// no value for the last `stalled` seconds.
+    /// How many classes, of `work` each, a card should hand to cores that are running out of work and would finish
+    /// them sooner. It has found no value for the last `stalled` seconds.
     pub fn surplus(&self, card: TeamId, work: f64, stalled: f64) -> usize {
         let (cores, ours) = (self.teams[CORES], self.teams[card]);
-        let (Some(on_core), Some(rate)) = (self.seconds(CORES, work), ours.pace.rate()) else { return 0 };
+        let Some(rates) = cores.pace.rate().zip(ours.pace.rate()).filter(|_| self.len() < cores.workers) else {
+            return 0;
+        };
         // A core must first build the tables again, which is at most a third of the work up to the stage.
-        let on_core = on_core + self.seconds(CORES, (self.goal.stage as f64).powi(2) / 3.0).unwrap_or(0.0);
-        let idle = (cores.workers - cores.busy).saturating_sub(self.len());
-        (0..idle).take_while(|&given| ((ours.held - given as f64 * work) / rate).max(stalled) > on_core).count()
+        let on_core = (work + (self.goal.stage as f64).powi(2) / 3.0) / rates.0;
+        let gains = |&given: &usize| {
+            let (left, rounds) =
+                (ours.held - given as f64 * work, (cores.busy + self.len() + given) / cores.workers + 1);
+            left > work / 2.0 && (left / rates.1).max(stalled) > rounds as f64 * on_core
+        };
+        (0..).take_while(gains).count()
     }
 
     /// How many classes wait.
@@ -204,7 +210,8 @@ mod tests {
 
     #[test]
     fn a_card_that_lags_hands_classes_to_idle_cores() {
-        for (pace, stalled, surplus) in [(0.1, 0.0, 4), (7.0, 0.0, 1), (100.0, 0.0, 0), (100.0, 9.0, 4)] {
+        for (pace, stalled, surplus) in [(0.1, 0.0, 10), (1.0, 0.0, 8), (7.0, 0.0, 1), (100.0, 0.0, 0), (100.0, 2.0, 4)]
+        {
             let (mut queue, each) = queue(0, pace);
             queue.teams[CARD].held = 10.0 * each;
             assert_eq!(queue.surplus(CARD, each, stalled), surplus, "{pace}");

@@ -39,6 +39,11 @@ pub trait Worker: Send {
     /// About how many bytes of the host's memory it takes to bring `class` to heap `heaps`.
     fn needs(&self, class: &Class, heaps: usize) -> u64;
 
+    /// Why it could not bring `class` to heap `heaps` with `memory` bytes of the host's, whatever else it gave up.
+    fn misfit(&self, _class: &Class, _heaps: usize, _memory: u64) -> Option<String> {
+        None
+    }
+
     /// Whether it still has the tables of `class`.
     fn keeps(&self, class: &Class) -> bool;
 

@@ -7,8 +7,6 @@ mod driver;
 #[cfg(unix)]
 mod files;
 mod floors;
-#[cfg(feature = "gpu")]
-mod gpu;
 mod own_results;
 mod published;
 mod released;

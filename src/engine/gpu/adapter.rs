@@ -4,6 +4,7 @@ use std::fmt;
 
 use wgpu::{DeviceType, DownlevelFlags};
 
+use super::tuning::{UNKNOWN_MEMORY, default_memory};
 use crate::{Error, Result};
 
 /// A graphics device as one API sees it.
@@ -18,7 +19,9 @@ pub struct Adapter {
 impl Adapter {
     /// The adapters that can run the shaders, best first. `WGPU_BACKEND` restricts the APIs.
     pub fn all() -> Vec<Adapter> {
-        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        // By default wgpu checks every indirect grid with a dispatch of its own. `deal` keeps them within the limits.
+        descriptor.flags = wgpu::InstanceFlags::empty().with_env();
         let backends = descriptor.backends;
         let found = pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
         let mut all: Vec<_> =
@@ -85,6 +88,34 @@ impl Adapter {
         self.info.device_type == DeviceType::DiscreteGpu
     }
 
+    /// The bytes to use of a card's own memory, or `None` if it shares the host's.
+    pub fn own_memory(&self) -> Option<u64> {
+        let shares = self.is_software() || self.info.device_type == DeviceType::IntegratedGpu;
+        (!shares).then(|| self.largest_heap().map_or(UNKNOWN_MEMORY, default_memory))
+    }
+
+    /// The size of its memory. wgpu does not say, so Vulkan is asked.
+    #[cfg(any(windows, target_os = "linux"))]
+    pub fn largest_heap(&self) -> Option<u64> {
+        const DEVICE_LOCAL: u32 = 1;
+        // SAFETY: the handles are only read, while the adapter that owns them lives.
+        let memory = unsafe {
+            let adapter = self.inner.as_hal::<wgpu::hal::api::Vulkan>()?;
+            adapter
+                .shared_instance()
+                .raw_instance()
+                .get_physical_device_memory_properties(adapter.raw_physical_device())
+        };
+        let local = memory.memory_heaps_as_slice().iter().filter(|heap| heap.flags.as_raw() & DEVICE_LOCAL != 0);
+        local.map(|heap| heap.size).max()
+    }
+
+    /// The size of its memory, which only Vulkan tells.
+    #[cfg(not(any(windows, target_os = "linux")))]
+    pub fn largest_heap(&self) -> Option<u64> {
+        None
+    }
+
     /// The largest buffer that a shader can be given, within what 32-bit indices reach with room to spare.
     pub fn binding_limit(&self) -> u64 {
         let limits = self.inner.limits();
@@ -98,8 +129,12 @@ impl Adapter {
 
     fn is_usable(&self) -> bool {
         let limits = self.inner.limits();
-        self.inner.get_downlevel_capabilities().flags.contains(DownlevelFlags::COMPUTE_SHADERS)
+        self.inner
+            .get_downlevel_capabilities()
+            .flags
+            .contains(DownlevelFlags::COMPUTE_SHADERS | DownlevelFlags::INDIRECT_EXECUTION)
             && limits.max_storage_buffers_per_shader_stage >= 8
+            && limits.max_compute_workgroup_storage_size >= 16 << 10
             && limits.max_compute_invocations_per_workgroup >= 256
     }
 }

@@ -1,87 +1,92 @@
-//! An open device with the kernels compiled, and whatever has gone wrong on it.
+//! An open device, its compiled kernels, and whatever has gone wrong on it.
 
+use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::channel;
 use std::sync::{Arc, OnceLock};
 
-use super::adapter::Adapter;
-use super::shared;
-use crate::{Error, Result};
+use wgpu::naga::{AddressSpace, StorageAccess, front::wgsl};
+use wgpu::{BufferUsages as Usage, Features};
 
-/// How many bindings `shaders/` declare: the parameters, two read-only buffers, and the rest.
-pub const BINDINGS: usize = 9;
+use super::{Adapter, Kernel, Variant};
+use crate::{Error, Result};
 
 pub struct Device {
     pub inner: wgpu::Device,
     pub queue: wgpu::Queue,
-    pub bindings: wgpu::BindGroupLayout,
-    /// `clear`, `rows`, `glance`, `exhaust` and `mex`.
-    pub kernels: [wgpu::ComputePipeline; 5],
+    compiled: HashMap<Variant, [Pipeline; 6]>,
     /// The first error or loss that wgpu reported.
     trouble: Arc<OnceLock<String>>,
 }
 
+/// A compiled kernel, with the name of each binding as its source declares it.
+#[derive(Clone)]
+pub struct Pipeline {
+    pub inner: wgpu::ComputePipeline,
+    layout: wgpu::BindGroupLayout,
+    bindings: Vec<(u32, String)>,
+}
+
 impl Device {
-    pub fn open(adapter: &Adapter, row_threads: usize) -> Result<Device> {
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.inner.limits(), ..Default::default() };
+    pub fn open(adapter: &Adapter) -> Result<Device> {
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.inner.features() & (Features::SUBGROUP | Features::TIMESTAMP_QUERY),
+            required_limits: adapter.inner.limits(),
+            ..Default::default()
+        };
         let (inner, queue) = pollster::block_on(adapter.inner.request_device(&descriptor))
             .map_err(|error| Error::Failed(format!("cannot open {adapter}: {error}")))?;
         let trouble = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (trouble.clone(), trouble.clone());
         inner.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.get_or_init(|| match error {
-                wgpu::Error::OutOfMemory { .. } => "the GPU is out of memory; lower --memory".into(),
+                wgpu::Error::OutOfMemory { .. } => "the GPU is out of memory; lower --gpu-memory".into(),
                 error => format!("the GPU reported an error: {error}"),
             });
         }));
         inner.set_device_lost_callback(move |reason, message| {
             on_loss.get_or_init(|| format!("the GPU device was lost ({reason:?}) {message}").trim().into());
         });
+        Ok(Device { inner, queue, compiled: HashMap::new(), trouble })
+    }
 
-        let entries: [_; BINDINGS] = std::array::from_fn(|binding| wgpu::BindGroupLayoutEntry {
-            binding: binding as u32,
-            visibility: wgpu::ShaderStages::COMPUTE,
-            ty: wgpu::BindingType::Buffer {
-                ty: match binding {
-                    0 => wgpu::BufferBindingType::Uniform,
-                    _ => wgpu::BufferBindingType::Storage { read_only: binding <= 2 },
-                },
-                has_dynamic_offset: false,
-                min_binding_size: None,
-            },
-            count: None,
-        });
-        let bindings =
-            inner.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
-        let layout = inner.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&bindings)],
-            ..Default::default()
-        });
-        let sources = [
-            ("clear", shared::CLEAR),
-            ("rows", shared::ROWS),
-            ("glance", shared::TRIPLES),
-            ("exhaust", shared::TRIPLES),
-            ("mex", shared::MEX),
-        ];
-        let threads = [("THREADS", row_threads as f64)];
-        let kernels = sources.map(|(name, source)| {
-            let source = wgpu::ShaderSource::Wgsl(source.into());
-            inner.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(name),
-                layout: Some(&layout),
-                module: &inner.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(name), source }),
-                entry_point: Some(name),
-                // The kernels clear what they use. Mesa's GL takes minutes to compile wgpu's own clearing.
-                compilation_options: wgpu::PipelineCompilationOptions {
-                    zero_initialize_workgroup_memory: false,
-                    constants: if name == "rows" { &threads } else { &[] },
-                },
-                cache: None,
-            })
-        });
-        let device = Device { inner, queue, bindings, kernels, trouble };
-        device.check()?;
-        Ok(device)
+    /// Every kernel, in the order of [`Kernel::ALL`]. Each variant is compiled once.
+    pub fn pipelines(&mut self, variant: Variant) -> Result<[Pipeline; 6]> {
+        let compile = || Kernel::ALL.map(|kernel| Pipeline::compile(&self.inner, kernel, variant));
+        let pipelines = self.compiled.entry(variant).or_insert_with(compile).clone();
+        self.check().map(|()| pipelines)
+    }
+
+    /// A buffer of zeros, or `None` if the memory has run out.
+    pub fn allocate(&self, bytes: u64, usage: Usage) -> Option<wgpu::Buffer> {
+        let scope = self.inner.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let descriptor = wgpu::BufferDescriptor { label: None, size: bytes.max(4), usage, mapped_at_creation: false };
+        let buffer = self.inner.create_buffer(&descriptor);
+        pollster::block_on(scope.pop()).is_none().then_some(buffer)
+    }
+
+    /// Runs the commands, which fill the first `bytes` of `staging`, and returns those.
+    pub fn run(&self, commands: wgpu::CommandEncoder, staging: &wgpu::Buffer, bytes: u64) -> Result<Vec<u32>> {
+        self.queue.submit([commands.finish()]);
+        let (sender, mapped) = channel();
+        staging.map_async(wgpu::MapMode::Read, ..bytes, move |result| drop(sender.send(result)));
+        self.wait()?;
+        mapped.try_recv().map_err(|error| self.lost(error))?.map_err(|error| self.lost(error))?;
+        let words = bytemuck::pod_collect_to_vec(&staging.get_mapped_range(..bytes).map_err(|error| self.lost(error))?);
+        staging.unmap();
+        Ok(words)
+    }
+
+    /// Waits for all that was submitted, and frees the buffers that were dropped.
+    pub fn wait(&self) -> Result<()> {
+        loop {
+            self.check()?;
+            match self.inner.poll(wgpu::PollType::wait_indefinitely()) {
+                // On GL even an indefinite wait ends after two seconds.
+                Err(wgpu::PollError::Timeout) => {}
+                outcome => return outcome.map_err(|error| self.lost(error)).and_then(|_| self.check()),
+            }
+        }
     }
 
     /// Fails if wgpu has reported anything.
@@ -93,9 +98,60 @@ impl Device {
     pub fn lost(&self, symptom: impl std::fmt::Display) -> Error {
         self.check().err().unwrap_or_else(|| Error::Failed(format!("the GPU device was lost: {symptom}")))
     }
+}
 
-    /// Runs calls into wgpu, which panics on some kinds of device loss.
-    pub fn guarded<T>(&self, calls: impl FnOnce() -> Result<T>) -> Result<T> {
-        catch_unwind(AssertUnwindSafe(calls)).unwrap_or_else(|_| Err(self.lost("the driver stopped answering")))
+/// Runs calls into wgpu, which panics on some kinds of device loss.
+pub fn guarded<T>(calls: impl FnOnce() -> Result<T>) -> Result<T> {
+    let lost = |_| Err(Error::Failed("the GPU device was lost: the driver stopped answering".into()));
+    catch_unwind(AssertUnwindSafe(calls)).unwrap_or_else(lost)
+}
+
+impl Pipeline {
+    fn compile(device: &wgpu::Device, kernel: Kernel, variant: Variant) -> Pipeline {
+        let (label, source) = (Some(kernel.name()), kernel.source(variant));
+        let module = wgsl::parse_str(&source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
+        let (mut entries, mut bindings) = (Vec::new(), Vec::new());
+        for (_, global) in module.global_variables.iter() {
+            let Some((place, name)) = global.binding.zip(global.name.clone()) else { continue };
+            let ty = match global.space {
+                AddressSpace::Storage { access } => {
+                    wgpu::BufferBindingType::Storage { read_only: !access.contains(StorageAccess::STORE) }
+                }
+                _ => wgpu::BufferBindingType::Uniform,
+            };
+            entries.push(wgpu::BindGroupLayoutEntry {
+                binding: place.binding,
+                visibility: wgpu::ShaderStages::COMPUTE,
+                ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+                count: None,
+            });
+            bindings.push((place.binding, name));
+        }
+        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+        let groups = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&layout)], ..Default::default() };
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        let inner = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label,
+            layout: Some(&device.create_pipeline_layout(&groups)),
+            module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
+            entry_point: label,
+            // The kernels clear what they use. Mesa's GL takes minutes to compile wgpu's own clearing.
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                constants: &[],
+            },
+            cache: None,
+        });
+        Pipeline { inner, layout, bindings }
+    }
+
+    /// Binds the buffers that the kernel names.
+    pub fn bind(&self, device: &Device, buffers: &HashMap<String, wgpu::Buffer>) -> wgpu::BindGroup {
+        let entry = |(binding, name): &(u32, String)| wgpu::BindGroupEntry {
+            binding: *binding,
+            resource: buffers[name].as_entire_binding(),
+        };
+        let entries = &Vec::from_iter(self.bindings.iter().map(entry));
+        device.inner.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &self.layout, entries })
     }
 }

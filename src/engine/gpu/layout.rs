@@ -1,128 +1,232 @@
-//! Where the classes of a wave lie in the buffers, and what goes into them at the start.
+//! How many classes fit a card, and where the classes of a wave lie in its buffers. No device is needed for either.
 
-use super::shared::{Layout, RUNNING, State, TILE};
+use std::ops::Add;
+
+use super::shared::{BANK, MASK, ORIGIN, RECORD, RULE, RUNNING, Seat, TILE};
+use super::tuning::{HEADROOM, MAX_SEATS};
 use crate::engine::Class;
-use crate::engine::moves::{Bracket, Moves, reach};
+use crate::engine::moves::RuleSets;
 
-/// The most steps between two read-backs.
-pub const MAX_STEPS: usize = 32;
-
-/// How much room one class needs, in `u32`s.
+/// The dimensions of one class's storage.
 #[derive(Clone, Copy)]
-pub struct Shape {
-    heaps: usize,
-    members: usize,
-    reach: usize,
-    pub words: usize,
-    pub sizes: usize,
+struct Extent {
+    last: usize,
+    words: usize,
+    sizes: usize,
     step: usize,
 }
 
-impl Shape {
-    pub fn of(class: &Class, heaps: usize) -> Shape {
+impl Extent {
+    fn of(class: &Class, last: usize) -> Extent {
         let (peak, triples) = (class.values.peak().0 as usize + 1, class.most_parts() == 3);
         // A nim-sum is at most the sum, so no value exceeds its heap, or twice that if a move may take nothing.
         let slope = if class.games.iter().any(|game| game.digit(0) == 0) { 1 } else { 2 };
-        let expected = if triples { peak * heaps / class.values.len().max(1) / 4 * 5 } else { 4 * peak };
-        // The next value is at most the power of two above the peak, so there is always room for it. At a split, a
-        // member with a leading digit may pass its heap by one.
-        let values = expected.max(2 * peak).min(slope * heaps + 2);
-        Shape {
-            heaps,
-            members: class.games.len(),
-            reach: reach(&class.games),
-            words: values.div_ceil(32).next_power_of_two(),
-            sizes: if triples { 2 * heaps / 3 + 1 } else { 0 },
-            step: 32 / slope,
-        }
+        let expected = if triples { peak * last / class.values.len().max(1) / 4 * 5 } else { 4 * peak };
+        // The next value is at most the power of two above the peak, so there is always room for it.
+        let values = expected.max(2 * peak).max(256).min(slope * last + 1);
+        let sizes = if triples { 2 * last / 3 + 1 } else { 0 };
+        Extent { last, words: values.div_ceil(32).next_power_of_two(), sizes, step: 32 / slope }
     }
 
-    fn table(self) -> usize {
-        let columns = self.words.min(self.sizes.div_ceil(self.step));
-        columns * self.sizes - self.step * (columns * columns.saturating_sub(1) / 2)
+    /// The table is a triangle: a word's column starts at the least size that could have a value in it.
+    fn columns(self) -> usize {
+        self.words.min(self.sizes.div_ceil(self.step))
+    }
+
+    /// With the tile of zeros before it, which lets a read hang over either end of a column.
+    fn column_cells(self, word: usize) -> usize {
+        TILE + self.sizes - word * self.step
+    }
+
+    /// The latest heap of each value follows the records, and only a search for triples needs it.
+    fn lookup(self) -> usize {
+        self.words * (RECORD + if self.sizes > 0 { 32 } else { 0 })
     }
 
     fn found(self) -> usize {
         self.words * (2 * TILE + 1)
     }
+}
 
-    /// The bytes of all its buffers, the two read-back copies included.
+/// What some classes need, in `u32`s.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Need {
+    seats: usize,
+    table: u64,
+    longest_column: u64,
+    values: u64,
+    lookup: u64,
+    found: u64,
+}
+
+impl Need {
+    /// For tables that serve up to heap `last`.
+    pub fn of(class: &Class, last: usize) -> Need {
+        let extent = Extent::of(class, last);
+        Need {
+            seats: 1,
+            table: (0..extent.columns()).map(|word| extent.column_cells(word) as u64).sum(),
+            longest_column: (extent.column_cells(0) + TILE) as u64,
+            values: last as u64 + 1,
+            lookup: extent.lookup() as u64,
+            found: extent.found() as u64,
+        }
+    }
+
+    /// With an allowance for each seat's rules and its share of the read-back.
     pub fn bytes(self) -> u64 {
-        let (rules, journal) = ((2 * self.members + 1) * (4 * self.reach + 5), log_len(self.heaps) + self.members);
-        4 * (self.heaps + self.table() + self.found() + 3 * self.words + rules + 3 * journal + 64) as u64
+        4 * (self.table + self.values + self.lookup + self.found) + (32 << 10) * self.seats as u64
     }
 }
 
-/// The length of each class's ring of latest values.
-pub fn log_len(heaps: usize) -> usize {
-    (MAX_STEPS * TILE).min(heaps + 1)
+impl Add for Need {
+    type Output = Need;
+
+    fn add(self, other: Need) -> Need {
+        Need {
+            seats: self.seats + other.seats,
+            table: self.table + other.table,
+            longest_column: self.longest_column.max(other.longest_column),
+            values: self.values + other.values,
+            lookup: self.lookup + other.lookup,
+            found: self.found + other.found,
+        }
+    }
+}
+
+/// What a card offers.
+#[derive(Clone, Copy, Debug)]
+pub struct Room {
+    /// The memory to use.
+    pub bytes: u64,
+    /// The largest binding.
+    pub binding: u64,
+    /// The largest binding of the tables.
+    pub bank_bytes: u64,
+    /// How many of those a kernel can have.
+    pub banks: usize,
+}
+
+impl Room {
+    pub(super) fn holds(self, need: Need) -> bool {
+        // A column lies in one bank, so the end of each may go unused.
+        let usable = (self.bank_bytes / 4).saturating_sub(need.longest_column);
+        need.bytes() <= self.bytes
+            && need.seats <= MAX_SEATS
+            && need.table <= usable * self.banks as u64
+            && 4 * need.values.max(need.lookup).max(need.found) <= self.binding
+    }
+
+    /// How many of `classes`, from the first, make a wave to heap `last`.
+    pub fn seats<'a>(self, classes: impl IntoIterator<Item = &'a Class>, last: usize) -> usize {
+        let totals = classes.into_iter().scan(Need::default(), |total, class| {
+            *total = *total + Need::of(class, last);
+            Some(*total)
+        });
+        totals.take_while(|&total| self.holds(total)).count()
+    }
 }
 
 /// A wave's buffers before its first step. Those given by a length start empty.
 #[derive(Default)]
-pub struct Contents {
-    pub layouts: Vec<Layout>,
-    pub rules: Vec<u32>,
-    pub states: Vec<State>,
-    pub values: Vec<u32>,
-    pub table: usize,
+pub struct Layout {
+    pub seats: Vec<Seat>,
+    pub catalog: Vec<u32>,
+    /// For each seat, the records that start its part of `lookup`.
+    pub records: Vec<Vec<u32>>,
+    pub values: usize,
+    pub lookup: usize,
     pub found: usize,
-    pub marks: usize,
-    pub journal: usize,
+    pub banks: Vec<usize>,
 }
 
-impl Contents {
-    pub fn of(classes: &[Class], heaps: usize) -> Contents {
-        let mut contents = Contents::default();
-        classes.iter().for_each(|class| contents.add(class, heaps));
-        contents
+impl Layout {
+    /// The classes must fit `room`.
+    pub fn of(classes: &[Class], last: usize, room: Room) -> Layout {
+        let extents: Vec<Extent> = classes.iter().map(|class| Extent::of(class, last)).collect();
+        let mut layout = Layout { catalog: vec![0], banks: vec![0], ..Layout::default() };
+        for power in 0..=extents.iter().map(|extent| extent.words.ilog2()).max().unwrap_or(0) {
+            let mut words = Vec::from_iter(0..1u32 << power);
+            words.sort_by_key(|word| word.count_ones());
+            layout.catalog.extend(words);
+        }
+        classes.iter().zip(extents).for_each(|(class, extent)| layout.add(class, extent, room));
+        layout.banks.iter_mut().for_each(|cells| *cells += TILE);
+        layout
     }
 
-    fn add(&mut self, class: &Class, heaps: usize) {
-        let (shape, bracket) = (Shape::of(class, heaps), Bracket::of(&class.games, class.values.len()));
+    fn add(&mut self, class: &Class, extent: Extent, room: Room) {
+        let (rule_sets, peak) = (RuleSets::of(&class.games, class.values.len()), class.values.peak().0);
         let take = |length: &mut usize, count: usize| std::mem::replace(length, *length + count) as u32;
-        self.layouts.push(Layout {
-            values_at: self.values.len() as u32,
-            table_at: take(&mut self.table, shape.table()),
-            found_at: take(&mut self.found, shape.found()),
-            marks_at: take(&mut self.marks, 3 * shape.words),
-            log_at: take(&mut self.journal, log_len(heaps) + shape.members),
-            rules_at: self.rules.len() as u32,
-            least: bracket.least.len() as u32,
-            members: shape.members as u32,
-            reach: shape.reach as u32,
-            heaps: heaps as u32,
-            words: shape.words as u32,
-            sizes: shape.sizes as u32,
-            step: shape.step as u32,
-            has_pairs: (bracket.union.0[2] != 0).into(),
-        });
-        self.states.push(State {
-            len: class.values.len() as u32,
+        let (records_at, found_at) = (take(&mut self.lookup, extent.lookup()), take(&mut self.found, extent.found()));
+        self.seats.push(Seat {
+            values_at: take(&mut self.values, extent.last + 1),
+            records_at,
+            latest_at: records_at + (RECORD * extent.words) as u32,
+            found_at,
+            list_at: found_at + (2 * TILE * extent.words) as u32,
+            rules_at: self.catalog.len() as u32,
+            least: rule_sets.least.len() as u32,
+            reach: rule_sets.reach as u32,
+            last: extent.last as u32,
+            words: extent.words as u32,
+            sizes: extent.sizes as u32,
+            step: extent.step as u32,
+            has_pairs: (rule_sets.union.0[2] != 0).into(),
+            wanted: 1,
+            start: class.values.len() as u32,
             tabled: 2,
-            freed: 1,
+            indexed: 1,
             bits: class.values.iter().fold(0, |bits, value| bits | value),
-            peak: class.values.peak().0,
-            top: (class.values.peak().0 / 32 + 2).min(shape.words as u32),
+            peak,
+            top: (peak as usize / 32 + HEADROOM).min(extent.words) as u32,
             status: RUNNING,
-            ..State::default()
+            ..Seat::default()
         });
-        let end = self.values.len() + heaps + 1;
-        self.values.extend(class.values.iter());
-        self.values.resize(end, 0);
-        let members = class.games.iter().map(|game| Moves::of(game, shape.reach));
-        self.add_rules(&std::iter::once(bracket.union).chain(bracket.least).chain(members).collect::<Vec<_>>());
+        for moves in std::iter::once(rule_sets.union).chain(rule_sets.least) {
+            self.catalog.extend((0..RULE).map(|at| (moves.0[at / MASK] >> (32 * (at % MASK))) as u32));
+        }
+        let mut records = vec![0; RECORD * extent.columns()];
+        for (word, record) in records.chunks_mut(RECORD).enumerate() {
+            let cells = extent.column_cells(word);
+            if 4 * (self.banks[self.banks.len() - 1] + cells + TILE) as u64 > room.bank_bytes {
+                self.banks.push(0);
+            }
+            let bank = self.banks.len() - 1;
+            let first = take(&mut self.banks[bank], cells) + TILE as u32;
+            (record[BANK], record[ORIGIN]) = (bank as u32, first.wrapping_sub((word * extent.step) as u32));
+        }
+        self.records.push(records);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tuning::{MAX_BANKS, default_memory};
+    use super::*;
+
+    /// The steepest climb that the code allows, on a card of this many gigabytes.
+    fn plan(code: &str, slope: u32, gigabytes: u64) -> (Class, Room) {
+        let class = Class { games: vec![code.parse().unwrap()], values: (0..1000).map(|heap| slope * heap).collect() };
+        let bytes = default_memory(gigabytes * 1_000_000_000);
+        (class, Room { bytes, binding: 1 << 31, bank_bytes: 1 << 31, banks: MAX_BANKS })
     }
 
-    /// Where each rule's moves start and the last one's end, then the moves, triples first.
-    fn add_rules(&mut self, rules: &[Moves]) {
-        let index = self.rules.len();
-        self.rules.resize(index + rules.len() + 1, (index + rules.len() + 1) as u32);
-        for (rule, moves) in rules.iter().enumerate() {
-            for kind in (0..4).rev() {
-                self.rules.extend(moves.shifts(kind).map(|shift| (kind << 8 | shift) as u32));
-            }
-            self.rules[index + rule + 1] = self.rules.len() as u32;
+    #[test]
+    fn a_large_card_holds_a_wide_wave() {
+        let (class, room) = plan("0.7d4", 1, 24);
+        assert!((60..80).contains(&room.seats(std::iter::repeat(&class), 100_000)));
+    }
+
+    #[test]
+    fn a_deep_class_spreads_over_the_banks() {
+        for (code, slope, banks) in [("0.7d4", 1, 15), ("c.f", 2, 29)] {
+            let (class, room) = plan(code, slope, 80);
+            assert_eq!(room.seats([&class], 1 << 20), 1);
+            assert_eq!(Room { banks: banks - 1, ..room }.seats([&class], 1 << 20), 0);
+            let layout = Layout::of(&[class], 1 << 20, room);
+            assert_eq!(layout.banks.len(), banks);
+            assert!(layout.banks.iter().all(|&cells| 4 * cells as u64 <= room.bank_bytes));
         }
     }
 }

@@ -2,19 +2,33 @@
 
 use bytemuck::{Pod, Zeroable};
 
-pub const TILE: usize = 128;
-pub const MAX_BITSET: usize = 2048;
-pub const CLEARED_WORDS: usize = 16;
+/// Declares constants, with their names for the test that compares the two sides.
+macro_rules! constants {
+    ($($name:ident: $kind:ty = $value:expr),* $(,)?) => {
+        $(pub const $name: $kind = $value;)*
 
-pub const RUNNING: u32 = 0;
-pub const SPLIT: u32 = 2;
+        #[cfg(test)]
+        const CONSTANTS: &[(&str, u32)] = &[$((stringify!($name), $name as u32)),*];
+    };
+}
 
-pub const LOOP_CAP: u32 = 1;
+constants! {
+    TILE: usize = 128, PAIR: usize = 2, TRIPLE: usize = 3, KERNELS: usize = 6,
+    RUNNING: u32 = 0, DISPUTED: u32 = 1, OVERFLOW: u32 = 2,
+    LAUNCHED: usize = 0, FINISHED: usize = 1, IDLE: usize = 2, WORK: usize = 3, TABLE_LINES: usize = 4,
+    COUNTERS: usize = 5, STRIPES: usize = 32,
+    FIRST_ROW: usize = 0, ORIGIN: usize = 1, BANK: usize = 2, FIRST_HEAP: usize = 3, LAST_HEAP: usize = 4,
+    FREE: usize = 5, RECORD: usize = 8,
+    MASK: usize = 3, RULE: usize = 12, INDEXED: usize = 1024,
+}
 
-/// Declares a structure of `u32`s, with its field names for the test that compares the two sides.
+/// The cells in the unit of the counters of work.
+pub const LINE: u64 = 32;
+
+/// Declares a structure of `u32`s, with its field names for the same test.
 macro_rules! shared {
-    ($name:ident { $($field:ident),* $(,)? }) => {
-        #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+    ($name:ident { $($field:ident)* }) => {
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
         #[repr(C)]
         pub struct $name { $(pub $field: u32),* }
 
@@ -25,58 +39,68 @@ macro_rules! shared {
     };
 }
 
-shared!(Params { block, rows, row_slices, part_slices, glance_rounds, bitset, log_len, canary });
-shared!(Layout {
-    values_at,
-    table_at,
-    found_at,
-    marks_at,
-    log_at,
-    rules_at,
-    least,
-    members,
-    reach,
-    heaps,
-    words,
-    sizes,
-    step,
-    has_pairs
+shared!(Params { stage block pairs bitset parts batches dense look_cells budget most_rows most_searches canary });
+shared!(Seat {
+    values_at records_at latest_at found_at list_at rules_at least reach last words sizes step has_pairs wanted
+    start tabled indexed bits peak top status
+    end rows_to slices ranges open first_item
 });
-shared!(State { len, tabled, freed, bits, peak, top, status, stamp, work_low, work_high });
+// The seats follow it.
+shared!(Control { turn kernel total first count width });
 
-macro_rules! kernel {
-    ($file:literal) => {
-        concat!(include_str!("../../../shaders/common.wgsl"), include_str!(concat!("../../../shaders/", $file)))
-    };
+/// The notes of each seat follow it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Tally {
+    pub capped: u32,
+    pub counts: [[[u32; COUNTERS]; KERNELS]; STRIPES],
 }
 
-pub const CLEAR: &str = kernel!("clear.wgsl");
-pub const ROWS: &str = kernel!("rows.wgsl");
-pub const TRIPLES: &str = kernel!("triples.wgsl");
-pub const MEX: &str = kernel!("mex.wgsl");
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Notes {
+    pub open: u32,
+    pub value: u32,
+    pub moves: [[u32; MASK]; 4],
+}
+
+impl Tally {
+    /// One counter of one kernel, over all its stripes.
+    pub fn count(&self, kernel: usize, counter: usize) -> u64 {
+        self.counts.iter().map(|stripe| u64::from(stripe[kernel][counter])).sum()
+    }
+}
+
+/// Splits a buffer into its head and the array that follows.
+pub fn head_and_array<Head: Pod, Element: Pod>(words: &[u32]) -> (Head, Vec<Element>) {
+    let (head, array) = words.split_at(size_of::<Head>() / 4);
+    (bytemuck::cast_slice(head)[0], bytemuck::cast_slice(array).to_vec())
+}
 
 #[cfg(test)]
 mod tests {
     use wgpu::naga::{Expression, Literal, TypeInner, front::wgsl};
 
+    use super::super::{Kernel, Variant};
     use super::*;
 
     #[test]
     fn both_sides_agree() {
-        let module = wgsl::parse_str(ROWS).unwrap();
-        for (name, fields) in [("Params", Params::FIELDS), ("Layout", Layout::FIELDS), ("State", State::FIELDS)] {
+        let variant = Variant { banks: 1, subgroups: false, row_threads: 32, slots: 8 };
+        let module = wgsl::parse_str(&Kernel::Deal.source(variant)).unwrap();
+        let members = |name: &str| {
             let (_, found) = module.types.iter().find(|(_, found)| found.name.as_deref() == Some(name)).unwrap();
             let TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is no structure") };
-            assert_eq!(members.iter().map(|member| member.name.as_deref().unwrap()).collect::<Vec<_>>(), fields);
-            assert_eq!(*span as usize, 4 * fields.len(), "{name}");
-        }
-        let sizes = [(ROWS, "TILE", TILE), (ROWS, "MAX_BITSET", MAX_BITSET), (CLEAR, "WORDS", CLEARED_WORDS)];
-        let codes = [(MEX, "RUNNING", RUNNING), (MEX, "SPLIT", SPLIT), (MEX, "LOOP_CAP", LOOP_CAP)];
-        for (source, name, value) in
-            sizes.map(|(source, name, size)| (source, name, size as u32)).into_iter().chain(codes)
-        {
-            let module = wgsl::parse_str(source).unwrap();
-            let (_, found) = module.constants.iter().find(|(_, found)| found.name.as_deref() == Some(name)).unwrap();
+            let names: Vec<_> = members.iter().map(|member| member.name.clone().unwrap()).collect();
+            (names, members.last().unwrap().offset as usize, *span as usize)
+        };
+        assert_eq!(members("Params").0, Params::FIELDS);
+        assert_eq!(members("Seat").0, Seat::FIELDS);
+        assert_eq!(members("Control").0, [Control::FIELDS, &["seats"]].concat());
+        assert_eq!([members("Tally").1, members("Notes").2], [size_of::<Tally>(), size_of::<Notes>()]);
+        let kernels = Kernel::ALL.map(|kernel| (kernel.name().to_uppercase(), kernel as u32));
+        for (name, value) in CONSTANTS.iter().map(|&(name, value)| (name.to_owned(), value)).chain(kernels) {
+            let (_, found) = module.constants.iter().find(|(_, found)| found.name.as_ref() == Some(&name)).unwrap();
             assert_eq!(module.global_expressions[found.init], Expression::Literal(Literal::U32(value)), "{name}");
         }
     }

@@ -3,8 +3,11 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use super::Trial;
 use super::series::{Rung, Series, processor};
 use crate::census::Job;
+#[cfg(feature = "gpu")]
+use crate::engine::gpu::Adapter;
 use crate::engine::{Hardware, direct};
 use crate::{Backend, Error, Game, Outcome, Result};
 
@@ -85,32 +88,58 @@ impl Bench {
         if matches!(self.job.hardware.backend, Backend::Auto | Backend::Direct) {
             contenders.push(Contender::new("direct", 1, Backend::Direct, sample()));
         }
-        contenders.extend(self.adapters(threads)?);
+        contenders.extend(self.on_adapters(threads)?);
         Ok(contenders)
     }
 
-    #[cfg_attr(not(feature = "gpu"), expect(unused_variables, reason = "only an adapter needs the threads"))]
-    fn adapters(&self, threads: usize) -> Result<Vec<Contender>> {
-        #[cfg(feature = "gpu")]
-        if let backend @ (Backend::Auto | Backend::Gpu) = self.job.hardware.backend {
-            use crate::engine::gpu::Adapter;
-            let mut adapters = Adapter::all();
-            if !self.job.hardware.adapters.is_empty() || adapters.is_empty() && backend == Backend::Gpu {
-                adapters = Adapter::chosen(&self.job.hardware.adapters)?;
-            }
-            let contender = |adapter: &Adapter| {
-                let software = adapter.is_software();
-                let hardware =
-                    Hardware { backend: Backend::Gpu, adapters: vec![adapter.to_string()], ..self.job.hardware };
-                let games = if software { sample() } else { Game::hexadecimal(3)? };
-                let contender = Contender::new("gpu", threads, hardware, games);
-                let series = Series { hardware: adapter.to_string(), software, ..contender.series };
-                Ok(Contender { series, ..contender })
-            };
-            return adapters.iter().map(contender).collect();
+    /// A contender for each adapter that is to be timed.
+    #[cfg(feature = "gpu")]
+    fn on_adapters(&self, threads: usize) -> Result<Vec<Contender>> {
+        let contender = |adapter: &Adapter| {
+            let (software, adapters) = (adapter.is_software(), vec![adapter.index.to_string()]);
+            let hardware = Hardware { backend: Backend::Gpu, adapters, ..self.job.hardware };
+            let games = if software { sample() } else { Game::hexadecimal(3)? };
+            let contender = Contender::new("gpu", threads, hardware, games);
+            Ok(Contender {
+                series: Series { hardware: adapter.to_string(), software, ..contender.series },
+                ..contender
+            })
+        };
+        self.adapters()?.iter().map(contender).collect()
+    }
+
+    /// The adapters that are named, or else all.
+    #[cfg(feature = "gpu")]
+    fn adapters(&self) -> Result<Vec<Adapter>> {
+        match &self.job.hardware {
+            Hardware { backend: Backend::Cpu | Backend::Direct, .. } => self.job.hardware.crew(&[]).map(|_| Vec::new()),
+            Hardware { backend: Backend::Auto, adapters, .. } if adapters.is_empty() => Ok(Adapter::all()),
+            Hardware { adapters, .. } if adapters.is_empty() => Adapter::chosen(&[]).map(|_| Adapter::all()),
+            Hardware { adapters, .. } => Adapter::chosen(adapters),
         }
-        // This refuses what cannot be had.
+    }
+
+    /// Checks and times the kernels on each adapter, and for a `sweep`, tries other settings on it.
+    #[cfg(feature = "gpu")]
+    pub fn trials(&self, sweep: bool, mut progress: impl FnMut(&str) + Send) -> Result<Vec<Trial>> {
+        let Job { hardware, heaps, threads, .. } = &self.job;
+        let study = |adapter: &Adapter| super::kernels::study(adapter, hardware, *heaps, sweep, &mut progress);
+        let adapters = self.adapters()?;
+        let all =
+            crate::engine::thread_pool(*threads)?.install(|| adapters.iter().map(study).collect::<Result<Vec<_>>>());
+        Ok(all?.concat())
+    }
+
+    /// There are none, and asking for one is refused.
+    #[cfg(not(feature = "gpu"))]
+    fn on_adapters(&self, _: usize) -> Result<Vec<Contender>> {
         self.job.hardware.crew(&[]).map(|_| Vec::new())
+    }
+
+    /// There are no kernels to try.
+    #[cfg(not(feature = "gpu"))]
+    pub fn trials(&self, _: bool, _: impl FnMut(&str) + Send) -> Result<Vec<Trial>> {
+        Ok(Vec::new())
     }
 
     /// `None` if the window does not fit the time or the memory.
@@ -167,4 +196,26 @@ fn compare(ours: &Outcome, reference: &Outcome) -> Result<usize> {
         common = common.min(found.len().min(expected.len()) - 1);
     }
     Ok(common)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Class;
+    use crate::store::checkpoint::Checkpoint;
+
+    #[test]
+    fn a_disagreement_is_an_error() {
+        let job = Job { heaps: 400, budget: None, ..Job::new(["0.7f".parse().unwrap()]) };
+        let run = |job: &Job| job.run(|_| ControlFlow::Continue(())).unwrap();
+        let right = run(&job);
+        assert_eq!(compare(&right, &run(&Job { heaps: 30, ..job.clone() })).unwrap(), 30);
+
+        let values = right.values(&job.games[0]).unwrap().iter().take(400).chain([0]).collect();
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("forged");
+        Checkpoint::open(&path).unwrap().save([&Class { games: job.games.clone(), values }]).unwrap();
+        let wrong = run(&Job { checkpoint: Some(path), ..job });
+        assert!(compare(&wrong, &right).unwrap_err().to_string().contains("disagree at heap 400"));
+    }
 }

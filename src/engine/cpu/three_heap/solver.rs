@@ -9,7 +9,7 @@ use super::pair_rows::PairRows;
 use super::splits::SplitSearch;
 use super::tile::{GROUP, GroupBits, bit_of, group_of};
 use crate::Game;
-use crate::engine::moves::{Bracket, Moves};
+use crate::engine::moves::{Moves, RuleSets};
 use crate::engine::{Class, Counts};
 
 /// A group with a value that some heap of the block may lack as an option.
@@ -30,7 +30,7 @@ pub struct Solver<const L: usize> {
     /// The heap to stop at, and the furthest that the tables could ever serve.
     stage: usize,
     pub last: usize,
-    bracket: Bracket,
+    rule_sets: RuleSets,
     least: Vec<Cover<L>>,
     union: Cover<L>,
     pairs: SplitSearch<L>,
@@ -53,15 +53,15 @@ pub struct Solver<const L: usize> {
 impl<const L: usize> Solver<L> {
     /// `class` has at least two values, and more than the last digit's index.
     pub fn new(class: &Class, last: usize) -> Self {
-        let bracket = Bracket::of(&class.games, class.values.len());
+        let rule_sets = RuleSets::of(&class.games, class.values.len());
         Solver {
             games: class.games.clone(),
             g: class.values.to_vec(),
             stage: 0,
             last,
-            least: bracket.least.iter().map(|&moves| Cover::new(moves)).collect(),
-            union: Cover::new(bracket.union),
-            bracket,
+            least: rule_sets.least.iter().map(|&moves| Cover::new(moves)).collect(),
+            union: Cover::new(rule_sets.union),
+            rule_sets,
             pairs: SplitSearch::new(),
             triples: SplitSearch::new(),
             rows: PairRows::default(),
@@ -110,7 +110,7 @@ impl<const L: usize> Solver<L> {
 
     /// The least size that a move leaves of the block's first heap: the first of every tile.
     fn base(&self) -> usize {
-        self.start - self.bracket.reach
+        self.start - self.rule_sets.reach
     }
 
     /// Brings the tables up to what the next block reads.
@@ -121,9 +121,9 @@ impl<const L: usize> Solver<L> {
         self.free.resize(groups, [0; 2]);
         self.start = self.g.len();
         // A rest is at most two thirds of its heap, so growing by at most a half keeps every rest's parts known.
-        self.end = self.start + (L - self.bracket.reach).min(self.start / 2).min(self.stage + 1 - self.start);
+        self.end = self.start + (L - self.rule_sets.reach).min(self.start / 2).min(self.stage + 1 - self.start);
         let (g, base) = (&self.g, self.base());
-        if self.bracket.union.leaves(2) {
+        if self.rule_sets.union.leaves(2) {
             self.pairs.file_parts(g, groups, base.div_ceil(2));
             while self.tabled.0 <= (self.end - 1) / 2 {
                 let value = g[self.tabled.0];
@@ -131,7 +131,7 @@ impl<const L: usize> Solver<L> {
                 self.tabled.0 += 1;
             }
         }
-        let has_triples = self.bracket.union.leaves(3);
+        let has_triples = self.rule_sets.union.leaves(3);
         if has_triples {
             self.triples.file_parts(g, groups, base.div_ceil(3));
         }
@@ -182,7 +182,7 @@ impl<const L: usize> Solver<L> {
     /// One member's value at the next heap.
     #[cold]
     fn mex(&mut self, game: &Game) -> u32 {
-        let (cover, mut from) = (Cover::new(Moves::of(game, self.bracket.reach)), 0);
+        let (cover, mut from) = (Cover::new(Moves::of(game, self.rule_sets.reach)), 0);
         loop {
             let (index, _) = self.first_incomplete(from);
             match cover.options(&self.open[index].found, self.g.len() - self.start) {

@@ -1,0 +1,109 @@
+//! Puts each kernel's WGSL together: the files of `shaders/`, and the few lines that depend on the adapter.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use super::tuning::{HEADROOM, MAX_BITSET, PASSES};
+
+/// The most storage buffers that a kernel binds, besides the tables.
+pub const OTHER_BUFFERS: usize = 6;
+
+/// A kernel of `shaders/`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each file of shaders/ describes its own")]
+pub enum Kernel {
+    Index,
+    Rows,
+    Glance,
+    Exhaust,
+    Mex,
+    Deal,
+}
+
+/// What a set of kernels is compiled for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Variant {
+    /// How many bindings hold the tables.
+    pub banks: usize,
+    /// Whether to use subgroup operations.
+    pub subgroups: bool,
+    /// See [`super::Tuning`].
+    pub row_threads: usize,
+    /// See [`super::Tuning`].
+    pub slots: usize,
+}
+
+macro_rules! shader {
+    ($name:literal) => {
+        include_str!(concat!("../../../shaders/", $name, ".wgsl"))
+    };
+}
+
+impl Kernel {
+    /// The kernels of a step, in order. `deal` runs before each.
+    pub const STEP: [Kernel; 5] = [Kernel::Index, Kernel::Rows, Kernel::Glance, Kernel::Exhaust, Kernel::Mex];
+
+    /// Those, and `deal`.
+    pub const ALL: [Kernel; 6] =
+        [Kernel::Index, Kernel::Rows, Kernel::Glance, Kernel::Exhaust, Kernel::Mex, Kernel::Deal];
+
+    /// The name of its file and of its entry point.
+    pub fn name(self) -> &'static str {
+        ["index", "rows", "glance", "exhaust", "mex", "deal"][self as usize]
+    }
+
+    /// A whole module.
+    pub fn source(self, variant: Variant) -> String {
+        let Variant { banks, row_threads, slots, .. } = variant;
+        let team = if variant.subgroups { shader!("team_subgroups") } else { shader!("team_plain") };
+        let own = match self {
+            Kernel::Index => shader!("index").into(),
+            Kernel::Rows => [shader!("rows"), &table_writer(banks)].concat(),
+            Kernel::Glance => [shader!("search"), team, shader!("glance"), &table_reader(banks)].concat(),
+            Kernel::Exhaust => [shader!("search"), team, shader!("exhaust"), &table_reader(banks)].concat(),
+            Kernel::Mex => [shader!("mex"), &table_reader(banks)].concat(),
+            Kernel::Deal => shader!("deal").into(),
+        };
+        let mut source = [shader!("common"), &own].concat();
+        let fixed = [("MAX_BITSET", MAX_BITSET), ("HEADROOM", HEADROOM), ("PASSES", PASSES)];
+        for (name, value) in fixed.into_iter().chain([("ROW_THREADS", row_threads), ("SLOTS", slots)]) {
+            let _ = writeln!(source, "const {name} = {value}u;");
+        }
+        source
+    }
+}
+
+/// The name under which a bank is bound.
+pub fn bank_name(bank: usize) -> String {
+    format!("bank_{bank}")
+}
+
+fn table_reader(banks: usize) -> String {
+    let choice = choose(0..banks, &|bank| format!("cell = {bank}[at];"));
+    let function = format!("fn read_table(bank: u32, at: u32) -> u32 {{ var cell = 0u; {choice} return cell; }}\n");
+    declare(banks, "read", "u32") + &function
+}
+
+fn table_writer(banks: usize) -> String {
+    let choice = choose(0..banks, &|bank| format!("atomicOr(&{bank}[at], cell);"));
+    declare(banks, "read_write", "atomic<u32>")
+        + &format!("fn add_to_table(bank: u32, at: u32, cell: u32) {{ {choice} }}\n")
+}
+
+fn declare(banks: usize, access: &str, cell: &str) -> String {
+    let declaration = |bank| {
+        let (binding, name) = (1 + OTHER_BUFFERS + bank, bank_name(bank));
+        format!("@group(0) @binding({binding}) var<storage, {access}> {name}: array<{cell}>;\n")
+    };
+    (0..banks).map(declaration).collect()
+}
+
+/// A binary search for `bank`, since WGSL cannot index its bindings on every API.
+fn choose(banks: Range<usize>, statement: &dyn Fn(String) -> String) -> String {
+    if banks.len() == 1 {
+        return statement(bank_name(banks.start));
+    }
+    let middle = banks.start + banks.len() / 2;
+    let (low, high) = (choose(banks.start..middle, statement), choose(middle..banks.end, statement));
+    format!("if bank < {middle}u {{ {low} }} else {{ {high} }}")
+}

@@ -1,0 +1,338 @@
+//! A card as a worker: it gathers the classes in hand into waves, and runs one submit at each turn.
+
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+use bytesize::ByteSize;
+
+use super::device::{Device, guarded};
+use super::layout::{Layout, Need};
+use super::shared::{DISPUTED, LINE, Notes, RUNNING, Seat, TILE};
+use super::source::OTHER_BUFFERS;
+use super::throttle::Throttle;
+use super::tuning::{MAX_BANKS, MAX_MOVES};
+use super::wave::{Report, Wave};
+use super::{Adapter, Kernel, Profile, Room, Tuning, Variant};
+use crate::engine::moves::{Moves, RuleSets};
+use crate::engine::{Class, Counts, Goal, Monitor, Refusal, Worker};
+use crate::{Error, Game, Result};
+
+/// Room is estimated from the values so far, so a wave goes at most this many times as far.
+const FORESIGHT: usize = 32;
+
+/// An open adapter.
+pub struct Gpu {
+    adapter: Adapter,
+    pub(super) device: Device,
+    pub(super) tuning: Tuning,
+    /// The bytes to use, unless the card shares the host's memory and has been given no limit.
+    memory: Option<u64>,
+    /// What the host allows, as of the last class opened.
+    host_memory: u64,
+    goal: Goal,
+    classes: Vec<Class>,
+    /// For each class in hand, its seat in `wave`. Those without one wait for the next wave.
+    seats: Vec<Option<usize>>,
+    /// What the classes in hand need together.
+    need: Need,
+    wave: Option<Wave>,
+    /// A larger wave that waits for the next stage, while `wave` brings up its stragglers.
+    parked: Option<Wave>,
+    throttle: Throttle,
+    profile: Option<Arc<Mutex<Profile>>>,
+}
+
+impl Gpu {
+    /// Opens the adapter and compiles the kernels. It uses at most `memory` bytes, or what suits the adapter.
+    pub fn open(adapter: &Adapter, memory: Option<u64>) -> Result<Gpu> {
+        Gpu::tuned(adapter, memory, Tuning::of(adapter))
+    }
+
+    /// The same with other settings.
+    pub fn tuned(adapter: &Adapter, memory: Option<u64>, tuning: Tuning) -> Result<Gpu> {
+        guarded(|| {
+            let mut gpu = Gpu {
+                adapter: adapter.clone(),
+                device: Device::open(adapter)?,
+                tuning,
+                memory: memory.or(adapter.own_memory()),
+                host_memory: u64::MAX,
+                goal: Goal::only(0),
+                classes: Vec::new(),
+                seats: Vec::new(),
+                need: Need::default(),
+                wave: None,
+                parked: None,
+                throttle: Throttle::new(),
+                profile: None,
+            };
+            let variant = gpu.variant(1);
+            gpu.device.pipelines(variant).map_err(|error| Error::Failed(format!("cannot use {adapter}: {error}")))?;
+            Ok(gpu)
+        })
+    }
+
+    /// From now on, times each kernel and adds up what it does.
+    pub fn profile(&mut self) -> Arc<Mutex<Profile>> {
+        self.profile.get_or_insert_default().clone()
+    }
+
+    /// The settings in use: smaller than at the start if the adapter's loop cap was hit.
+    pub fn tuning(&self) -> Tuning {
+        self.tuning
+    }
+
+    /// Destroys the device, as a reset of the card would.
+    pub fn unplug(&self) {
+        self.device.inner.destroy();
+    }
+
+    /// What a wave may take. A card without memory of its own gets half of the host's allowance.
+    pub fn room(&self, host_memory: u64) -> Room {
+        let binding = self.adapter.binding_limit();
+        let buffers = self.device.inner.limits().max_storage_buffers_per_shader_stage as usize;
+        Room {
+            bytes: self.memory.unwrap_or(host_memory / 2),
+            binding,
+            bank_bytes: binding.min(self.tuning.bank_bytes),
+            banks: (buffers - OTHER_BUFFERS).min(MAX_BANKS),
+        }
+    }
+
+    /// Powers of two of banks, so that few variants are ever compiled.
+    pub(super) fn variant(&self, banks: usize) -> Variant {
+        // `mex` has about 6 KiB besides its slots.
+        let slots = self.device.inner.limits().max_compute_workgroup_storage_size as usize / 1024 - 7;
+        Variant {
+            banks: banks.next_power_of_two().min(self.room(0).banks),
+            subgroups: self.tuning.subgroups != 0 && self.device.inner.features().contains(wgpu::Features::SUBGROUP),
+            row_threads: self.tuning.row_threads,
+            slots: self.tuning.slots.min(slots),
+        }
+    }
+
+    fn turn(&mut self, monitor: &Monitor) -> Result<Vec<Class>> {
+        if self.seats.iter().all(Option::is_none) {
+            let unseated = self.seat_classes()?;
+            if !unseated.is_empty() {
+                return Ok(unseated);
+            }
+        }
+        let wave = self.wave.as_mut().expect("the classes have seats");
+        let mut wanted = vec![false; wave.seats.len()];
+        self.seats.iter().flatten().for_each(|&id| wanted[id] = true);
+        wanted.iter().enumerate().for_each(|(id, &wanted)| wave.want(&self.device, id, wanted));
+        let stage = self.goal.stage.min(wave.seats[0].last as usize);
+        let left = self.seats.iter().flatten().map(|&id| steps_left(&wave.seats[id], stage)).max();
+        let (steps, began) = (self.throttle.steps.min(left.unwrap_or(1)), Instant::now());
+        let report =
+            wave.submit(&self.device, self.throttle.params(&self.tuning, stage), steps * Kernel::STEP.len())?;
+        let total = report.profile.total();
+        self.throttle.record(steps, total.work / LINE, began.elapsed());
+        self.profile.iter().for_each(|profile| profile.lock().expect("nothing panics here").add(&report.profile));
+        monitor.count(Counts {
+            steps: report.profile.0[Kernel::Rows as usize].work + total.tiles(),
+            table_bytes: total.table_bytes,
+        });
+        if report.capped {
+            // Nothing of this submit is kept. The next wave redoes it in smaller pieces.
+            let cause = "the adapter cuts loops short even in the smallest pieces; use --backend cpu";
+            self.tuning = self.tuning.halved().ok_or_else(|| Error::Failed(cause.into()))?;
+            (self.wave, self.parked) = (None, None);
+            self.seats.fill(None);
+            return Ok(Vec::new());
+        }
+        self.absorb(&report, stage, monitor)
+    }
+
+    /// Seats classes in hand: in a wave that has their tables, or else all in a new one. Returns those that must go
+    /// back to the queue first.
+    fn seat_classes(&mut self) -> Result<Vec<Class>> {
+        let mut kept = Vec::from_iter(self.parked.take().into_iter().chain(self.wave.take()));
+        let seats_in = |wave: &Wave| Vec::from_iter(self.classes.iter().map(|class| seat_of(wave, class)));
+        let serves = |wave: &Wave| 2 * seats_in(wave).iter().flatten().count() >= self.classes.len();
+        if let Some(index) = kept.iter().position(serves) {
+            self.seats = seats_in(&kept[index]);
+            (self.wave, self.parked) = (Some(kept.remove(index)), kept.pop());
+            return Ok(Vec::new());
+        }
+        if let Some(index) = self.classes.iter().position(has_too_many_moves) {
+            let mut class = self.release(|at| at == index).remove(0);
+            let games = class.games.split_off(class.games.len() / 2);
+            self.parked = kept.pop();
+            return Ok(vec![Class { games, values: class.values.clone() }, class]);
+        }
+
+        let room = self.room(self.host_memory);
+        let known = self.classes.iter().map(|class| class.values.len());
+        let (least, most) = (known.clone().min().unwrap_or(0), known.max().unwrap_or(0));
+        let foreseen = (FORESIGHT * least).max(2 * most).max(256);
+        let need = |last| self.classes.iter().map(|class| Need::of(class, last)).fold(Need::default(), |a, b| a + b);
+        let lasts = [self.goal.last, self.goal.stage.min(foreseen)];
+        let Some(last) = lasts.into_iter().find(|&last| last <= foreseen && room.holds(need(last))) else {
+            // They have grown since they were opened, or the room has shrunk.
+            return Ok(self.release(|_| true));
+        };
+        let spare = room.bytes - need(last).bytes();
+        kept.retain(|wave| wave.bytes <= spare && wave.seats[0].last as usize > self.goal.stage);
+        kept.retain(|wave| wave.seats.len() > self.classes.len() && seats_in(wave).iter().all(Option::is_none));
+        self.parked = kept.into_iter().max_by_key(|wave| wave.seats.len());
+        self.device.wait()?;
+
+        let (layout, bytes) = (Layout::of(&self.classes, last, room), need(last).bytes());
+        let variant = self.variant(layout.banks.len());
+        self.wave = Wave::upload(&mut self.device, &self.classes, layout, variant, self.profile.is_some())?;
+        if self.wave.is_some() {
+            self.seats = (0..self.classes.len()).map(Some).collect();
+            return Ok(Vec::new());
+        }
+        if self.parked.take().is_none() {
+            if self.classes.len() == 1 && last <= self.goal.stage {
+                let game = &self.classes[0].games[0];
+                return Err(Error::Failed(format!("the GPU is out of memory: {game} needs {}", ByteSize(bytes))));
+            }
+            self.memory = Some(bytes / 4 * 3);
+        }
+        Ok(self.release(|_| true))
+    }
+
+    /// Takes a report's values, and returns the classes that have halted.
+    fn absorb(&mut self, report: &Report, stage: usize, monitor: &Monitor) -> Result<Vec<Class>> {
+        let mut halts = Vec::new();
+        for (class, id) in self.classes.iter_mut().zip(&self.seats) {
+            let Some(id) = *id else {
+                halts.push(None);
+                continue;
+            };
+            let (seat, known) = (&report.seats[id], class.values.len());
+            let fresh = (seat.start as usize).checked_sub(known).and_then(|count| report.values[id].get(..count));
+            // Tables are sized by this bound, so it is checked for every value.
+            let fits = |value: u32, heap: usize| value as usize <= heap * 32 / seat.step as usize;
+            let fresh = fresh.filter(|fresh| fresh.iter().zip(known..).all(|(&value, heap)| fits(value, heap)));
+            let lacking = (seat.status == DISPUTED).then(|| lacking(class, seat, &report.notes[id]));
+            let parts = |lacking: &Vec<bool>| {
+                lacking.contains(&true) && lacking.contains(&false) && fits(report.notes[id].value, seat.start as usize)
+            };
+            let Some(fresh) = fresh.filter(|_| lacking.as_ref().is_none_or(parts)) else {
+                return Err(Error::Failed(format!("the GPU gave an impossible value for {}", class.games[0])));
+            };
+            class.values.extend(fresh.iter().copied());
+            monitor.advanced(known, class.values.len());
+            let halted = seat.status != RUNNING || class.reaches(stage);
+            halts.push(halted.then_some(lacking.map(|lacking| (lacking, report.notes[id].value))));
+        }
+        let halted = self.release(|at| halts[at].is_some()).into_iter().zip(halts.into_iter().flatten());
+        let settle = |(class, dispute): (Class, Option<(Vec<bool>, u32)>)| match dispute {
+            Some((lacking, value)) => class.part(&lacking, value).into(),
+            None => vec![class],
+        };
+        Ok(halted.flat_map(settle).collect())
+    }
+
+    /// Takes the classes at some places out of hand.
+    fn release(&mut self, chosen: impl Fn(usize) -> bool) -> Vec<Class> {
+        let mut released = Vec::new();
+        for (at, (class, seat)) in
+            std::mem::take(&mut self.classes).into_iter().zip(std::mem::take(&mut self.seats)).enumerate()
+        {
+            if chosen(at) {
+                released.push(class);
+            } else {
+                self.classes.push(class);
+                self.seats.push(seat);
+            }
+        }
+        if self.classes.is_empty() {
+            self.need = Need::default();
+        }
+        released
+    }
+}
+
+impl Worker for Gpu {
+    fn name(&self) -> String {
+        format!("gpu: {}", self.adapter)
+    }
+
+    fn needs(&self, _: &Class, heaps: usize) -> u64 {
+        // The copy that is uploaded.
+        4 * heaps as u64
+    }
+
+    fn misfit(&self, class: &Class, heaps: usize, memory: u64) -> Option<String> {
+        let (need, room) = (Need::of(class, heaps), self.room(memory));
+        let (game, adapter, bytes) = (&class.games[0], &self.adapter, ByteSize(need.bytes()));
+        let limit = if (Room { bytes: u64::MAX, ..room }).holds(need) {
+            format!("may use {}; raise --gpu-memory or use", ByteSize(room.bytes))
+        } else {
+            format!("binds at most {} buffers of {}; use", room.banks, ByteSize(room.bank_bytes))
+        };
+        (!room.holds(need))
+            .then(|| format!("{game} needs about {bytes} at {heaps} heaps, and {adapter} {limit} --backend cpu"))
+    }
+
+    fn keeps(&self, class: &Class) -> bool {
+        self.wave.iter().chain(&self.parked).any(|wave| seat_of(wave, class).is_some())
+    }
+
+    fn open(&mut self, class: Class, goal: Goal, memory: u64) -> Result<(), (Class, Refusal)> {
+        // A wave's classes advance together, so none joins midway.
+        if self.seats.iter().any(Option::is_some) {
+            return Err((class, Refusal::Busy));
+        }
+        if let Some(cause) = self.misfit(&class, goal.stage, memory) {
+            return Err((class, Refusal::Unfit(cause)));
+        }
+        let need = self.need + Need::of(&class, goal.stage);
+        if !self.room(memory).holds(need) {
+            return Err((class, Refusal::Busy));
+        }
+        (self.need, self.goal, self.host_memory) = (need, goal, memory);
+        self.classes.push(class);
+        self.seats.push(None);
+        Ok(())
+    }
+
+    fn advance(&mut self, monitor: &Monitor) -> Result<Vec<Class>> {
+        guarded(|| self.turn(monitor))
+    }
+
+    fn in_hand(&self) -> &[Class] {
+        &self.classes
+    }
+
+    fn close(&mut self, count: usize) -> Vec<Class> {
+        let first = self.classes.len() - count;
+        self.release(|at| at >= first)
+    }
+
+    fn retire(&mut self, live: &dyn Fn(&Game) -> bool) {
+        for wave in [&mut self.wave, &mut self.parked] {
+            wave.take_if(|wave| !wave.games.iter().any(|games| live(&games[0])));
+        }
+    }
+}
+
+/// The seat from which `class` can go on.
+fn seat_of(wave: &Wave, class: &Class) -> Option<usize> {
+    let id = wave.games.iter().position(|games| *games == class.games)?;
+    let Seat { status, start, last, .. } = wave.seats[id];
+    (status == RUNNING && start as usize == class.values.len() && start <= last).then_some(id)
+}
+
+/// How many steps a seat needs if none is divided or ends early.
+fn steps_left(seat: &Seat, stage: usize) -> usize {
+    let next = |&start: &usize| Some(start + (start / 2).clamp(1, TILE - seat.reach as usize));
+    std::iter::successors(Some(seat.start as usize), next).take(64).take_while(|&start| start <= stage).count().max(1)
+}
+
+fn has_too_many_moves(class: &Class) -> bool {
+    RuleSets::of(&class.games, class.values.len()).least.iter().map(|moves| moves.count()).sum::<u32>() > MAX_MOVES
+}
+
+/// For each member, whether it has none of the moves that give the disputed value.
+fn lacking(class: &Class, seat: &Seat, notes: &Notes) -> Vec<bool> {
+    let giving = notes.moves.map(|mask| mask.iter().rev().fold(0, |all, &part| all << 32 | u128::from(part)));
+    let lacks = |game| Moves::of(game, seat.reach as usize).0.iter().zip(giving).all(|(own, giving)| own & giving == 0);
+    class.games.iter().map(lacks).collect()
+}

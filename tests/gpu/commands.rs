@@ -1,0 +1,65 @@
+//! The adapters from the command line.
+
+use saltus::internal::engine::gpu::{Adapter, Kernel};
+
+use crate::support::Folder;
+
+const CENSUS: &str = "census 0.7f 0.77 0.568 0.569 --heaps 500 --out -";
+
+/// The stderr of a census that must succeed with the CPU's bytes, and nothing else on stdout.
+fn census(flags: &[&str], variables: &[(&str, &str)]) -> String {
+    let folder = Folder::new();
+    let output = folder.command(CENSUS).args(flags).envs(variables.iter().copied()).output().unwrap();
+    let summary = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert_eq!(String::from_utf8_lossy(&output.stdout), folder.run(&format!("{CENSUS} --backend cpu")), "{summary}");
+    summary
+}
+
+pub fn an_adapter_is_named_in_several_ways(adapter: &Adapter) {
+    let (name, index, folder) = (adapter.to_string(), adapter.index.to_string(), Folder::new());
+    assert!(folder.run("devices").contains(&format!("{name}\n    index {index}; PCI id {}", adapter.pci_ids()[0])));
+    assert_eq!(census(&["--backend", "gpu", "--adapter", &name, "--adapter", &index], &[]).matches(&name).count(), 1);
+    assert!(census(&["--adapter", &index], &[]).contains(&name));
+    let by_id = Adapter::chosen(&[adapter.pci_ids()[0].to_uppercase()]).unwrap();
+    assert_eq!(by_id[0].pci_ids()[0], adapter.pci_ids()[0]);
+    folder.refuses("census --adapter no-such-card", "no adapter matches");
+}
+
+pub fn a_job_that_cannot_fit_is_refused(adapter: &Adapter) {
+    let (folder, gpu) = (Folder::new(), format!("--backend gpu --adapter {}", adapter.index));
+    folder.refuses(&format!("census nim {gpu}"), "only finite codes");
+    folder.refuses(&format!("census 0.7f --heaps 20000 --gpu-memory 5MB {gpu}"), "raise --gpu-memory");
+    folder.refuses(&format!("census 0.7f --gpu-memory 1kB {gpu}"), "raise --gpu-memory");
+    folder.refuses("census --backend cpu --gpu-memory 1GB", "--gpu-memory applies only");
+    // Beside the cores, a card that is too small just takes nothing.
+    census(&["--adapter", &adapter.index.to_string(), "--gpu-memory", "1kB"], &[]);
+}
+
+pub fn bench_reports_each_kernel(adapter: &Adapter) {
+    let folder = Folder::new();
+    folder.run(&format!("bench --heaps 300 --backend gpu --adapter {} --kernels kernels.csv", adapter.index));
+    let bytes = folder.read("kernels.csv");
+    let rows: Vec<_> = csv::Reader::from_reader(&bytes[..]).into_records().map(Result::unwrap).collect();
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| &row[6])), Kernel::ALL.map(Kernel::name));
+    let glance = |column: usize| rows[Kernel::Glance as usize][column].parse::<f64>().unwrap();
+    assert!(glance(7) > 0.0 && glance(8) > 0.0 && glance(9) > 0.0 && glance(10) == 0.0, "{rows:?}");
+}
+
+pub fn narrow_subgroups_give_the_same_census(adapter: &Adapter) {
+    let index = adapter.index.to_string();
+    let summary = census(&["--backend", "gpu", "--adapter", &index], &[("LP_NATIVE_VECTOR_WIDTH", "128")]);
+    assert!(summary.contains("128 bits"), "{summary}");
+}
+
+/// The layer prints its messages on stdout, where only the census belongs.
+pub fn synchronization_validation_is_silent(adapter: &Adapter) {
+    let variables = [
+        ("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"),
+        ("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"),
+        ("VK_LOADER_DEBUG", "layer"),
+    ];
+    let log = census(&["--backend", "gpu", "--adapter", &adapter.index.to_string()], &variables);
+    let loaded = |line: &str| line.contains("Insert instance layer") && line.contains("KHRONOS_validation");
+    assert!(log.lines().any(loaded), "the layer was not loaded: {log}");
+    assert!(!log.contains("SYNC-") && !log.contains("VUID-"), "{log}");
+}
