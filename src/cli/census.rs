@@ -1,12 +1,13 @@
 //! `saltus census`.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use saltus::internal::census::{Job, Shard};
 use saltus::internal::render::words;
 use saltus::internal::store::read_codes;
-use saltus::{Error, Game, Result};
+use saltus::{Error, Game, Outcome, Result};
 
 use super::resources::{Resources, Saving, watcher};
 use super::sink::Sink;
@@ -66,7 +67,7 @@ pub fn run(args: Args) -> Result<Status> {
     let seconds = began.elapsed().as_secs_f64();
     // A closed pipe on one output must not cost the other.
     let written = out.write(|out| outcome.write_csv(out));
-    values.map_or(Ok(()), |sink| sink.write(|out| outcome.write_values(out)))?;
+    values.map_or(Ok(()), |sink| sink.write(|out| write_values(&outcome, out)))?;
     written?;
     let codes = match outcome.rows().len() {
         1 => "1 code".into(),
@@ -78,6 +79,21 @@ pub fn run(args: Args) -> Result<Status> {
         tell(format_args!("Wrote {}", file.name.display()));
     }
     Ok(Status::Done)
+}
+
+/// A proved game can have billions of values, so a signal must be able to stop this too.
+fn write_values(outcome: &Outcome, out: &mut dyn Write) -> Result<()> {
+    struct UntilInterrupted<'a>(&'a mut dyn Write);
+    impl Write for UntilInterrupted<'_> {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            if interrupt::requested() { Err(io::ErrorKind::Other.into()) } else { self.0.write(bytes) }
+        }
+        fn flush(&mut self) -> io::Result<()> {
+            self.0.flush()
+        }
+    }
+    let written = outcome.write_values(UntilInterrupted(out));
+    written.map_err(|error| if interrupt::requested() { Error::Cancelled } else { error })
 }
 
 /// The two outputs, checked against each other and against the files that the run depends on.

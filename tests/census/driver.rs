@@ -92,6 +92,20 @@ fn a_proved_game_is_never_written_out() {
     assert!(folder.run("classify 0.3de --heaps 1e9 --memory 20MiB").contains("9/8/576"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_signal_stops_the_writing_of_values() {
+    use std::io::Read;
+    let folder = Folder::new();
+    let mut command = folder.command("census 0.77 --heaps 2147483647 --values -");
+    let mut child = command.stdout(std::process::Stdio::piped()).stderr(std::process::Stdio::null()).spawn().unwrap();
+    let mut values = child.stdout.take().unwrap();
+    values.read_exact(&mut [0; 4]).unwrap();
+    std::process::Command::new("sh").args(["-c", &format!("kill -TERM {}", child.id())]).status().unwrap();
+    std::io::copy(&mut values.take(1 << 28), &mut std::io::sink()).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+}
+
 #[test]
 fn the_need_that_a_refusal_names_is_enough() {
     let (folder, line) = (Folder::new(), "census 0.f6 0.7f 0.6 0.568 --heaps 9000 --out - --memory");
