@@ -39,7 +39,7 @@ type Timing = (f64, u64);
 fn ours(game: &Game, heaps: usize, proves: bool, threads: usize) -> Timing {
     let job = stats::job(Job { heaps, threads, hardware: Backend::Cpu.into(), ..Job::new([game.clone()]) });
     // With no budget every heap is computed, and the search for a period still runs.
-    let (began, job) = (Instant::now(), Job { budget: None, ..job });
+    let (began, job) = (Instant::now(), Job { budget: None, short_strides: false, ..job });
     let outcome = job.run(|_| ControlFlow::Continue(())).unwrap();
     let Entry { finding, sequence, .. } = outcome.entry(game);
     let verdict =

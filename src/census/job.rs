@@ -32,6 +32,8 @@ pub struct Job {
     /// The run hopes for a proof long before `heaps`. It plans its memory a stage at a time, and when that runs out
     /// or it is told to stop, it gives what it has.
     pub open_ended: bool,
+    /// The run stops more often to look for patterns, so as not to go far past a deep proof.
+    pub short_strides: bool,
     pub max_period: Option<usize>,
     pub budget: Option<Budget>,
     pub hardware: Hardware,
@@ -55,6 +57,7 @@ impl Job {
             heaps: 1600,
             aim: Aim::Rows,
             open_ended: false,
+            short_strides: false,
             max_period: None,
             budget: Some(Budget::default()),
             hardware: Backend::Auto.into(),

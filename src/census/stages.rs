@@ -19,26 +19,19 @@ const SECOND_LOOK_BUDGET: Budget = Budget(200_000_000);
 const LONG_LOOK: usize = 1 << 20;
 const SMALL: u32 = 64;
 
-/// Past this heap, a few two-heap games take short strides: a stop costs them little, and passing a proof costs much.
-const DEEP: usize = 8192;
-const FEW: usize = 4;
-
 /// The stage after `stage`, where the `live` classes showed the undecided `patterns`.
 pub(super) fn next(job: &Job, stage: usize, live: &[Class], patterns: &[Pattern]) -> usize {
     let parts = live.iter().map(Class::most_parts).max().unwrap_or(0).max(1);
-    let next = if job.budget.is_none() && !job.open_ended {
-        job.heaps
-    } else if parts == 3 && !job.open_ended {
-        // A stop may cost a class its tables, so these take long strides and make no stop just short of the end.
-        Some(stage.saturating_mul(4)).filter(|&next| next <= job.heaps / 3 * 2).unwrap_or(job.heaps)
-    } else if parts < 3 && live.len() <= FEW && stage >= DEEP {
+    let next = if job.short_strides {
         // An exact period is proved by about this heap.
         let enough = |found: &Pattern| parts * (found.preperiod + found.period + 1) as usize + MAX_DIGITS;
-        let mut strides = std::iter::successors(Some(FIRST_STAGE), |&heap| heap.checked_add(heap / 2));
-        let stride = strides.find(|&heap| heap > stage).unwrap_or(job.heaps);
-        patterns.iter().map(enough).filter(|&enough| enough > stage).fold(stride, usize::min)
-    } else {
+        patterns.iter().map(enough).filter(|&enough| enough > stage).fold(stage + stage / 2, usize::min)
+    } else if job.open_ended {
         stage.saturating_mul(2)
+    } else {
+        // A stop may cost a three-heap class its tables. None is worth making just short of the end.
+        let next = stage.saturating_mul(if parts == 3 { 4 } else { 2 });
+        if job.budget.is_some() && next <= job.heaps / 3 * 2 { next } else { job.heaps }
     };
     next.min(job.heaps)
 }

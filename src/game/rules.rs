@@ -41,7 +41,7 @@ impl<'a> Rules<'a> {
     /// Any way to share the rest among the parts is legal, except an even split in Grundy's game.
     #[inline]
     pub fn takes(self, parts: usize, heap: u64) -> impl Iterator<Item = u64> + use<'a> {
-        (0..=self.most_taken(heap)).filter(move |&take| self.allows(take, parts))
+        (0..self.most_taken(heap).saturating_add(1)).filter(move |&take| self.allows(take, parts))
     }
 
     /// All [`Rules::takes`] of a game with a last digit, by the number of heaps left.

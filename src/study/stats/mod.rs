@@ -73,7 +73,7 @@ pub struct Stats {
 
 /// `job` as statistics need it. The largest window means "until it is proved".
 pub fn job(job: Job) -> Job {
-    Job { aim: Aim::Findings, open_ended: job.heaps == MAX_HEAPS, ..job }
+    Job { aim: Aim::Findings, open_ended: job.heaps == MAX_HEAPS, short_strides: true, ..job }
 }
 
 impl Request {
