@@ -37,7 +37,7 @@ pub use census::{Census, Outcome, Progress};
 pub use engine::{Backend, Values};
 pub use error::{Error, Result};
 pub use game::Game;
-pub use pattern::Pattern;
+pub use pattern::{Near, Pattern};
 pub use proof::{Break, Budget, Proved, Verdict, prove};
 pub use store::row::Row;
 

@@ -11,6 +11,7 @@ use super::stages::{self, FIRST_STAGE, SECOND_LOOK};
 use super::watch::Gauge;
 use super::{Aim, Allowance, Cutoff, Finding, Job, Outcome, Sequence, Shortage};
 use crate::engine::{Class, Crew, Goal};
+use crate::pattern::near;
 use crate::store::checkpoint::Checkpoint;
 use crate::{Error, Game, Pattern, Proved, Result};
 
@@ -67,17 +68,20 @@ impl<'a> Lockstep<'a> {
         let unproved = |mut class: Class| {
             // A checkpoint may reach further than this window.
             class.values.truncate(job.heaps + 1);
-            let findings = match job.aim == Aim::Values || cutoff.is_some() {
+            let findings: Vec<Finding> = match job.aim == Aim::Values || cutoff.is_some() {
                 true => class.games.iter().map(|game| decider.so_far(game, &class.values)).collect(),
                 false => decider.findings(&class)?,
             };
-            Ok(Finished { games: class.games, findings, sequence: Sequence::new(class.values, None, job.heaps) })
+            let unsettled = job.aim != Aim::Values && findings.iter().any(|finding| finding.pattern().is_none());
+            let near = unsettled.then(|| near(&class.values)).flatten();
+            Ok(Finished { games: class.games, findings, sequence: Sequence::new(class.values, None, job.heaps), near })
         };
         let mut all = live.into_par_iter().with_max_len(1).map(unproved).collect::<Result<Vec<_>>>()?;
         all.extend(retired.into_iter().map(|(class, proofs)| Finished {
             games: class.games,
             sequence: Sequence::new(class.values, proofs.first().cloned(), job.heaps),
             findings: proofs.into_iter().map(Finding::Proved).collect(),
+            near: None,
         }));
         Ok(Outcome::new(job, all, cutoff, crew.name(), gauge.monitor.counts().steps))
     }

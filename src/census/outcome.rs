@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use super::{Allowance, Finding, Job, Sequence, Shortage};
 use crate::store::row::{self, Row};
-use crate::{Error, Game, Proved, Result, Values};
+use crate::{Error, Game, Near, Proved, Result, Values};
 
 /// The rows of a census, with the values and proofs behind them.
 #[derive(Clone, Debug)]
@@ -49,6 +49,8 @@ pub(super) struct Finished {
     pub games: Vec<Game>,
     pub findings: Vec<Finding>,
     pub sequence: Sequence,
+    /// For those of the games that are unsettled.
+    pub near: Option<Near>,
 }
 
 impl Outcome {
@@ -66,19 +68,21 @@ impl Outcome {
             if same {
                 kept.games.append(&mut later.games);
                 kept.findings.append(&mut later.findings);
+                kept.near = kept.near.or(later.near);
             }
             same
         });
         let mut entries = Vec::with_capacity(all.iter().map(|found| found.games.len()).sum());
         let mut sequences = Vec::with_capacity(all.len());
-        for Finished { games, findings, sequence } in all {
+        for Finished { games, findings, sequence, near } in all {
             let (first, heaps) = (games.iter().min().cloned(), sequence.heaps() as u64);
             let (max_value, max_heap) = sequence.peak();
             for (game, finding) in games.into_iter().zip(findings) {
                 let (pattern, note) = (finding.pattern(), finding.note(heaps));
                 let proof = finding.proved().map(|proved| proved.theorem().into());
                 let same_as = first.as_ref().filter(|first| **first != game).cloned();
-                let row = Row { game, pattern, proof, heaps, max_value, max_heap, same_as, note };
+                let near = near.filter(|_| pattern.is_none() && proof.is_none());
+                let row = Row { game, pattern, proof, heaps, max_value, max_heap, same_as, note, near };
                 entries.push((row, (finding, sequences.len())));
             }
             sequences.push((sequence, OnceLock::new()));

@@ -1,12 +1,14 @@
 //! Finding patterns in a window of values.
 
 mod detect;
+mod near;
 
 use std::fmt;
 
 use crate::Values;
 
 pub use detect::{detect, detect_broken};
+pub use near::{Near, near};
 
 /// The claim that `G(n + period) = G(n) + saltus` for every `n >= preperiod`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

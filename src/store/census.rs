@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use super::cell::{self, Count};
+use super::near;
 use super::row::{COLUMNS, LATER_COLUMNS, Row, THEOREMS};
 use super::same_as::{Cells, Resolver};
 use super::table::{EXPECTED_HEADER, Header, Record};
@@ -11,7 +12,8 @@ use super::text::{Name, Text};
 use crate::engine::MAX_HEAPS;
 use crate::{Error, Pattern, Result};
 
-const COUNTS: [&str; 6] = ["period", "saltus", "preperiod", "heaps", "max_value", "max_heap"];
+const COUNTS: [&str; 8] =
+    ["period", "saltus", "preperiod", "heaps", "max_value", "max_heap", "near_period", "near_saltus"];
 
 /// A census as read back. No game comes twice, and all rows have the same `heaps`.
 #[derive(Clone, Debug)]
@@ -125,6 +127,10 @@ impl Layout {
             let cause = format!("the header lacks these columns of a census: {}", missing.join(", "));
             return Err(file.refuse_line(header.line, cause));
         }
+        // One of the three says nothing without the others.
+        if !near::NAMES.iter().all(|name| columns.iter().any(|(other, _)| other == name)) {
+            columns.retain(|(name, _)| !near::NAMES.contains(name));
+        }
         Ok(Layout { columns, width: header.width() })
     }
 
@@ -164,6 +170,7 @@ impl Layout {
             max_heap: count("max_heap")?,
             same_as: None,
             note: cell("note").into(),
+            near: near::read(cell, count, count("heaps")?)?,
         };
         for (name, basis, expected) in
             [("class", "period and saltus", row.class()), ("status", "period and proof", row.status())]
@@ -188,6 +195,9 @@ fn check(row: &Row) -> Result<(), String> {
         _ if heaps > MAX_HEAPS as u64 => Err(format!("heaps is {heaps}, and the limit is {MAX_HEAPS}")),
         _ if row.max_heap > heaps => Err(format!("max_heap {} lies beyond the {heaps} heaps", row.max_heap)),
         _ if row.max_value > u32::MAX.into() => Err(format!("max_value {} is too large for any game", row.max_value)),
+        _ if row.near.is_some() && row.class() != "unsettled" => {
+            Err(format!("this row is {}, and only an unsettled one has a near_period", row.class()))
+        }
         None if row.proof.is_some() && row.class() != "automatic" => Err("this row has a proof but no pattern".into()),
         Some(p) if p.period == 0 || p.preperiod.saturating_add(p.period) > heaps || p.saltus > row.max_value => {
             Err(format!("the pattern {p} cannot show in {heaps} heaps with values up to {}", row.max_value))

@@ -7,6 +7,7 @@ pub mod checkpoint;
 mod codes;
 mod kept;
 mod lock;
+mod near;
 pub mod row;
 mod same_as;
 mod table;

@@ -1,6 +1,7 @@
 //! What a census says about one game.
 
-use crate::{Game, Pattern};
+use super::near;
+use crate::{Game, Near, Pattern};
 
 /// The columns that every census CSV starts with.
 pub const COLUMNS: [&str; 13] = [
@@ -20,7 +21,7 @@ pub const COLUMNS: [&str; 13] = [
 ];
 
 /// The columns that older files lack. In a shard they follow `shard`, which keeps its place.
-pub const LATER_COLUMNS: [&str; 1] = ["same_as_id"];
+pub const LATER_COLUMNS: [&str; 4] = ["same_as_id", near::NAMES[0], near::NAMES[1], near::NAMES[2]];
 
 /// Every name that the `proof` column can hold.
 pub const THEOREMS: [&str; 3] = ["exact-period", "carry-types", AUTOMATON];
@@ -47,6 +48,8 @@ pub struct Row {
     pub same_as: Option<Game>,
     /// Where a refuted pattern breaks, or why an observed one is undecided. Often empty.
     pub note: String,
+    /// For an unsettled game, the period and saltus that its window comes nearest to.
+    pub near: Option<Near>,
 }
 
 impl Row {
@@ -92,7 +95,8 @@ impl Row {
 
     /// The cells under [`LATER_COLUMNS`].
     fn later_cells(&self) -> [String; LATER_COLUMNS.len()] {
-        [self.same_as.as_ref().map(Game::id).unwrap_or_default()]
+        let [period, saltus, breaks] = near::cells(self.near);
+        [self.same_as.as_ref().map(Game::id).unwrap_or_default(), period, saltus, breaks]
     }
 }
 

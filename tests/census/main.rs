@@ -7,6 +7,7 @@ mod driver;
 #[cfg(unix)]
 mod files;
 mod floors;
+mod near;
 mod own_results;
 mod published;
 mod released;
