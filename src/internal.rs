@@ -19,19 +19,19 @@ pub mod engine {
 }
 
 pub mod pattern {
-    pub use crate::pattern::detect;
+    pub use crate::pattern::{automaton, detect, near};
 }
 
 pub mod proof {
-    pub use crate::proof::Prover;
+    pub use crate::proof::{Certificate, Checked, Prover, automaton};
 }
 
 pub mod store {
-    pub use crate::store::{CensusFile, Origin, atomic, checkpoint, read_census, read_codes, row};
+    pub use crate::store::{CensusFile, Origin, atomic, checkpoint, read_census, read_certificate, read_codes, row};
 }
 
 pub mod census {
-    pub use crate::census::{Aim, Allowance, Entry, Finding, Job, Sequence, Shard, Watcher, merge};
+    pub use crate::census::{Aim, Allowance, Automata, Entry, Finding, Job, Sequence, Shard, Watcher, merge};
 }
 
 pub mod study {
@@ -39,5 +39,5 @@ pub mod study {
 }
 
 pub mod render {
-    pub use crate::render::{bench, plot, report, solution, words};
+    pub use crate::render::{bench, graphviz, json, plot, report, solution, words};
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use super::{Job, Outcome, Progress};
+use super::{Automata, Job, Outcome, Progress};
 use crate::{Backend, Budget, Game, Result};
 
 /// Computes and classifies many games together. The defaults are those of `saltus census`.
@@ -45,6 +45,13 @@ impl Census {
     /// The work allowed for deciding each pattern. With `None`, patterns stay observed and every heap is computed.
     pub fn prove(self, budget: Option<Budget>) -> Census {
         Census(Job { budget, ..self.0 })
+    }
+
+    /// Whether to look for an automaton of each game that has no proved pattern. The default is not to.
+    ///
+    /// Only then can a row have the class `automatic`. [`Outcome::value`] gives such a game's value at any heap.
+    pub fn automatic(self, automatic: bool) -> Census {
+        Census(Job { automata: if automatic { Automata::Sparingly } else { Automata::Never }, ..self.0 })
     }
 
     /// What computes the values. The result is the same on each.

@@ -6,11 +6,13 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard};
 
+use super::automata::Trier;
 use super::{Aim, Finding, Job};
 use crate::engine::{self, Class, Monitor};
 use crate::pattern::{detect, detect_broken};
 use crate::proof::Prover;
-use crate::{Budget, Error, Game, Pattern, Proved, Result, Values, Verdict};
+use crate::proof::automaton::{Automatic, Decision};
+use crate::{Budget, Error, Game, Pattern, Result, Values, Verdict};
 
 /// Short windows suggest many false patterns, and computing on is cheaper than a hard decision.
 const SHORT_WINDOW: usize = 2048;
@@ -27,8 +29,8 @@ pub(super) enum Provenance {
 
 /// What a class shows short of the window's end.
 pub(super) enum Standing {
-    /// Each member's proof of one pattern.
-    Proved(Vec<Proved>),
+    /// Each member's proof: all of one pattern, or all of automata.
+    Proved(Vec<Finding>),
     /// A pattern that is neither proved for all members nor refuted for all.
     Undecided(Pattern),
     Open,
@@ -41,6 +43,7 @@ pub(super) struct Decider<'a> {
     pub provenance: Provenance,
     quick: Prover,
     full: Prover,
+    automata: Trier<'a>,
     /// The latest verdict on each game that is still being computed.
     earlier: Mutex<HashMap<Game, (Pattern, Verdict)>>,
 }
@@ -49,11 +52,31 @@ impl<'a> Decider<'a> {
     pub fn new(job: &'a Job, monitor: &'a Monitor, provenance: Provenance) -> Self {
         let budget = job.budget.map_or(0, |budget| budget.0);
         let [quick, full] = [budget.min(QUICK_BUDGET), budget].map(|steps| Prover::new(Budget(steps)));
-        Decider { job, monitor, provenance, quick, full, earlier: Mutex::default() }
+        Decider { job, monitor, provenance, quick, full, automata: Trier::new(job, monitor), earlier: Mutex::default() }
     }
 
     /// Whether `class`, which is short of the window's end, needs no more computing.
     pub fn standing(&self, class: &Class) -> Result<Standing> {
+        let by_pattern = self.standing_by_pattern(class)?;
+        if matches!(by_pattern, Standing::Proved(_)) {
+            return Ok(by_pattern);
+        }
+        let mut findings = Vec::new();
+        for game in &class.games {
+            let Some(Decision::Automatic(automatic)) = self.automata.decide(game, &class.values)? else {
+                return Ok(by_pattern);
+            };
+            findings.push(Finding::Automatic(automatic));
+        }
+        // Two automata that agree so far may part later in the window.
+        let is_one_sequence = findings
+            .iter()
+            .map(|finding| finding.automatic().map(Automatic::automaton))
+            .all(|automaton| automaton == findings[0].automatic().map(Automatic::automaton));
+        Ok(if is_one_sequence { Standing::Proved(findings) } else { by_pattern })
+    }
+
+    fn standing_by_pattern(&self, class: &Class) -> Result<Standing> {
         let (job, has_findings) = (self.job, self.job.aim != Aim::Values);
         // Half of a window that holds four periods cannot show a shorter one, so the whole window would agree.
         let longest = if has_findings { job.max_period().min(job.heaps / 4) } else { job.max_period() };
@@ -66,7 +89,8 @@ impl<'a> Decider<'a> {
             Err(Error::Cancelled) if !self.monitor.is_cancelled() => return Ok(Standing::Undecided(pattern)),
             verdicts => verdicts?,
         };
-        let proof = |verdict: &Verdict| if let Verdict::Proved(proved) = verdict { Some(proved.clone()) } else { None };
+        let proof =
+            |verdict: &Verdict| matches!(verdict, Verdict::Proved(_)).then(|| Finding::of(pattern, verdict.clone()));
         if let Some(proofs) = verdicts.iter().map(proof).collect() {
             return Ok(Standing::Proved(proofs));
         }
@@ -79,6 +103,38 @@ impl<'a> Decider<'a> {
 
     /// A finding for each member of `class`, whose values are those of the window.
     pub fn findings(&self, class: &Class) -> Result<Vec<Finding>> {
+        let findings = class.games.iter().zip(self.findings_by_pattern(class)?);
+        findings.map(|(game, finding)| self.improved(finding, game, &class.values)).collect()
+    }
+
+    /// `finding`, unless an automaton tells more.
+    fn improved(&self, finding: Finding, game: &Game, values: &Values) -> Result<Finding> {
+        if finding.proved().is_some() {
+            return Ok(finding);
+        }
+        Ok(match (self.automata.decide(game, values)?, finding) {
+            (Some(Decision::Automatic(automatic)), _) => Finding::Automatic(automatic),
+            (Some(Decision::Periodic(proved)), _)
+                if self.job.max_period.is_none_or(|most| proved.pattern().period <= most as u64) =>
+            {
+                // A theorem on patterns gives the plainer proof, where the budget allows one.
+                let watch = |_| !self.monitor.is_cancelled();
+                match self.full.decide(&[game], proved.pattern(), &Values::default(), &watch)?.remove(0) {
+                    Verdict::Proved(plainer) => Finding::Proved(plainer),
+                    Verdict::Undecided(_) => Finding::Proved(proved),
+                    Verdict::Refuted(_) => {
+                        return Err(Error::Failed(format!(
+                            "two theorems disagree about {game}; this is a bug in saltus"
+                        )));
+                    }
+                }
+            }
+            (Some(Decision::Refuted(mistake)), Finding::Nothing) => Finding::FalseAutomaton(mistake),
+            (_, finding) => finding,
+        })
+    }
+
+    fn findings_by_pattern(&self, class: &Class) -> Result<Vec<Finding>> {
         if self.monitor.is_cancelled() {
             return Err(Error::Cancelled);
         }

@@ -1,5 +1,6 @@
 //! What is known of one game.
 
+use crate::proof::automaton::{self, Automatic, Mistake};
 use crate::{Break, Pattern, Proved, Verdict};
 
 /// What the driver found out about a game. Commands only present it.
@@ -8,6 +9,8 @@ use crate::{Break, Pattern, Proved, Verdict};
 pub enum Finding {
     /// A pattern that holds for ever.
     Proved(Proved),
+    /// An automaton that gives every value of a sequence with no pattern.
+    Automatic(Automatic),
     /// A pattern that the window shows, and that is neither proved nor refuted.
     Observed {
         /// The pattern.
@@ -24,6 +27,8 @@ pub enum Finding {
     },
     /// A pattern that the window shows, with a period above the job's limit. No proof was tried.
     Overlong(Pattern),
+    /// The window shows no pattern, and the last automaton learned from it is false.
+    FalseAutomaton(Mistake),
     /// No regularity.
     Nothing,
 }
@@ -55,6 +60,16 @@ impl Finding {
         }
     }
 
+    /// The proof, if the sequence is automatic.
+    pub fn automatic(&self) -> Option<&Automatic> {
+        if let Finding::Automatic(automatic) = self { Some(automatic) } else { None }
+    }
+
+    /// The name of the theorem, if anything is proved.
+    pub fn theorem(&self) -> Option<&'static str> {
+        self.proved().map(Proved::theorem).or(self.automatic().map(|_| automaton::THEOREM))
+    }
+
     /// The finding as the `note` of a census row of the window `0..=heaps`.
     pub fn note(&self, heaps: u64) -> String {
         match self {
@@ -66,6 +81,8 @@ impl Finding {
                 at.actual,
                 at.predicted
             ),
+            Finding::Automatic(automatic) => automatic.summary(),
+            Finding::FalseAutomaton(mistake) => format!("the last automaton learned {mistake}"),
             _ => String::new(),
         }
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::lockstep::Lockstep;
 use super::watch::supervise;
-use super::{Finding, Outcome, Shard, Watcher};
+use super::{Automata, Finding, Outcome, Shard, Watcher};
 use crate::engine::{Backend, Crew, Hardware, MAX_HEAPS};
 use crate::proof::Prover;
 use crate::{Budget, Error, Game, Pattern, Result, Values};
@@ -36,6 +36,7 @@ pub struct Job {
     pub short_strides: bool,
     pub max_period: Option<usize>,
     pub budget: Option<Budget>,
+    pub automata: Automata,
     pub hardware: Hardware,
     pub threads: usize,
     pub memory: Option<u64>,
@@ -60,6 +61,7 @@ impl Job {
             short_strides: false,
             max_period: None,
             budget: Some(Budget::default()),
+            automata: Automata::Never,
             hardware: Backend::Auto.into(),
             threads: 0,
             memory: None,

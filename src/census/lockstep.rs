@@ -13,7 +13,7 @@ use super::{Aim, Allowance, Cutoff, Finding, Job, Outcome, Sequence, Shortage};
 use crate::engine::{Class, Crew, Goal};
 use crate::pattern::near;
 use crate::store::checkpoint::Checkpoint;
-use crate::{Error, Game, Pattern, Proved, Result};
+use crate::{Error, Game, Pattern, Result};
 
 pub(super) struct Lockstep<'a> {
     job: &'a Job,
@@ -24,7 +24,7 @@ pub(super) struct Lockstep<'a> {
     decider: Decider<'a>,
     live: Vec<Class>,
     /// Classes with a proof for each member. They keep only their computed values.
-    retired: Vec<(Class, Vec<Proved>)>,
+    retired: Vec<(Class, Vec<Finding>)>,
 }
 
 impl<'a> Lockstep<'a> {
@@ -77,10 +77,10 @@ impl<'a> Lockstep<'a> {
             Ok(Finished { games: class.games, findings, sequence: Sequence::new(class.values, None, job.heaps), near })
         };
         let mut all = live.into_par_iter().with_max_len(1).map(unproved).collect::<Result<Vec<_>>>()?;
-        all.extend(retired.into_iter().map(|(class, proofs)| Finished {
+        all.extend(retired.into_iter().map(|(class, findings)| Finished {
             games: class.games,
-            sequence: Sequence::new(class.values, proofs.first().cloned(), job.heaps),
-            findings: proofs.into_iter().map(Finding::Proved).collect(),
+            sequence: Sequence::new(class.values, findings.first(), job.heaps),
+            findings,
             near: None,
         }));
         Ok(Outcome::new(job, all, cutoff, crew.name(), gauge.monitor.counts().steps))

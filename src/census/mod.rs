@@ -1,5 +1,6 @@
 //! The driver: takes games and an aim, and gives each game's values and finding. Every command computes through it.
 
+mod automata;
 mod builder;
 mod decide;
 mod finding;
@@ -13,6 +14,7 @@ mod shard;
 mod stages;
 mod watch;
 
+pub use automata::Automata;
 pub use builder::Census;
 pub use finding::Finding;
 pub use job::{Aim, Job};

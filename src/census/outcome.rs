@@ -79,7 +79,7 @@ impl Outcome {
             let (max_value, max_heap) = sequence.peak();
             for (game, finding) in games.into_iter().zip(findings) {
                 let (pattern, note) = (finding.pattern(), finding.note(heaps));
-                let proof = finding.proved().map(|proved| proved.theorem().into());
+                let proof = finding.theorem().map(String::from);
                 let same_as = first.as_ref().filter(|first| **first != game).cloned();
                 let near = near.filter(|_| pattern.is_none() && proof.is_none());
                 let row = Row { game, pattern, proof, heaps, max_value, max_heap, same_as, note, near };
@@ -108,9 +108,11 @@ impl Outcome {
     /// census's memory. [`Outcome::proved`] gives any of them without that.
     pub fn values(&self, game: &Game) -> Option<&Values> {
         let (sequence, array) = &self.sequences[self.behind[self.index(game)?].1];
-        let Some(proved) = sequence.proved() else { return Some(sequence.computed()) };
+        if sequence.proved().is_none() && sequence.automatic().is_none() {
+            return Some(sequence.computed());
+        }
         let write_out = || {
-            let width = if proved.pattern().saltus > 0 { 4 } else { 2 };
+            let width = if sequence.proved().is_some_and(|proved| proved.pattern().saltus == 0) { 2 } else { 4 };
             let fits = width * sequence.heaps() as u64 <= Allowance::new(self.memory).bytes();
             fits.then(|| Some(sequence.written_out(sequence.heaps()).ok()?.into_owned()))?
         };
@@ -120,6 +122,16 @@ impl Outcome {
     /// The proved pattern of `game`, which gives its value at any heap.
     pub fn proved(&self, game: &Game) -> Option<&Proved> {
         self.behind[self.index(game)?].0.proved()
+    }
+
+    /// The value of `heap` in `game`: in the window, or at any heap up to 10^18 if the game's row is proved.
+    pub fn value(&self, game: &Game, heap: u64) -> Option<u64> {
+        let Entry { finding, sequence, .. } = self.at(self.index(game)?);
+        match finding {
+            Finding::Proved(proved) => proved.value(heap),
+            Finding::Automatic(automatic) => automatic.value(heap),
+            _ => sequence.value(heap).filter(|_| heap <= sequence.heaps() as u64),
+        }
     }
 
     /// What computed the values, in words.

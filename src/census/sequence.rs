@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::Finding;
+use crate::proof::automaton::Automatic;
 use crate::{Error, Pattern, Proved, Result, Values};
 
 /// Exact values. A pattern that is only observed is never used, and a proved one is not written out.
@@ -11,23 +13,37 @@ pub struct Sequence {
     computed: Values,
     /// A proof of the least pattern, if that ended the computing.
     proved: Option<Proved>,
+    /// The same of an automaton.
+    automatic: Option<Automatic>,
     /// How many heaps the window has.
     len: usize,
 }
 
 impl Sequence {
     /// The window `0..=heaps`, or without a proof as much of it as `computed` fills.
-    pub(super) fn new(mut computed: Values, proved: Option<Proved>, heaps: usize) -> Sequence {
+    pub(super) fn new(mut computed: Values, proof: Option<&Finding>, heaps: usize) -> Sequence {
         computed.truncate(heaps + 1);
-        let len = if proved.is_some() { heaps + 1 } else { computed.len() };
-        Sequence { computed, proved, len }
+        let (proved, automatic) =
+            (proof.and_then(Finding::proved).cloned(), proof.and_then(Finding::automatic).cloned());
+        let len = if proof.is_some() { heaps + 1 } else { computed.len() };
+        Sequence { computed, proved, automatic, len }
     }
 
     /// `G(heap)`, if it is known. With a proof it is known past the window too.
     #[inline]
     pub fn value(&self, heap: u64) -> Option<u64> {
         let computed = usize::try_from(heap).ok().and_then(|heap| self.computed.get(heap));
-        computed.map(u64::from).or_else(|| self.proved.as_ref()?.value(heap))
+        let later =
+            || self.proved.as_ref().map_or_else(|| self.automatic.as_ref()?.value(heap), |proved| proved.value(heap));
+        computed.map(u64::from).or_else(later)
+    }
+
+    /// The values from `heap` on, for as long as they are known.
+    pub fn values_from(&self, heap: u64) -> Box<dyn Iterator<Item = u64> + '_> {
+        match &self.automatic {
+            Some(automatic) => Box::new(automatic.values(heap)),
+            None => Box::new((heap..).map_while(|heap| self.value(heap))),
+        }
     }
 
     /// The values of the window, from heap 0.
@@ -38,6 +54,8 @@ impl Sequence {
             let last_lap = self.computed.len() - period as usize..self.computed.len();
             (1..).flat_map(move |laps| last_lap.clone().map(move |heap| self.at(heap) + laps * saltus))
         });
+        let later =
+            later.chain(self.automatic.iter().flat_map(|automatic| automatic.values(self.computed.len() as u64)));
         self.computed.iter().map(u64::from).chain(later.take(self.len - self.computed.len()))
     }
 
@@ -56,8 +74,18 @@ impl Sequence {
         self.proved.as_ref()
     }
 
+    /// The automaton that gives the others.
+    pub fn automatic(&self) -> Option<&Automatic> {
+        self.automatic.as_ref()
+    }
+
     /// The largest value of the window, and its first heap.
     pub fn peak(&self) -> (u64, u64) {
+        if let Some(peak) =
+            self.automatic.as_ref().and_then(|automatic| automatic.automaton().peak(self.heaps() as u64))
+        {
+            return peak;
+        }
         let (value, heap) = self.computed.peak();
         // Under a pattern no value is above the one a period later, so only the window's last period can be higher.
         let period = self.proved.as_ref().map_or(0, |proved| proved.pattern().period);
@@ -83,6 +111,9 @@ impl Sequence {
     pub(super) fn compare(&self, other: &Sequence) -> std::cmp::Ordering {
         match self.proved.as_ref().zip(other.proved.as_ref()) {
             Some((ours, theirs)) if ours.matches(theirs) => std::cmp::Ordering::Equal,
+            _ if self.automatic().zip(other.automatic()).is_some_and(|(a, b)| a.automaton() == b.automaton()) => {
+                std::cmp::Ordering::Equal
+            }
             _ => self.iter().cmp(other.iter()),
         }
     }

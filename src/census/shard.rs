@@ -7,8 +7,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::str::FromStr;
 
-use super::Job;
 use super::stages::FIRST_STAGE;
+use super::{Automata, Job};
 use crate::Game;
 use crate::engine::Class;
 use crate::pattern::detect;
@@ -64,6 +64,9 @@ impl Shard {
         let mut sum = crc32fast::Hasher::new();
         job.games.iter().for_each(|game| sum.update(game.id().as_bytes()));
         sum.update(format!(" {} {} {:?}", job.heaps, job.max_period(), job.budget.map(|budget| budget.0)).as_bytes());
+        if job.automata != Automata::Never {
+            sum.update(b" automatic");
+        }
         format!("{}of{}-{}-{:08x}", self.index, self.count, job.games.len(), sum.finalize())
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use saltus::internal::census::{Job, Shard};
+use saltus::internal::census::{Automata, Job, Shard};
 use saltus::internal::render::words;
 use saltus::internal::store::read_codes;
 use saltus::{Error, Game, Outcome, Result};
@@ -34,6 +34,9 @@ pub struct Args {
     octal: bool,
     #[command(flatten)]
     window: WindowFlags,
+    /// Also look for an automaton of each unsettled game, and prove it
+    #[arg(long, conflicts_with = "no_prove")]
+    automatic: bool,
     /// Where to write the CSV; - is stdout [default: census.csv, and an older one is kept beside it]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -60,7 +63,8 @@ pub fn run(args: Args) -> Result<Status> {
         }
     };
     let (out, values) = open_sinks(&args)?;
-    let job = args.saving.of(Job { shard: args.shard, ..args.window.job(games, &args.resources) });
+    let automata = if args.automatic { Automata::Sparingly } else { Automata::Never };
+    let job = args.saving.of(Job { shard: args.shard, automata, ..args.window.job(games, &args.resources) });
     interrupt::catch();
     let began = Instant::now();
     let outcome = job.run(watcher()).inspect_err(|error| args.saving.advise(error))?;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use saltus::internal::census::{Aim, Job};
+use saltus::internal::census::{Aim, Automata, Job};
 use saltus::internal::render::words::describe;
 use saltus::{Game, Result};
 
@@ -11,7 +11,7 @@ use super::resources::{Resources, watcher};
 use super::sink::Sink;
 use super::window::WindowFlags;
 
-/// Say in words whether a game is periodic, arithmetic-periodic or unsettled, and why
+/// Say in words whether a game is periodic, arithmetic-periodic, automatic or unsettled, and why
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  saltus classify kayles 0.3f 0.f6")]
 pub struct Args {
@@ -29,7 +29,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let sink = Sink::open(&args.out)?;
-    let outcome = Job { aim: Aim::Findings, ..args.window.job(args.games.clone(), &args.resources) }.run(watcher())?;
+    let outcome = Job {
+        aim: Aim::Findings,
+        automata: Automata::Sparingly,
+        ..args.window.job(args.games.clone(), &args.resources)
+    }
+    .run(watcher())?;
     sink.write(|out| {
         for (index, game) in args.games.iter().enumerate() {
             write!(out, "{}", if index > 0 { "\n" } else { "" })?;

@@ -3,6 +3,7 @@
 mod args;
 mod bench;
 mod census;
+mod check;
 mod classify;
 mod completions;
 mod devices;
@@ -41,6 +42,7 @@ enum Command {
     Classify(classify::Args),
     Values(values::Args),
     Prove(prove::Args),
+    Check(check::Args),
     Solve(solve::Args),
     Stats(stats::Args),
     Table(table::Args),
@@ -81,6 +83,7 @@ pub fn main() -> ExitCode {
         Command::Classify(args) => classify::run(args),
         Command::Values(args) => values::run(args),
         Command::Prove(args) => prove::run(args),
+        Command::Check(args) => check::run(args),
         Command::Solve(args) => solve::run(args),
         Command::Stats(args) => stats::run(args),
         Command::Table(args) => table::run(args),

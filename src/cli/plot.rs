@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use saltus::internal::census::{Aim, Job};
+use saltus::internal::census::{Aim, Automata, Job};
 use saltus::internal::render::plot::{Subject, View, chart};
 use saltus::{Error, Game, Result};
 
@@ -53,7 +53,9 @@ pub fn run(args: Args) -> Result<Status> {
     if format == Format::Png && matches!(sink, Sink::Stdout) && std::io::stdout().is_terminal() {
         return Err(Error::Input("a terminal cannot show a PNG; give --out FILE.png".into()));
     }
-    let outcome = Job { aim: Aim::Findings, ..args.limits.job(args.codes.clone(), args.heaps) }.run(watcher())?;
+    let outcome =
+        Job { aim: Aim::Findings, automata: Automata::Sparingly, ..args.limits.job(args.codes.clone(), args.heaps) }
+            .run(watcher())?;
     let scene = chart(&Vec::from_iter(args.codes.iter().map(|game| Subject::new(outcome.entry(game)))), args.view);
     sink.write(|out| match format {
         Format::Svg => scene.write_svg(out),

@@ -1,61 +1,133 @@
 //! `saltus prove`.
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use saltus::internal::census::{Finding, Job};
+use saltus::internal::census::{Aim, Automata, Finding, Job};
 use saltus::internal::game::Rules;
-use saltus::internal::render::words::verdict;
-use saltus::{Budget, Game, Pattern, Progress, Result};
+use saltus::internal::proof::Certificate;
+use saltus::internal::render::words::{found, verdict};
+use saltus::internal::render::{graphviz, json};
+use saltus::{Budget, Error, Game, Pattern, Progress, Result};
 
 use super::progress::Bar;
+use super::resources::{Limits, watcher};
 use super::sink::Sink;
-use super::{Status, args, resources};
+use super::{Status, args, tell};
 
-/// Decide whether G(n + P) = G(n) + S for every n >= E
+/// Decide whether G(n + P) = G(n) + S for every n >= E, or find a pattern or an automaton and prove that
 ///
 /// The first word of the answer is proved (exit status 0), refuted (3) or undecided (4).
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  saltus prove 0.3f --period 6 --saltus 3 --preperiod 0")]
+#[command(after_help = "Examples:
+  saltus prove 0.3f 6/3/0
+  saltus prove 0.3c8 --certificate 0.3c8.json --graphviz 0.3c8.dot")]
 pub struct Args {
     /// A code such as 0.77, an id such as g0_77, or a name such as kayles
     code: Game,
+    /// The pattern, as period/saltus/preperiod [default: look for a pattern or an automaton]
+    #[arg(value_name = "P/S/E", value_parser = pattern, conflicts_with_all = ["period", "saltus", "preperiod"])]
+    pattern: Option<Pattern>,
     /// How many heaps one repetition takes
     #[arg(long, value_name = "P", value_parser = args::count)]
-    period: u64,
+    period: Option<u64>,
     /// What each repetition adds
-    #[arg(long, value_name = "S", default_value = "0", value_parser = args::count)]
+    #[arg(long, value_name = "S", default_value = "0", value_parser = args::count, requires = "period")]
     saltus: u64,
     /// The first heap from which the pattern holds
-    #[arg(long, value_name = "E", default_value = "0", value_parser = args::count)]
+    #[arg(long, value_name = "E", default_value = "0", value_parser = args::count, requires = "period")]
     preperiod: u64,
+    /// With no pattern given, look for one in heaps 0 to N
+    #[arg(long, value_name = "N", default_value = "16384", value_parser = args::heaps)]
+    heaps: usize,
     /// The most work to do, in steps of about one machine-word operation
     #[arg(long, value_name = "STEPS", default_value_t = Budget::default().0, value_parser = args::count)]
     budget: u64,
-    /// Where to write; - is stdout
+    /// Write the proof as JSON, for `saltus check`
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
+    /// Write the automaton of the proof for Graphviz
+    #[arg(long, value_name = "FILE")]
+    graphviz: Option<PathBuf>,
+    /// Where to write the answer; - is stdout
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
-    /// How many threads compute values [default: one a core]
-    #[arg(long, value_name = "T", value_parser = resources::threads)]
-    threads: Option<usize>,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+fn pattern(text: &str) -> Result<Pattern, String> {
+    match text.split('/').collect::<Vec<_>>()[..] {
+        [p, s, e] => Ok(Pattern { period: args::count(p)?, saltus: args::count(s)?, preperiod: args::count(e)? }),
+        _ => Err("expected period/saltus/preperiod, such as 53/16/1".into()),
+    }
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let sink = Sink::open(&args.out)?;
-    let (game, pattern) = (&args.code, Pattern { period: args.period, saltus: args.saltus, preperiod: args.preperiod });
-    let job = Job { budget: Some(Budget(args.budget)), threads: args.threads.unwrap_or(0), ..Job::new([game.clone()]) };
+    let (out, [certificate_sink, graph_sink]) = open_sinks(&args)?;
+    let (game, Args { saltus, preperiod, .. }) = (&args.code, &args);
+    let given = args.pattern.or(args.period.map(|period| Pattern { period, saltus: *saltus, preperiod: *preperiod }));
+    let job = Job { budget: Some(Budget(args.budget)), ..args.limits.job([game.clone()], args.heaps) };
+    let (finding, answer) = match given {
+        Some(pattern) => {
+            let finding = decide(&job, pattern)?;
+            let answer = verdict(game, pattern, &finding);
+            (finding, answer)
+        }
+        None => {
+            let outcome = Job { aim: Aim::Findings, automata: Automata::Thoroughly, ..job }.run(watcher())?;
+            (outcome.entry(game).finding.clone(), found(outcome.entry(game)))
+        }
+    };
+    let (status, certificate) = match &finding {
+        Finding::Proved(proved) => (Status::Done, Some(Certificate::of_pattern(game, proved))),
+        Finding::Automatic(automatic) => (Status::Done, Some(Certificate::of_automatic(game, automatic))),
+        Finding::Refuted { .. } if given.is_some() => (Status::Refuted, None),
+        _ => (Status::Undecided, None),
+    };
+    match (certificate_sink, &certificate) {
+        (Some(sink), Some(certificate)) => sink.write(|out| Ok(json::write_line(out, certificate)?))?,
+        (Some(_), None) => tell("No certificate is written, as nothing is proved."),
+        (None, _) => {}
+    }
+    match (graph_sink, certificate.as_ref().and_then(Certificate::automaton)) {
+        (Some(sink), Some(automaton)) => sink.write(|out| Ok(graphviz::write_dot(out, game, automaton)?))?,
+        (Some(_), None) => tell("No graph is written, as no automaton is proved."),
+        (None, _) => {}
+    }
+    let Some(out) = out else {
+        tell(answer);
+        return Ok(status);
+    };
+    status.after(out.write(|out| Ok(writeln!(out, "{answer}")?)))
+}
+
+/// Those of the answer, the certificate and the graph. The answer leaves stdout to either of the others.
+fn open_sinks(args: &Args) -> Result<(Option<Sink>, [Option<Sink>; 2])> {
+    let is_stdout = |path: &Path| path == Path::new("-");
+    let (certificate, graph) = (args.certificate.as_deref(), args.graphviz.as_deref());
+    let on_stdout = [certificate, graph].into_iter().flatten().filter(|path| is_stdout(path)).count();
+    if on_stdout > 1 {
+        return Err(Error::Input("--certificate and --graphviz cannot both go to stdout".into()));
+    }
+    let answer = Some(&*args.out).filter(|path| on_stdout == 0 || !is_stdout(path));
+    let paths = [(answer, "the --out file"), (certificate, "the certificate"), (graph, "the --graphviz file")];
+    let open = |index: usize| {
+        let Some(sink) = paths[index].0.map(Sink::open).transpose()? else { return Ok(None) };
+        let mut later = paths[index + 1..].iter().filter_map(|&(path, role)| Some((path?, role)));
+        later.try_for_each(|(path, role)| sink.apart_from(path, role)).map(|()| Some(sink))
+    };
+    Ok((open(0)?, [open(1)?, open(2)?]))
+}
+
+fn decide(job: &Job, pattern: Pattern) -> Result<Finding> {
     // Only for an exact period is the last heap known beforehand: a preperiod and a period for each part.
     let bar = (pattern.saltus == 0).then(Bar::new);
-    let last_heap = Rules::of(game).most_parts().max(1) as f64 * (pattern.preperiod as f64 + pattern.period as f64);
+    let parts = Rules::of(&job.games[0]).most_parts().max(1);
+    let last_heap = parts as f64 * (pattern.preperiod as f64 + pattern.period as f64);
     let show = move |Progress { heap, .. }| {
         bar.iter().for_each(|bar| bar.show((heap as f64 / last_heap).min(1.0), || format!("heap {heap}")));
         ControlFlow::Continue(())
     };
-    let finding = job.decide(pattern, show)?.remove(0);
-    let status = match finding {
-        Finding::Proved(_) => Status::Done,
-        Finding::Refuted { .. } => Status::Refuted,
-        _ => Status::Undecided,
-    };
-    status.after(sink.write(|out| Ok(writeln!(out, "{}", verdict(game, pattern, &finding))?)))
+    Ok(job.decide(pattern, show)?.remove(0))
 }

@@ -64,7 +64,7 @@ pub fn run(args: Args) -> Result<Status> {
             tell(format_args!("The list of winning moves is cut at {limit}; --limit lists more."));
         }
     } else {
-        sink.write(|out| Ok(write_words(out, &args.code, sequence.proved(), &args.heaps, &solution)?))?;
+        sink.write(|out| Ok(write_words(out, &args.code, &sequence, &args.heaps, &solution)?))?;
     }
     Ok(Status::Done)
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use saltus::internal::census::{Aim, Job};
+use saltus::internal::census::{Aim, Automata, Job};
 use saltus::internal::engine::MAX_HEAPS;
 use saltus::internal::study::reach::reach;
 use saltus::{Error, Game, Result};
@@ -21,10 +21,10 @@ pub struct Args {
     /// The first heap
     #[arg(long, value_name = "N", default_value = "0", value_parser = args::heap)]
     from: u64,
-    /// The last heap: up to 2^31 − 1, or 1e18 in a game with a proved pattern
+    /// The last heap: up to 2^31 − 1, or 1e18 in a game with a proved pattern or automaton
     #[arg(long, value_name = "N", default_value = "1600", value_parser = args::heap)]
     heaps: u64,
-    /// Compute every heap, instead of reading the later ones off a proved pattern
+    /// Compute every heap, instead of reading the later ones off a proof
     #[arg(long)]
     no_prove: bool,
     /// How long to look for a proof, if the last heap is too large to compute [default: 10]
@@ -43,7 +43,8 @@ pub fn run(args: Args) -> Result<Status> {
     }
     let sink = Sink::open(&args.out)?;
     let job = args.resources.job([args.code.clone()], args.heaps.min(MAX_HEAPS as u64) as usize);
-    let job = Job { aim: Aim::Values, budget: job.budget.filter(|_| !args.no_prove), ..job };
+    let job =
+        Job { aim: Aim::Values, automata: Automata::Sparingly, budget: job.budget.filter(|_| !args.no_prove), ..job };
     let (outcome, reached);
     let sequence = if args.heaps <= MAX_HEAPS as u64 {
         outcome = job.run(watcher())?;
@@ -55,8 +56,9 @@ pub fn run(args: Args) -> Result<Status> {
         &reached
     };
     sink.write(|out| {
+        let mut values = sequence.values_from(args.from);
         (args.from..=args.heaps).try_for_each(|heap| {
-            let value = sequence.value(heap).ok_or_else(|| Error::Failed(format!("heap {heap} has no known value")))?;
+            let value = values.next().ok_or_else(|| Error::Failed(format!("heap {heap} has no known value")))?;
             Ok(writeln!(out, "{heap} {value}")?)
         })
     })?;

@@ -1,5 +1,6 @@
 //! Finding patterns in a window of values.
 
+pub mod automaton;
 mod detect;
 mod near;
 

@@ -62,8 +62,13 @@ impl Blocks {
 
     /// No heap past this one lies in blocks `0..=block`. Saturates.
     pub fn last_heap(&self, block: u64) -> u64 {
+        self.bound(block).try_into().unwrap_or(u64::MAX)
+    }
+
+    /// The same, in full.
+    pub fn bound(&self, block: u64) -> u128 {
         let floor = (i128::from(self.pattern.period) * self.height).saturating_mul(block.into());
-        (floor.saturating_add(self.heaviest) / i128::from(self.pattern.saltus)).try_into().unwrap_or(u64::MAX)
+        (floor.saturating_add(self.heaviest) / i128::from(self.pattern.saltus)).unsigned_abs()
     }
 
     /// The members of blocks `0..=o`, by heap.

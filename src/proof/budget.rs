@@ -17,6 +17,11 @@ impl Default for Budget {
 }
 
 impl Budget {
+    /// What computing `game` up to `heap` is charged.
+    pub(crate) fn to_reach(game: &Game, heap: u64) -> Budget {
+        Budget(cost(game, heap))
+    }
+
     /// The last heap of `game` that this budget pays for.
     pub(crate) fn reach(self, game: &Game) -> u64 {
         reach(game, self.0)

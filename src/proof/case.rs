@@ -58,7 +58,8 @@ impl Case<'_> {
             return self
                 .give_up(format!("the types of carry modulo {} cannot be listed within {within}", family.modulus));
         };
-        let theorem = Theorem::CarryTypes { types: types.list.len(), height: blocks.height };
+        let bound = blocks.bound(types.last_block());
+        let theorem = Theorem::CarryTypes { types: types.list.len(), height: blocks.height, last_heap: bound };
         let last_heap = blocks.last_heap(types.last_block());
         let by_values = self.price(last_heap);
         let by_table = BlockSums::cost(self.game, dimensions, &blocks, &types);

@@ -1,8 +1,10 @@
 //! Deciding a pattern. `docs/proofs.md` states and proves the theorems.
 
+pub mod automaton;
 mod blocks;
 mod budget;
 mod case;
+mod certificate;
 mod dimensions;
 mod evidence;
 mod exact;
@@ -15,6 +17,7 @@ mod types;
 mod verdict;
 
 pub use budget::Budget;
+pub use certificate::{Certificate, Checked};
 pub use verdict::{Break, Proved, Verdict};
 
 use self::case::Case;

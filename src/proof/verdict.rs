@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::automaton::{self, ProvedAutomaton};
 use crate::{Pattern, Values};
 
 /// The prover's answer.
@@ -28,10 +29,11 @@ pub struct Break {
 }
 
 /// A theorem whose conditions were checked, with the figures that show how.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Theorem {
     ExactPeriod { last_heap: u64 },
-    CarryTypes { types: usize, height: i128 },
+    CarryTypes { types: usize, height: i128, last_heap: u128 },
+    Automaton(ProvedAutomaton),
 }
 
 /// A pattern that holds for ever. Only the prover makes one.
@@ -60,20 +62,31 @@ impl Proved {
         match self.theorem {
             Theorem::ExactPeriod { .. } => "exact-period",
             Theorem::CarryTypes { .. } => "carry-types",
+            Theorem::Automaton(_) => automaton::THEOREM,
         }
     }
 
-    /// Why the pattern holds, in a sentence.
+    /// The theorem's bound: agreement with the game up to this heap implies it for ever.
+    pub fn last_heap(&self) -> u128 {
+        match &self.theorem {
+            Theorem::ExactPeriod { last_heap } => (*last_heap).into(),
+            Theorem::CarryTypes { last_heap, .. } => *last_heap,
+            Theorem::Automaton(proof) => proof.last_heap(),
+        }
+    }
+
+    /// Why the pattern holds, in a sentence or two.
     pub fn reason(&self) -> String {
-        match self.theorem {
+        match &self.theorem {
             Theorem::ExactPeriod { last_heap } => format!(
                 "The period holds up to heap {last_heap}, and past that heap every move has a counterpart of equal \
                  value in an earlier repetition."
             ),
-            Theorem::CarryTypes { types, height } => format!(
+            Theorem::CarryTypes { types, height, last_heap } => format!(
                 "With values cut into blocks of {height}, the mex rule at every heap reduces to {types} types of \
-                 carry, and the pattern obeys it in each."
+                 carry, and the pattern obeys it in each. Agreement up to heap {last_heap} implies it for ever."
             ),
+            Theorem::Automaton(proof) => proof.reason(),
         }
     }
 

@@ -1,7 +1,8 @@
 //! Findings as sentences, pictures and pages.
 
 pub mod bench;
-mod json;
+pub mod graphviz;
+pub mod json;
 pub mod markup;
 pub mod plot;
 pub mod report;

@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::json;
+use crate::census::Sequence;
 use crate::study::solve::{Move, Solution};
-use crate::{Game, Pattern, Proved};
+use crate::{Game, Pattern};
 
 /// Up to this many binary columns are spaced out under their place values.
 const LABELLED_BITS: u32 = 10;
@@ -39,11 +40,14 @@ pub fn write_json(out: &mut dyn Write, heaps: &[u64], solution: &Solution) -> io
 pub fn write_words(
     out: &mut dyn Write,
     game: &Game,
-    proved: Option<&Proved>,
+    sequence: &Sequence,
     heaps: &[u64],
     solution: &Solution,
 ) -> io::Result<()> {
-    if let Some(proved) = proved {
+    if let Some(automatic) = sequence.automatic() {
+        writeln!(out, "{game} is given by {} (proved: automaton).\n", automatic.automaton().description())?;
+    }
+    if let Some(proved) = sequence.proved() {
         let Pattern { period, saltus, preperiod } = proved.pattern();
         let pattern = format!("period {period}, saltus {saltus} and preperiod {preperiod}");
         writeln!(out, "{game} has {pattern} (proved: {}).\n", proved.theorem())?;

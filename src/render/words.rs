@@ -3,18 +3,28 @@
 use std::io::{self, Write};
 
 use crate::census::{Entry, Finding};
+use crate::proof::automaton::Automatic;
 use crate::{Game, Outcome, Pattern, Row};
 
 /// The most values of a period that are shown.
 const SHOWN: u64 = 200;
 
-/// Says whether the game is periodic, arithmetic-periodic or unsettled, and why.
+/// Says whether the game is periodic, arithmetic-periodic, automatic or unsettled, and why.
 pub fn describe(Entry { row, finding, sequence }: Entry, out: &mut dyn Write) -> io::Result<()> {
     let Row { game, heaps, max_value, max_heap, .. } = row;
     match finding {
         Finding::Proved(proved) => {
             claim(game, "is", proved.pattern(), out)?;
             writeln!(out, "This is proved by the {} theorem. {}", proved.theorem(), proved.reason())
+        }
+        Finding::Automatic(automatic) => {
+            writeln!(out, "{game} is automatic, and has no period, with or without a saltus.")?;
+            return writeln!(
+                out,
+                "This is proved by the automaton theorem. {}{}",
+                automatic.proof().reason(),
+                formula(automatic)
+            );
         }
         Finding::Observed { pattern, undecided } => {
             claim(game, "looks", *pattern, out)?;
@@ -29,6 +39,12 @@ pub fn describe(Entry { row, finding, sequence }: Entry, out: &mut dyn Write) ->
             "{game} is unsettled at {heaps} heaps. They show the pattern {pattern}, which --max-period {} would try.",
             pattern.period
         ),
+        Finding::FalseAutomaton(mistake) => {
+            writeln!(
+                out,
+                "{game} is unsettled: heaps 0 to {heaps} show no pattern. The last automaton learned {mistake}."
+            )
+        }
         Finding::Nothing => writeln!(out, "{game} is unsettled: heaps 0 to {heaps} show no pattern."),
     }?;
     let Some(Pattern { period, preperiod, .. }) = finding.pattern() else {
@@ -41,6 +57,12 @@ pub fn describe(Entry { row, finding, sequence }: Entry, out: &mut dyn Write) ->
         0 => writeln!(out),
         more => writeln!(out, " and {more} more, which `saltus values` lists"),
     }
+}
+
+/// The formula on lines of its own, if there is one.
+fn formula(automatic: &Automatic) -> String {
+    let Some(clauses) = automatic.formula().map(|formula| formula.clauses()) else { return String::new() };
+    format!("\nIn closed form, where a later line overrides an earlier one:\n  {}", clauses.join("\n  "))
 }
 
 fn claim(game: &Game, verb: &str, pattern: Pattern, out: &mut dyn Write) -> io::Result<()> {
@@ -67,12 +89,30 @@ pub fn verdict(game: &Game, pattern: Pattern, finding: &Finding) -> String {
     }
 }
 
+/// What `prove` found when it was given no pattern. The first word is `proved` or `undecided`.
+pub fn found(Entry { row, finding, .. }: Entry) -> String {
+    let Row { game, heaps, .. } = row;
+    match (finding, finding.pattern()) {
+        (_, Some(pattern)) => verdict(game, pattern, finding),
+        (Finding::Automatic(automatic), _) => format!(
+            "proved {game} automatic, with no period of either kind, by the automaton theorem. {}{}",
+            automatic.proof().reason(),
+            formula(automatic)
+        ),
+        (Finding::Refuted { .. }, _) => format!("undecided for {game} at {heaps} heaps: the {}.", finding.note(*heaps)),
+        (Finding::FalseAutomaton(_), _) => format!("undecided for {game} at {heaps} heaps: {}.", finding.note(*heaps)),
+        _ => format!(
+            "undecided for {game}: heaps 0 to {heaps} show no pattern, and give no automaton within the budget."
+        ),
+    }
+}
+
 /// The counts of a census, a class a line.
 pub fn summary(outcome: &Outcome) -> String {
     let count = |wanted: &dyn Fn(Entry) -> bool| outcome.entries().filter(|&entry| wanted(entry)).count();
     let line = |class: &str| {
         let all = count(&|entry| entry.row.class() == class);
-        let proved = count(&|entry| entry.row.class() == class && entry.finding.proved().is_some());
+        let proved = count(&|entry| entry.row.class() == class && entry.finding.theorem().is_some());
         match class {
             "unsettled" => {
                 let refuted = count(&|entry| matches!(entry.finding, Finding::Refuted { .. }));
@@ -81,7 +121,9 @@ pub fn summary(outcome: &Outcome) -> String {
             _ => format!("  {class:10} {all:7}  ({proved} proved, {} only observed)", all - proved),
         }
     };
-    let mut lines = Vec::from(["periodic", "arithmetic", "unsettled"].map(line));
+    let automatic = outcome.entries().any(|entry| entry.finding.automatic().is_some()).then_some("automatic");
+    let mut lines: Vec<String> =
+        ["periodic", "arithmetic"].into_iter().chain(automatic).chain(["unsettled"]).map(line).collect();
     let overlong =
         |entry: Entry| if let Finding::Overlong(pattern) = entry.finding { Some(pattern.period) } else { None };
     let periods: Vec<u64> = outcome.entries().filter_map(overlong).collect();

@@ -3,6 +3,7 @@
 pub mod atomic;
 mod cell;
 mod census;
+mod certificate;
 pub mod checkpoint;
 mod codes;
 mod kept;
@@ -14,5 +15,6 @@ mod table;
 mod text;
 
 pub use census::{CensusFile, Origin, read_census};
+pub use certificate::read_certificate;
 pub use codes::read_codes;
 pub use kept::KeptFile;

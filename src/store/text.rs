@@ -89,6 +89,11 @@ impl Text {
         Text { name: Name(name.into()), input, ahead: VecDeque::new(), lines_read: 0, bytes_read: 0, after_cr: false }
     }
 
+    /// Its name, and its text as UTF-8, for a format that does not go by lines.
+    pub fn into_bytes(self) -> (Name, impl BufRead) {
+        (self.name, self.input.take(MAX_BYTES))
+    }
+
     /// The first lines, from the first that is not skipped. [`Text::next_line`] will give them again.
     pub fn opening(&mut self) -> Result<&VecDeque<Line>> {
         let mut bytes = 0;

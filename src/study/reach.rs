@@ -1,10 +1,11 @@
-//! Reaching a heap that may be too large to compute: the values go on until they get there or show a proved pattern.
+//! Reaching a heap that may be too large to compute: the values go on until they get there or show a proved pattern
+//! or automaton.
 
 use std::fmt;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use crate::census::{Aim, Cutoff, Job, Sequence};
+use crate::census::{Aim, Automata, Cutoff, Job, Sequence};
 use crate::engine::MAX_HEAPS;
 use crate::{Game, Pattern, Progress, Result};
 
@@ -40,7 +41,10 @@ pub fn reach(
     mut show: impl FnMut(f64, usize),
 ) -> Result<Result<Sequence, Box<Unreached>>> {
     let (heaps, budget) = (heap.min(MAX_HEAPS as u64) as usize, job.budget.filter(|_| heap > SHORT));
-    let (job, began) = (Job { heaps, budget, aim: Aim::Values, open_ended: true, ..job }, Instant::now());
+    let (job, began) = (
+        Job { heaps, budget, aim: Aim::Values, automata: Automata::Sparingly, open_ended: true, ..job },
+        Instant::now(),
+    );
     let outcome = job.run(|Progress { reached, .. }| {
         let spent = began.elapsed().as_secs_f64();
         // The engines take about quadratic time.

@@ -29,7 +29,10 @@ impl<'a> Subject<'a> {
             Finding::Refuted { pattern, at } => {
                 format!("unsettled: the pattern {pattern} breaks at heap {}", grouped(at.heap))
             }
-            Finding::Overlong(_) | Finding::Nothing => format!("no pattern in {} heaps", grouped(row.heaps)),
+            Finding::Automatic(_) => "automatic, proved".into(),
+            Finding::Overlong(_) | Finding::FalseAutomaton(_) | Finding::Nothing => {
+                format!("no pattern in {} heaps", grouped(row.heaps))
+            }
         };
         let (game, heaps, pattern) = (row.game.clone(), sequence.heaps(), finding.pattern());
         Subject { game, heaps, pattern, verdict, max_value: row.max_value, sequence }

@@ -10,7 +10,7 @@ use super::reach::MAX_HEAP;
 use crate::census::Sequence;
 use crate::game::Rules;
 use crate::{Error, Game, Result};
-use options::Options;
+use options::{OnOption, Options};
 
 /// A move in one heap of a position.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,11 +50,17 @@ pub fn solve(game: &Game, sequence: &Sequence, heaps: &[u64], limit: usize) -> R
     }
 
     let options = Options::new(game, sequence.computed(), sequence.proved().map(|proved| proved.pattern()));
+    let each = |heap: u64, parts: usize, target: u64, found: OnOption| match sequence.automatic() {
+        Some(automatic) if parts > 0 => Rules::of(game)
+            .takes(parts, heap)
+            .try_for_each(|take| automatic.automaton().partitions(heap - take, parts, target, found)),
+        _ => options.each(heap, parts, target, found),
+    };
     let mut moves = BTreeSet::new();
     // Moves that leave fewer heaps come first, so that a list that is cut keeps the simplest.
     let search = (0..=Rules::of(game).most_parts()).try_for_each(|parts| {
         heaps.iter().enumerate().try_for_each(|(heap, &size)| {
-            options.each(size, parts, values[heap] ^ value, &mut |to| {
+            each(size, parts, values[heap] ^ value, &mut |to| {
                 let found = Move { heap, take: size - to.iter().sum::<u64>(), to: to.to_vec() };
                 if moves.len() >= limit.max(1) && !moves.contains(&found) {
                     return ControlFlow::Break(());

@@ -1,0 +1,215 @@
+//! A claim with its evidence, as a referee gets it. `docs/certificates.md` gives the format.
+
+use serde::{Deserialize, Serialize};
+
+use super::automaton::{self, Automatic, Decision, ProvedAutomaton};
+use super::verdict::Theorem;
+use super::{Prover, Verdict};
+use crate::game::Rules;
+use crate::pattern::automaton::Automaton;
+use crate::{Budget, Error, Game, Pattern, Proved, Result, Values, engine};
+
+const FORMAT: u64 = 1;
+
+/// The theorems whose evidence is the first values.
+const ON_VALUES: [&str; 2] = ["exact-period", "carry-types"];
+
+/// So many values are compared before any proof is tried, so that a false certificate seldom costs one.
+const FIRST_LOOK: usize = 256;
+
+/// It proves nothing until it is checked.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Certificate {
+    format: u64,
+    version: String,
+    code: String,
+    claim: Claim,
+    theorem: String,
+    last_heap: u128,
+    evidence: Evidence,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum Claim {
+    Pattern { period: u64, saltus: u64, preperiod: u64 },
+    Automatic {},
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Evidence {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    values: Option<Vec<u64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    automaton: Option<Automaton>,
+}
+
+/// What the check of a well-formed certificate finds. Each text is a sentence without its full stop.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Checked {
+    /// Its evidence proves this claim.
+    True(String),
+    /// Why it does not.
+    False(String),
+    /// Why the check could not be finished.
+    Undecided(String),
+}
+
+impl Certificate {
+    /// Of a proved pattern.
+    pub fn of_pattern(game: &Game, proved: &Proved) -> Certificate {
+        let Pattern { period, saltus, preperiod } = proved.pattern();
+        let evidence = match &proved.theorem {
+            Theorem::Automaton(proof) => Evidence::of(proof),
+            _ => Evidence { values: Some(proved.start.iter().map(u64::from).collect()), automaton: None },
+        };
+        Certificate::new(
+            game,
+            Claim::Pattern { period, saltus, preperiod },
+            proved.theorem(),
+            proved.last_heap(),
+            evidence,
+        )
+    }
+
+    /// Of an automatic sequence.
+    pub fn of_automatic(game: &Game, automatic: &Automatic) -> Certificate {
+        let proof = automatic.proof();
+        Certificate::new(game, Claim::Automatic {}, automaton::THEOREM, proof.last_heap(), Evidence::of(proof))
+    }
+
+    fn new(game: &Game, claim: Claim, theorem: &str, last_heap: u128, evidence: Evidence) -> Certificate {
+        let version = env!("CARGO_PKG_VERSION").into();
+        Certificate {
+            format: FORMAT,
+            version,
+            code: game.to_string(),
+            claim,
+            theorem: theorem.into(),
+            last_heap,
+            evidence,
+        }
+    }
+
+    /// Its automaton, if it has one.
+    pub fn automaton(&self) -> Option<&Automaton> {
+        self.evidence.automaton.as_ref()
+    }
+
+    /// Fails with [`Error::Input`] if it is malformed, and with [`Error::Cancelled`] once `goes_on` says no.
+    pub fn check(&self, budget: Budget, goes_on: &(dyn Fn() -> bool + Sync)) -> Result<Checked> {
+        let malformed = |cause: String| Err(Error::Input(cause));
+        if self.format != FORMAT {
+            return malformed(format!("it has format {}, and this saltus reads format {FORMAT}", self.format));
+        }
+        let game: Game = self.code.parse()?;
+        if game.to_string() != self.code || Rules::of(&game) == Rules::Grundy {
+            return malformed(format!("{:?} is not a code in its shortest form", self.code));
+        }
+        let pattern = match self.claim {
+            Claim::Pattern { period: 0, .. } => return malformed("the period must be at least 1".into()),
+            Claim::Pattern { period, saltus, preperiod } => Some(Pattern { period, saltus, preperiod }),
+            Claim::Automatic {} => None,
+        };
+        match (&self.evidence, pattern) {
+            (Evidence { automaton: Some(automaton), .. }, _) if self.theorem == automaton::THEOREM => {
+                self.check_automaton(&game, pattern, automaton, budget, goes_on)
+            }
+            (Evidence { values: Some(values), .. }, Some(pattern)) if ON_VALUES.contains(&&*self.theorem) => {
+                if pattern.preperiod.checked_add(pattern.period) != Some(values.len() as u64) {
+                    return malformed(format!(
+                        "it has {} values, not the preperiod and one period of {pattern}",
+                        values.len()
+                    ));
+                }
+                self.check_values(&game, pattern, values, budget, goes_on)
+            }
+            _ => malformed(format!("no theorem {:?} goes with its claim and its evidence", self.theorem)),
+        }
+    }
+
+    fn check_values(
+        &self,
+        game: &Game,
+        pattern: Pattern,
+        claimed: &[u64],
+        budget: Budget,
+        goes_on: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Checked> {
+        let wrong_value = |actual: &Values| {
+            let (heap, (actual, claimed)) =
+                actual.iter().zip(claimed).enumerate().find(|(_, (a, c))| u64::from(*a) != **c)?;
+            Some(Checked::False(format!("in {game}, heap {heap} has the value {actual}, not {claimed}")))
+        };
+        let mut first = Values::default();
+        engine::extend(game, &mut first, FIRST_LOOK, &|_| true)?;
+        if let Some(wrong) = wrong_value(&first) {
+            return Ok(wrong);
+        }
+        Ok(match Prover::new(budget).decide(&[game], pattern, &first, &|_| goes_on())?.remove(0) {
+            Verdict::Undecided(cause) => Checked::Undecided(cause),
+            Verdict::Refuted(at) => Checked::False(format!(
+                "in {game}, {pattern} first fails at heap {}, whose value is {}, not {}",
+                at.heap, at.actual, at.predicted
+            )),
+            Verdict::Proved(proved) if proved.theorem() != self.theorem => {
+                Checked::False(format!("the {} theorem does not apply to {pattern}", self.theorem))
+            }
+            Verdict::Proved(proved) => {
+                wrong_value(&proved.start).unwrap_or_else(|| self.with_bound(game, Some(pattern), proved.last_heap()))
+            }
+        })
+    }
+
+    fn check_automaton(
+        &self,
+        game: &Game,
+        claimed: Option<Pattern>,
+        automaton: &Automaton,
+        budget: Budget,
+        goes_on: &dyn Fn() -> bool,
+    ) -> Result<Checked> {
+        let Some(decision) = automaton::decide(game, automaton, budget, goes_on)? else {
+            return Ok(Checked::False(format!("a move of {game} can take more counters than a block has heaps")));
+        };
+        Ok(match (decision, claimed) {
+            (Decision::Undecided(cause), _) => Checked::Undecided(cause),
+            (Decision::Refuted(mistake), _) => Checked::False(format!("in {game}, the automaton {mistake}")),
+            (Decision::Automatic(automatic), None) => self.with_bound(game, None, automatic.proof().last_heap()),
+            (Decision::Automatic(_), Some(_)) => Checked::False(format!("{game} has no pattern")),
+            (Decision::Periodic(least), Some(pattern)) if implies(least.pattern(), pattern) => {
+                self.with_bound(game, claimed, least.last_heap())
+            }
+            (Decision::Periodic(least), _) => {
+                Checked::False(format!("the least pattern of {game} is {}", least.pattern()))
+            }
+        })
+    }
+
+    /// The claim is proved, and the theorem's bound is `last_heap`.
+    fn with_bound(&self, game: &Game, pattern: Option<Pattern>, last_heap: u128) -> Checked {
+        if last_heap != self.last_heap {
+            return Checked::False(format!("the bound of the theorem is heap {last_heap}, not {}", self.last_heap));
+        }
+        let claim = pattern.map_or("is automatic, with no period of either kind".into(), |pattern| {
+            format!("has the pattern {pattern}")
+        });
+        Checked::True(format!(
+            "{game} {claim}, by the {} theorem. Agreement up to heap {last_heap} implies it for ever",
+            self.theorem
+        ))
+    }
+}
+
+impl Evidence {
+    fn of(proof: &ProvedAutomaton) -> Evidence {
+        Evidence { values: None, automaton: Some(proof.automaton().clone()) }
+    }
+}
+
+/// Whether a sequence whose least pattern is `least` has the pattern `other`.
+fn implies(least: Pattern, other: Pattern) -> bool {
+    other.period.is_multiple_of(least.period)
+        && (other.period / least.period).checked_mul(least.saltus) == Some(other.saltus)
+        && other.preperiod >= least.preperiod
+}
