@@ -12,8 +12,9 @@ jobs:
   checks:
     runs-on: ubuntu-latest
     env:
-      # Ubuntu's chromium is a snap, and the runner has Chrome.
+      # Ubuntu's browsers are snaps, and the runner has its own.
       SALTUS_BROWSER: /usr/bin/google-chrome
+      SALTUS_FIREFOX: /usr/bin/firefox
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt

@@ -26,6 +26,11 @@ pub fn is_checkpoint(path: &Path) -> bool {
     path.is_file() && File::open(path).and_then(|mut file| take(&mut file)).is_ok_and(|start| start == *MAGIC)
 }
 
+/// The classes of a checkpoint, for a reader that will not save to it and so takes no lock.
+pub fn read_classes(path: &Path) -> Result<Vec<Class>> {
+    File::open(path).and_then(read).map_err(|cause| Error::Input(format!("cannot read {}: {cause}", path.display())))
+}
+
 impl Checkpoint {
     /// Checks that `path` can be saved to, and that no other run is using it.
     pub fn open(path: &Path) -> Result<Checkpoint> {

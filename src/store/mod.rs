@@ -13,8 +13,10 @@ pub mod row;
 mod same_as;
 mod table;
 mod text;
+mod values;
 
 pub use census::{CensusFile, Origin, read_census};
 pub use certificate::read_certificate;
 pub use codes::read_codes;
 pub use kept::KeptFile;
+pub use values::read_values;

@@ -73,6 +73,16 @@ impl Row {
         }
     }
 
+    /// The pattern that `note` refutes, and the heap where it breaks. A file has them nowhere else.
+    pub(crate) fn refutation(&self) -> Option<(Pattern, u64)> {
+        let note = self.note.strip_prefix("pattern ").filter(|_| self.class() == "unsettled")?;
+        let (figures, rest) = note.split_once(' ')?;
+        let figures: Vec<u32> = figures.split('/').map(|figure| figure.parse().ok()).collect::<Option<_>>()?;
+        let [period, saltus, preperiod] = <[u32; 3]>::try_from(figures).ok()?.map(u64::from);
+        let heap = rest.split_once("breaks at heap ")?.1.split(':').next()?.parse().ok()?;
+        (period > 0 && preperiod + period <= heap).then_some((Pattern { period, saltus, preperiod }, heap))
+    }
+
     /// The cells under [`COLUMNS`].
     pub(crate) fn cells(&self) -> [String; 13] {
         let part = |part: fn(Pattern) -> u64| self.pattern.map(|p| part(p).to_string()).unwrap_or_default();

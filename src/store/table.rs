@@ -6,7 +6,7 @@ use csv::{ReaderBuilder, StringRecord};
 
 use super::cell;
 use super::row::COLUMNS;
-use super::text::{Line, MAX_LINE_BYTES, Name, Text};
+use super::text::{Line, Name, Text, USUAL};
 use crate::{Error, Game, Result};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -150,7 +150,7 @@ impl Feed {
         (row.bytes, row.quotes) = (row.bytes + content.len() + 1, row.quotes + content.matches('"').count());
         row.last_line = number;
         let OpenRow { line, bytes, .. } = *row;
-        if bytes > MAX_LINE_BYTES { Err(self.unclosed(line)) } else { Ok(content + "\n") }
+        if bytes > USUAL.line { Err(self.unclosed(line)) } else { Ok(content + "\n") }
     }
 
     /// The first line of the row that has just been read, if there was one.

@@ -11,11 +11,18 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::cell;
 use crate::{Error, Result};
 
-/// Several times the largest census, in UTF-16.
-const MAX_BYTES: u64 = 1 << 30;
+/// The most bytes of a file, and of one of its lines.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    file: u64,
+    pub line: usize,
+}
 
-/// Room for the longest list of codes on one line.
-pub const MAX_LINE_BYTES: usize = 16 << 20;
+/// Room for several times the largest census in UTF-16, and for the longest list of codes on one line.
+pub const USUAL: Limits = Limits { file: 1 << 30, line: 16 << 20 };
+
+/// A file of values has a line for each game, of some hundred million heaps at most.
+const LARGE: Limits = Limits { file: u64::MAX, line: 1 << 30 };
 
 /// How much of a file [`Text::opening`] shows.
 const OPENING_BYTES: usize = 1 << 16;
@@ -36,7 +43,7 @@ impl Name {
     }
 
     fn too_large(&self) -> Error {
-        self.refuse(format_args!("it is larger than the limit of {} GiB", MAX_BYTES >> 30))
+        self.refuse(format_args!("it is larger than the limit of {} GiB", USUAL.file >> 30))
     }
 }
 
@@ -59,6 +66,7 @@ impl Line {
 
 pub struct Text {
     pub name: Name,
+    limits: Limits,
     input: BufReader<Box<dyn Read>>,
     /// The lines that [`Text::opening`] has read ahead.
     ahead: VecDeque<Line>,
@@ -70,14 +78,23 @@ pub struct Text {
 impl Text {
     /// Opens `path`; `-` is stdin.
     pub fn open(path: &Path) -> Result<Text> {
+        Text::open_within(path, USUAL)
+    }
+
+    /// The same for a file of values.
+    pub fn open_large(path: &Path) -> Result<Text> {
+        Text::open_within(path, LARGE)
+    }
+
+    fn open_within(path: &Path, limits: Limits) -> Result<Text> {
         if path == Path::new("-") {
-            return Ok(Text::new("stdin", io::stdin()));
+            return Ok(Text { limits, ..Text::new("stdin", io::stdin()) });
         }
         let name = Name(path.display().to_string());
         match File::open(path) {
             _ if path.is_dir() => Err(name.refuse("it is a folder")),
-            Ok(file) if file.metadata().is_ok_and(|metadata| metadata.len() > MAX_BYTES) => Err(name.too_large()),
-            Ok(file) => Ok(Text::new(&name.0, file)),
+            Ok(file) if file.metadata().is_ok_and(|metadata| metadata.len() > limits.file) => Err(name.too_large()),
+            Ok(file) => Ok(Text { limits, ..Text::new(&name.0, file) }),
             Err(error) => Err(name.refuse(error)),
         }
     }
@@ -86,7 +103,15 @@ impl Text {
     pub fn new(name: &str, bytes: impl Read + 'static) -> Text {
         let text = DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes);
         let input = BufReader::new(Box::new(text) as Box<dyn Read>);
-        Text { name: Name(name.into()), input, ahead: VecDeque::new(), lines_read: 0, bytes_read: 0, after_cr: false }
+        Text {
+            name: Name(name.into()),
+            limits: USUAL,
+            input,
+            ahead: VecDeque::new(),
+            lines_read: 0,
+            bytes_read: 0,
+            after_cr: false,
+        }
     }
 
     /// Its name, and its text as UTF-8, for a format that does not go by lines.
@@ -119,7 +144,7 @@ impl Text {
 
     fn read_line(&mut self) -> Result<Option<Line>> {
         let (mut bytes, mut ended) = (Vec::new(), false);
-        while !ended && bytes.len() <= MAX_LINE_BYTES {
+        while !ended && bytes.len() <= self.limits.line {
             let buffer = self.input.fill_buf().map_err(|error| self.name.refuse(error))?;
             if buffer.is_empty() {
                 break;
@@ -133,11 +158,11 @@ impl Text {
             self.bytes_read += used as u64;
         }
         self.lines_read += 1;
-        if self.bytes_read > MAX_BYTES {
+        if self.bytes_read > self.limits.file {
             return Err(self.name.too_large());
         }
-        if bytes.len() > MAX_LINE_BYTES {
-            let cause = format!("it is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20);
+        if bytes.len() > self.limits.line {
+            let cause = format!("it is longer than the limit of {} MiB", self.limits.line >> 20);
             return Err(self.name.refuse_line(self.lines_read, cause));
         }
         let content = String::from_utf8(bytes).map_err(|error| self.name.refuse(error))?;

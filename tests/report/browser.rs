@@ -1,56 +1,51 @@
-//! Runs a script inside a page in headless Chromium.
+//! Runs `page.test.js` in a headless browser.
 
+use std::env;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
-const NAMES: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "chrome"];
-
-/// The last five keep the browser off the network.
-const FLAGS: [&str; 9] = [
-    "--headless",
-    "--disable-gpu",
-    "--dump-dom",
-    "--virtual-time-budget=60000",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-];
-
-fn find() -> Option<PathBuf> {
-    env::var_os("SALTUS_BROWSER").map(PathBuf::from).or_else(|| {
-        let folders: Vec<PathBuf> = env::split_paths(&env::var_os("PATH")?).collect();
-        let programs = NAMES.map(|name| format!("{name}{}", env::consts::EXE_SUFFIX));
-        programs.iter().flat_map(|name| folders.iter().map(move |folder| folder.join(name))).find(|path| path.is_file())
-    })
+pub struct Browser {
+    /// What Puppeteer calls it.
+    kind: &'static str,
+    /// The variable that may name its program.
+    variable: &'static str,
+    programs: &'static [&'static str],
 }
 
-/// Runs `script` after `page` has loaded, with the helpers of `harness.js`, and panics if it throws.
-pub fn check(page: &str, script: &str) {
-    let Some(browser) = find() else {
-        let cause = "no Chromium is on PATH, and SALTUS_BROWSER names none";
-        assert!(env::var_os("SALTUS_REQUIRE_BROWSER").is_none(), "{cause}");
-        // Not `eprintln!`, which the test harness would hide.
-        let _ = writeln!(std::io::stderr(), "skipped a browser test: {cause}");
-        return;
-    };
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("page.html");
-    let harness = include_str!("harness.js");
-    fs::write(&path, format!("{page}<script>{harness}\nrun(async () => {{\n{script}}});</script>")).unwrap();
+pub const CHROMIUM: Browser = Browser {
+    kind: "chrome",
+    variable: "SALTUS_BROWSER",
+    programs: &["chromium", "chromium-browser", "google-chrome", "chrome"],
+};
 
-    let mut command = Command::new(&browser);
-    command.args(FLAGS).arg(format!("--user-data-dir={}", folder.path().join("profile").display()));
-    // Chromium refuses to start its sandbox as root. A new folder belongs to whoever runs the test.
-    #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::uid(&folder.path().metadata().unwrap()) == 0 {
-        command.arg("--no-sandbox");
+pub const FIREFOX: Browser =
+    Browser { kind: "firefox", variable: "SALTUS_FIREFOX", programs: &["firefox-esr", "firefox"] };
+
+impl Browser {
+    fn find(&self) -> Option<PathBuf> {
+        env::var_os(self.variable).map(PathBuf::from).or_else(|| {
+            let folders: Vec<PathBuf> = env::split_paths(&env::var_os("PATH")?).collect();
+            let names = self.programs.iter().map(|name| format!("{name}{}", env::consts::EXE_SUFFIX));
+            names.flat_map(|name| folders.iter().map(move |folder| folder.join(&name))).find(|path| path.is_file())
+        })
     }
-    let output = command.arg(&path).output().unwrap_or_else(|error| panic!("{}: {error}", browser.display()));
-    let document = String::from_utf8_lossy(&output.stdout);
-    let outcome = document.split_once("data-outcome=\"").and_then(|(_, rest)| rest.split('"').next());
-    assert_eq!(outcome, Some("passed"), "{}", String::from_utf8_lossy(&output.stderr));
+
+    /// Panics if a test fails on the pages in the folder that `pages` gives.
+    pub fn check<'a>(&self, pages: impl FnOnce() -> &'a Path) {
+        let here = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/report");
+        let Some(program) = self.find().filter(|_| here.join("node_modules").is_dir()) else {
+            let (name, variable) = (self.programs[0], self.variable);
+            let cause = format!("it needs `npm ci` in tests/report, and {name} on PATH or in {variable}");
+            assert!(env::var_os("SALTUS_REQUIRE_BROWSER").is_none(), "{cause}");
+            // Not `eprintln!`, which the test harness would hide.
+            let _ = writeln!(std::io::stderr(), "skipped a browser test: {cause}");
+            return;
+        };
+        let mut node = Command::new("node");
+        node.args(["--test-reporter=spec", "page.test.js", self.kind]).arg(program).arg(pages());
+        let output = node.current_dir(here).output().expect("Node.js is installed");
+        let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+        assert!(output.status.success(), "{stdout}{stderr}");
+    }
 }

@@ -1,50 +1,48 @@
 //! A census as one HTML page.
 //!
-//! A census holds no values, and those of 65,535 games would not fit a page. So the page carries the rows alone, and
-//! `values.js` computes a game's values when the reader opens it.
+//! The values of 65,535 games would not fit a page. So the page computes a game's first values when the reader opens
+//! it, and carries an outline of a sequence only where the verdict lies further on.
+
+mod gallery;
+mod outline;
+mod picture;
 
 use std::collections::HashMap;
 use std::io::Write;
 
+pub use gallery::Gallery;
+use picture::Picture;
 use serde_json::json;
 
 use super::markup::grouped;
-use crate::store::CensusFile;
 use crate::store::row::Row;
-use crate::{Error, Game, Result};
+use crate::{Game, Pattern, Result};
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("style.css");
 
-/// Each uses only those before it.
-const SCRIPTS: [&str; 8] = [
-    include_str!("census.js"),
-    include_str!("rules.js"),
-    include_str!("values.js"),
-    include_str!("plot.js"),
-    include_str!("detail.js"),
-    include_str!("table.js"),
-    include_str!("overview.js"),
-    include_str!("main.js"),
-];
+macro_rules! scripts {
+    ($($name:ident)*) => { [$(include_str!(concat!("scripts/", stringify!($name), ".js"))),*] };
+}
 
-/// Writes the page. Its bytes depend on the rows alone, and not on their order or the file's name.
-pub fn write(census: &CensusFile, out: &mut dyn Write) -> Result<()> {
-    let mut rows: Vec<&Row> = census.rows.iter().collect();
-    rows.sort_by(|a, b| a.game.cmp(&b.game));
-    let Some(&Row { heaps, .. }) = rows.first().copied() else {
-        return Err(Error::Input(format!("{}: it has a header but no rows", census.name)));
-    };
+/// Each imports only from those before it.
+const SCRIPTS: &[&str] = &scripts!(
+    dom census codes address rules values points plot picture verdict detail search filters pager table bars blocks map main
+);
+
+/// Writes the page. Its bytes do not depend on the order of the rows, or on the file's name.
+pub fn write(gallery: &Gallery, out: &mut dyn Write) -> Result<()> {
+    let rows = Vec::from_iter(gallery.rows.iter().map(|&(row, _)| row));
     // The template alternates text and the names of slots, so nothing that fills a slot is read as one.
     for (index, piece) in PAGE.split("%%").enumerate() {
         let filled = match piece {
             _ if index % 2 == 0 => piece.to_owned(),
             "codes" => format!("{} code{}", grouped(rows.len() as u64), if rows.len() == 1 { "" } else { "s" }),
-            "heaps" => grouped(heaps),
+            "heaps" => grouped(rows[0].heaps),
             "counts" => counts(&rows),
             "style" => STYLE.to_owned(),
-            "data" => data(&rows, heaps),
-            "scripts" => SCRIPTS.join("\n"),
+            "data" => data(gallery),
+            "scripts" => script(),
             "version" => env!("CARGO_PKG_VERSION").to_owned(),
             _ => unreachable!("page.html has an unknown slot, {piece}"),
         };
@@ -53,43 +51,73 @@ pub fn write(census: &CensusFile, out: &mut dyn Write) -> Result<()> {
     Ok(())
 }
 
+/// The modules as one script, since a page that is a single file has nowhere to import from.
+fn script() -> String {
+    let lines = SCRIPTS.iter().flat_map(|module| module.split_inclusive('\n'));
+    lines.filter(|line| !line.starts_with("import ")).map(|line| line.trim_start_matches("export ")).collect()
+}
+
 /// The tiles at the top, which need no script.
 fn counts(rows: &[&Row]) -> String {
-    let count = |keep: &dyn Fn(&Row) -> bool| grouped(rows.iter().filter(|row| keep(row)).count() as u64);
-    let tile = |name: &str, number: String, detail: String| {
+    let count = |keep: &dyn Fn(&Row) -> bool| rows.iter().filter(|row| keep(row)).count() as u64;
+    let tile = |name: &str, number: u64, detail: &str| {
+        let number = grouped(number);
         format!("<div class=\"tile {name}\"><b>{number}</b> <span>{name}</span> <small>{detail}</small></div>\n")
     };
-    let class = |class: &str| {
-        let with = |status: &str| count(&|row| row.class() == class && row.status() == status);
-        let detail = match class {
-            "unsettled" => "no pattern, or a false one".into(),
-            _ => format!("{}&nbsp;proved, {}&nbsp;observed", with("proved"), with("observed")),
-        };
-        tile(class, count(&|row| row.class() == class), detail)
+    let of_class = |class: &str| count(&|row| row.class() == class);
+    let settled = |class: &str| {
+        let with = |status: &str| grouped(count(&|row| row.class() == class && row.status() == status));
+        tile(class, of_class(class), &format!("{}&nbsp;proved, {}&nbsp;observed", with("proved"), with("observed")))
     };
     let mut firsts: Vec<&Game> = rows.iter().map(|row| row.same_as.as_ref().unwrap_or(&row.game)).collect();
     firsts.sort_unstable();
     firsts.dedup();
-    let sequences = tile("sequences", grouped(firsts.len() as u64), "distinct in these heaps".into());
-    ["periodic", "arithmetic", "unsettled"].map(class).concat() + &sequences
+    [
+        settled("periodic"),
+        settled("arithmetic"),
+        match of_class("automatic") {
+            0 => String::new(),
+            number => tile("automatic", number, "proved, with no period"),
+        },
+        tile("unsettled", of_class("unsettled"), "no pattern, or a false one"),
+        tile("refuted", count(&|row| row.refutation().is_some()), "of the unsettled: a pattern that breaks"),
+        tile("sequences", firsts.len() as u64, "distinct in these heaps"),
+    ]
+    .concat()
 }
 
 /// The rows as JSON, for `census.js`. Codes that share a sequence mostly share every other cell, so those go once.
-fn data(rows: &[&Row], heaps: u64) -> String {
+fn data(Gallery { rows, pictures, .. }: &Gallery) -> String {
     let (mut findings, mut known) = (Vec::new(), HashMap::new());
-    let finding_of = |row: &&Row| {
-        let first = row.same_as.as_ref().unwrap_or(&row.game).to_string();
-        let pattern = row.pattern.map(|pattern| [pattern.period, pattern.saltus, pattern.preperiod]);
-        let finding = (first, pattern, row.proof.clone(), row.max_value, row.max_heap, row.note.clone());
+    let figures = |pattern: Pattern| [pattern.period, pattern.saltus, pattern.preperiod];
+    let finding_of = |&(row, picture): &(&Row, usize)| {
+        let finding = json!([
+            row.same_as.as_ref().unwrap_or(&row.game).to_string(),
+            row.class(),
+            row.status(),
+            row.pattern.map(figures),
+            row.proof,
+            row.max_value,
+            row.max_heap,
+            row.note,
+            row.refutation().map(|(pattern, heap)| (figures(pattern), heap)),
+            null,
+            picture,
+        ]);
         *known.entry(finding).or_insert_with_key(|finding| {
             findings.push(finding.clone());
             findings.len() - 1
         })
     };
     let indices: Vec<usize> = rows.iter().map(finding_of).collect();
-    let codes: Vec<String> = rows.iter().map(|row| row.game.to_string()).collect();
-    let data =
-        json!({"heaps": heaps, "codes": codes, "finding": indices, "findings": findings, "names": Game::names()});
+    let data = json!({
+        "heaps": rows[0].0.heaps,
+        "codes": Vec::from_iter(rows.iter().map(|(row, _)| row.game.to_string())),
+        "finding": indices,
+        "findings": findings,
+        "pictures": Vec::from_iter(pictures.iter().map(Picture::json)),
+        "names": Game::names(),
+    });
     // With no `<`, no cell can end the script element.
     data.to_string().replace('<', "\\u003c")
 }

@@ -1,10 +1,7 @@
 // Grundy values by direct enumeration, for the plots.
 
-// The last heap that a browser reaches in about a second.
-const plotLimit = (rules) => (rules.union & 8 || rules.tail.length ? 2000 : 20000);
-
 // Yields G(0), G(1), …, G(last).
-function* grundyValues(rules, last) {
+export function* grundyValues(rules, last) {
   const g = new Int32Array(last + 1);
   // A power of two above every value so far, and so above every nim-sum.
   let bound = 32;

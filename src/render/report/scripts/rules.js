@@ -1,6 +1,7 @@
 // A code's rules, as digits and in words.
+import { counted } from "./dom.js";
 
-function parseRules(code) {
+export function parseRules(code) {
   const unequal = code === "grundy";
   const [head, tail] = (unequal ? "4" : code)
     .replace(/[.\]]/g, "")
@@ -8,10 +9,10 @@ function parseRules(code) {
     .concat("")
     .map((digits) => Array.from(digits, (digit) => parseInt(digit, 16)));
   const digit = (take) => (take < head.length ? head[take] : (tail[(take - head.length) % tail.length] ?? 0));
-  return { head, tail, unequal, digit, union: [...head, ...tail].reduce((all, digit) => all | digit) };
+  return { head, tail, unequal, digit };
 }
 
-function rulesInWords({ head, tail, unequal }) {
+export function rulesInWords({ head, tail, unequal }) {
   if (unequal) return ["split a heap into two heaps of different sizes"];
   const leaving = (digit) => {
     const ways = ["nothing", "one heap", "two heaps", "three heaps"].filter((_, parts) => (digit >> parts) & 1);
