@@ -116,7 +116,7 @@ impl Text {
 
     /// Its name, and its text as UTF-8, for a format that does not go by lines.
     pub fn into_bytes(self) -> (Name, impl BufRead) {
-        (self.name, self.input.take(MAX_BYTES))
+        (self.name, self.input.take(self.limits.file))
     }
 
     /// The first lines, from the first that is not skipped. [`Text::next_line`] will give them again.

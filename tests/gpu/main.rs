@@ -88,7 +88,8 @@ fn main() {
     let mut trials = Vec::new();
     for &(name, test, suits) in TESTS {
         let before = trials.len();
-        for adapter in adapters.iter().filter(|adapter| suits(adapter)).cloned() {
+        for adapter in adapters.iter().filter(|adapter| suits(adapter)) {
+            let adapter = adapter.clone();
             trials.push(Trial::test(format!("{name} on {adapter}"), move || {
                 test(&adapter);
                 Ok(())

@@ -34,9 +34,8 @@ pub struct Effort {
 impl Effort {
     /// Whether few heaps break the nearest period, or most blocks are repeats.
     fn is_worthwhile(self, near: Near, known: &Known) -> bool {
-        let (breaks, novelty) = if self.thorough { (5, 80) } else { (1, 30) };
-        100.0 * near.share() <= f64::from(breaks)
-            || 100 * known.distinct_blocks() as u128 <= novelty * known.columns()
+        let (breaks, novelty) = if self.thorough { (5.0, 80) } else { (1.0, 30) };
+        100.0 * near.share() <= breaks || 100 * known.distinct_blocks() as u128 <= novelty * known.columns()
     }
 }
 
