@@ -8,14 +8,44 @@ thread_local! {
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SimdLevel {
-    avx2: bool,
+pub struct SimdLevel(Level);
+
+/// On one processor, each level that it has includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Level {
+    /// No instruction is named, and the compiler uses what every processor of the target has.
+    Portable,
+    Neon,
+    Avx2,
+    Avx512,
+}
+
+impl Level {
+    const ALL: [Level; 4] = [Level::Avx512, Level::Avx2, Level::Neon, Level::Portable];
+
+    fn is_available(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        macro_rules! has {
+            ($($feature:tt),+) => { $(std::arch::is_x86_feature_detected!($feature))&&+ };
+        }
+        match self {
+            Level::Portable => true,
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon => std::arch::is_aarch64_feature_detected!("neon"),
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => has!("avx2", "bmi1", "bmi2", "lzcnt", "popcnt"),
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => {
+                Level::Avx2.is_available()
+                    && has!("avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vbmi", "avx512vbmi2")
+                    && has!("avx512vpopcntdq", "avx512bitalg", "gfni")
+            }
+            _ => false,
+        }
+    }
 }
 
 impl SimdLevel {
-    /// What every processor of the target has, such as SSE2 or NEON.
-    const PORTABLE: SimdLevel = SimdLevel { avx2: false };
-
     /// The level for work on this thread: the best there is, unless [`SimdLevel::force`] says otherwise.
     pub fn current() -> SimdLevel {
         FORCED.get().unwrap_or_else(SimdLevel::best)
@@ -23,9 +53,7 @@ impl SimdLevel {
 
     /// Every level that this processor has.
     pub fn all() -> Vec<SimdLevel> {
-        let mut levels = vec![SimdLevel::best(), SimdLevel::PORTABLE];
-        levels.dedup();
-        levels
+        Level::ALL.into_iter().filter(|level| level.is_available()).map(SimdLevel).collect()
     }
 
     /// Runs `work` in a pool whose threads all use this level, so that a test reaches code that a better level hides.
@@ -35,32 +63,45 @@ impl SimdLevel {
     }
 
     fn best() -> SimdLevel {
-        #[cfg(target_arch = "x86_64")]
-        {
-            use std::arch::is_x86_feature_detected as has;
-            if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") {
-                return SimdLevel { avx2: true };
-            }
-        }
-        SimdLevel::PORTABLE
+        SimdLevel(Level::ALL.into_iter().find(|level| level.is_available()).unwrap_or(Level::Portable))
     }
 
-    /// Whether AVX2, BMI1, BMI2 and POPCNT may be used.
-    pub(super) fn has_avx2(self) -> bool {
-        self.avx2
+    /// Whether AVX2, BMI1, BMI2, LZCNT and POPCNT may be used.
+    pub fn has_avx2(self) -> bool {
+        matches!(self.0, Level::Avx2 | Level::Avx512)
+    }
+
+    /// Whether GFNI may be used too, and AVX-512 with F, BW, DQ, VL, VBMI, VBMI2, VPOPCNTDQ and BITALG.
+    pub fn has_avx512(self) -> bool {
+        self.0 == Level::Avx512
+    }
+
+    /// Whether NEON may be used.
+    pub fn has_neon(self) -> bool {
+        self.0 == Level::Neon
     }
 
     /// Runs `work` compiled for this level. That reaches only the code that is inlined into it.
     #[inline(always)]
     pub(super) fn run<R>(self, work: impl FnOnce() -> R) -> R {
         #[cfg(target_arch = "x86_64")]
-        if self.avx2 {
-            #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        {
+            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
             fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
                 work()
             }
-            // SAFETY: only `best` sets the flag, after it has found these features.
-            return unsafe { with_avx2(work) };
+            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
+            #[target_feature(enable = "avx512vbmi,avx512vbmi2,avx512vpopcntdq,avx512bitalg,gfni")]
+            fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
+                work()
+            }
+            match self.0 {
+                // SAFETY: a `SimdLevel` only ever holds a level that is available.
+                Level::Avx512 => return unsafe { with_avx512(work) },
+                // SAFETY: the same.
+                Level::Avx2 => return unsafe { with_avx2(work) },
+                Level::Portable | Level::Neon => {}
+            }
         }
         work()
     }
@@ -72,7 +113,7 @@ mod tests {
 
     #[test]
     fn a_forced_level_holds_on_every_thread_of_its_pool_and_on_no_other() {
-        assert_eq!(SimdLevel::all().last(), Some(&SimdLevel::PORTABLE));
+        assert_eq!(SimdLevel::all().last(), Some(&SimdLevel(Level::Portable)));
         for level in SimdLevel::all() {
             assert!(level.force(|| rayon::broadcast(|_| SimdLevel::current())).iter().all(|&found| found == level));
             assert_eq!(SimdLevel::current(), SimdLevel::best());
