@@ -11,12 +11,28 @@ use super::splits::Family;
 use super::table::BlockSums;
 use super::types::MAX_SPLITS;
 use super::verdict::Theorem;
-use super::{Proved, Prover, Verdict, exact};
+use super::{Proved, Prover, Verdict, exact, no_split};
 use crate::engine::{MAX_HEAPS, Watch};
 use crate::{Error, Game, Pattern};
 
 /// One step in this many may go on looking for an early break, and as many on listing types.
 const SHARE: u64 = 16;
+
+/// The theorems on patterns with a saltus.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Argument {
+    CarryTypes,
+    NoSplit,
+}
+
+impl Argument {
+    /// The choice must not depend on the budget, or a row's `proof` would depend on the stage that found it.
+    fn best(dimensions: Dimensions, pattern: Pattern) -> Argument {
+        // With no odd part the types are few, and Nim keeps the proof that released censuses give it.
+        let few_types = pattern.saltus.is_power_of_two() && dimensions.laps(pattern.period).is_power_of_two();
+        if dimensions.parts > 1 || few_types { Argument::CarryTypes } else { Argument::NoSplit }
+    }
+}
 
 pub(super) struct Case<'a> {
     pub prover: &'a Prover,
@@ -36,16 +52,27 @@ impl Case<'_> {
             return self.arithmetic(dimensions, table);
         }
         let last_heap = exact::last_heap(dimensions, self.pattern);
+        self.by_values(last_heap, Theorem::ExactPeriod { last_heap })
+    }
+
+    /// For a theorem whose one condition is that the pattern holds up to `last_heap`.
+    fn by_values(mut self, last_heap: u64, theorem: Theorem) -> Result<Verdict, Halt> {
         if !self.holds_to(last_heap)? {
             return self.give_up(needs("a proof", self.price(last_heap)));
         }
-        Ok(self.proved(Theorem::ExactPeriod { last_heap }))
+        Ok(self.proved(theorem))
     }
 
     fn arithmetic(mut self, dimensions: Dimensions, table: &mut Option<BlockSums>) -> Result<Verdict, Halt> {
         let (budget, first_claim, watch) = (self.prover.budget.0, self.evidence.first_claim(), self.watch);
         if !self.holds_to(first_claim)? {
             return self.give_up(needs("reaching the end of the first period", self.price(first_claim)));
+        }
+        if self.prover.argument.unwrap_or(Argument::best(dimensions, self.pattern)) == Argument::NoSplit {
+            assert!(dimensions.parts <= 1, "{} splits heaps", self.game);
+            let last_heap = no_split::last_heap(dimensions, self.pattern, &self.evidence.start());
+            let last_heap = last_heap.try_into().unwrap_or(u64::MAX);
+            return self.by_values(last_heap, Theorem::NoSplit { last_heap });
         }
         let pulse = || if watch(first_claim as usize) { Ok(()) } else { Err(Error::Cancelled) };
         // Most false patterns fail within a few periods.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::automaton::{self, Automatic, Decision, ProvedAutomaton};
+use super::case::Argument;
 use super::verdict::Theorem;
 use super::{Prover, Verdict};
 use crate::game::Rules;
@@ -12,7 +13,7 @@ use crate::{Budget, Error, Game, Pattern, Proved, Result, Values, engine};
 const FORMAT: u64 = 1;
 
 /// The theorems whose evidence is the first values.
-const ON_VALUES: [&str; 2] = ["exact-period", "carry-types"];
+const ON_VALUES: [&str; 3] = ["exact-period", "carry-types", "no-split"];
 
 /// So many values are compared before any proof is tried, so that a false certificate seldom costs one.
 const FIRST_LOOK: usize = 256;
@@ -136,6 +137,14 @@ impl Certificate {
         budget: Budget,
         goes_on: &(dyn Fn() -> bool + Sync),
     ) -> Result<Checked> {
+        let (applies, argument) = match &*self.theorem {
+            "carry-types" => (pattern.saltus > 0, Some(Argument::CarryTypes)),
+            "no-split" => (pattern.saltus > 0 && Rules::of(game).most_parts() <= 1, Some(Argument::NoSplit)),
+            _ => (pattern.saltus == 0, None),
+        };
+        if !applies {
+            return Ok(Checked::False(format!("the {} theorem does not apply to {pattern} in {game}", self.theorem)));
+        }
         let wrong_value = |actual: &Values| {
             let (heap, (actual, claimed)) =
                 actual.iter().zip(claimed).enumerate().find(|(_, (a, c))| u64::from(*a) != **c)?;
@@ -146,15 +155,13 @@ impl Certificate {
         if let Some(wrong) = wrong_value(&first) {
             return Ok(wrong);
         }
-        Ok(match Prover::new(budget).decide(&[game], pattern, &first, &|_| goes_on())?.remove(0) {
+        let prover = Prover { argument, ..Prover::new(budget) };
+        Ok(match prover.decide(&[game], pattern, &first, &|_| goes_on())?.remove(0) {
             Verdict::Undecided(cause) => Checked::Undecided(cause),
             Verdict::Refuted(at) => Checked::False(format!(
                 "in {game}, {pattern} first fails at heap {}, whose value is {}, not {}",
                 at.heap, at.actual, at.predicted
             )),
-            Verdict::Proved(proved) if proved.theorem() != self.theorem => {
-                Checked::False(format!("the {} theorem does not apply to {pattern}", self.theorem))
-            }
             Verdict::Proved(proved) => {
                 wrong_value(&proved.start).unwrap_or_else(|| self.with_bound(game, Some(pattern), proved.last_heap()))
             }

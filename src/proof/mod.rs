@@ -9,6 +9,7 @@ mod dimensions;
 mod evidence;
 mod exact;
 mod grid;
+mod no_split;
 mod splits;
 mod table;
 #[cfg(test)]
@@ -20,7 +21,7 @@ pub use budget::Budget;
 pub use certificate::{Certificate, Checked};
 pub use verdict::{Break, Proved, Verdict};
 
-use self::case::Case;
+use self::case::{Argument, Case};
 use self::evidence::{Evidence, Halt};
 use self::types::Catalogue;
 use crate::engine::{Values, Watch};
@@ -57,12 +58,14 @@ pub fn prove(game: &Game, pattern: Pattern, budget: Budget) -> Result<Verdict> {
 pub struct Prover {
     budget: Budget,
     catalogue: Catalogue,
+    /// The only one to use for a pattern with a saltus, as a certificate names its own.
+    argument: Option<Argument>,
 }
 
 impl Prover {
     /// A prover that gives each pattern this budget.
     pub fn new(budget: Budget) -> Self {
-        Prover { budget, catalogue: Catalogue::default() }
+        Prover { budget, ..Prover::default() }
     }
 
     /// One verdict for each of `games`, which all begin with the exact values `known` (perhaps none).

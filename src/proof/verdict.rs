@@ -33,6 +33,7 @@ pub struct Break {
 pub(super) enum Theorem {
     ExactPeriod { last_heap: u64 },
     CarryTypes { types: usize, height: i128, last_heap: u128 },
+    NoSplit { last_heap: u64 },
     Automaton(ProvedAutomaton),
 }
 
@@ -62,6 +63,7 @@ impl Proved {
         match self.theorem {
             Theorem::ExactPeriod { .. } => "exact-period",
             Theorem::CarryTypes { .. } => "carry-types",
+            Theorem::NoSplit { .. } => "no-split",
             Theorem::Automaton(_) => automaton::THEOREM,
         }
     }
@@ -69,7 +71,7 @@ impl Proved {
     /// The theorem's bound: agreement with the game up to this heap implies it for ever.
     pub fn last_heap(&self) -> u128 {
         match &self.theorem {
-            Theorem::ExactPeriod { last_heap } => (*last_heap).into(),
+            Theorem::ExactPeriod { last_heap } | Theorem::NoSplit { last_heap } => (*last_heap).into(),
             Theorem::CarryTypes { last_heap, .. } => *last_heap,
             Theorem::Automaton(proof) => proof.last_heap(),
         }
@@ -85,6 +87,10 @@ impl Proved {
             Theorem::CarryTypes { types, height, last_heap } => format!(
                 "With values cut into blocks of {height}, the mex rule at every heap reduces to {types} types of \
                  carry, and the pattern obeys it in each. Agreement up to heap {last_heap} implies it for ever."
+            ),
+            Theorem::NoSplit { last_heap } => format!(
+                "No move splits a heap, so the options of a large heap follow from those of an earlier repetition. \
+                 Agreement up to heap {last_heap} implies the pattern for ever."
             ),
             Theorem::Automaton(proof) => proof.reason(),
         }

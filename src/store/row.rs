@@ -24,7 +24,7 @@ pub const COLUMNS: [&str; 13] = [
 pub const LATER_COLUMNS: [&str; 4] = ["same_as_id", near::NAMES[0], near::NAMES[1], near::NAMES[2]];
 
 /// Every name that the `proof` column can hold.
-pub const THEOREMS: [&str; 3] = ["exact-period", "carry-types", AUTOMATON];
+pub const THEOREMS: [&str; 4] = ["exact-period", "carry-types", "no-split", AUTOMATON];
 
 const AUTOMATON: &str = "automaton";
 

@@ -1,5 +1,6 @@
 //! The engines, the census and the tables, from the outside.
 
+mod all_but;
 mod automata;
 mod bad_input;
 mod bench;
