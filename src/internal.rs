@@ -31,7 +31,9 @@ pub mod store {
 }
 
 pub mod census {
-    pub use crate::census::{Aim, Allowance, Automata, Entry, Finding, Job, Sequence, Shard, Watcher, merge};
+    pub use crate::census::{
+        Aim, Allowance, Automata, Entry, Finding, Job, Milestone, Sequence, Shard, Watcher, merge,
+    };
 }
 
 pub mod study {

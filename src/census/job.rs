@@ -1,11 +1,12 @@
 //! Everything that defines a run.
 
 use std::path::PathBuf;
+use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use super::lockstep::Lockstep;
 use super::watch::supervise;
-use super::{Automata, Finding, Outcome, Shard, Watcher};
+use super::{Automata, Finding, Milestone, Outcome, Shard, Watcher};
 use crate::engine::{Backend, Crew, Hardware, MAX_HEAPS};
 use crate::proof::Prover;
 use crate::{Budget, Error, Game, Pattern, Result, Values};
@@ -41,6 +42,10 @@ pub struct Job {
     pub threads: usize,
     pub memory: Option<u64>,
     pub checkpoint: Option<PathBuf>,
+    /// A checkpoint that is only read, in place of the other. The games that it lacks start from heap 0.
+    pub source: Option<PathBuf>,
+    /// Told of each save, and of a stop.
+    pub log: Option<Sender<Milestone>>,
     /// The time between two saves.
     pub save_every: Duration,
     /// The part of the games to run.
@@ -66,6 +71,8 @@ impl Job {
             threads: 0,
             memory: None,
             checkpoint: None,
+            source: None,
+            log: None,
             save_every: Duration::from_secs(60),
             shard: None,
         }

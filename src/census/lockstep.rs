@@ -1,6 +1,7 @@
 //! The driver's loop: all live classes advance to a common heap, the proved ones retire, and so on to the end.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 use rayon::prelude::*;
 
@@ -9,10 +10,10 @@ use super::memory::MemoryPlan;
 use super::outcome::Finished;
 use super::stages::{self, FIRST_STAGE, SECOND_LOOK};
 use super::watch::Gauge;
-use super::{Aim, Allowance, Cutoff, Finding, Job, Outcome, Sequence, Shortage};
+use super::{Aim, Allowance, Cutoff, Finding, Job, Milestone, Outcome, Sequence, Shortage};
 use crate::engine::{Class, Crew, Goal};
 use crate::pattern::near;
-use crate::store::checkpoint::Checkpoint;
+use crate::store::checkpoint::{self, Checkpoint};
 use crate::{Error, Game, Pattern, Result};
 
 pub(super) struct Lockstep<'a> {
@@ -32,7 +33,7 @@ impl<'a> Lockstep<'a> {
     pub fn start(job: &'a Job, crew: &'a mut Crew, gauge: &'a Gauge) -> Result<Self> {
         let allowance = Allowance::new(job.memory);
         allowance.admit(job.shard.map_or(job.games.len(), |shard| shard.listed(job.games.len())))?;
-        let checkpoint = job.checkpoint.as_deref().map(Checkpoint::open).transpose()?;
+        let mut checkpoint = job.checkpoint.as_deref().map(Checkpoint::open).transpose()?;
         let first_stage = |games: &[Game]| {
             let (mut classes, stage) = (together(games.to_vec()), FIRST_STAGE.min(job.heaps));
             Crew::cpu().advance(&mut classes, Goal::only(stage), allowance.bytes(), &gauge.monitor)?;
@@ -42,7 +43,12 @@ impl<'a> Lockstep<'a> {
             Some(shard) => shard.deal(first_stage(&job.games)?, job),
             None => job.games.clone(),
         };
-        let (live, provenance) = match checkpoint.as_ref().map(|file| file.load(&games)).transpose()?.flatten() {
+        let saved = match (&mut checkpoint, &job.source) {
+            (Some(file), _) => file.load(&games)?,
+            (None, Some(path)) => borrow(path, &games, job.hardware.warn)?,
+            (None, None) => None,
+        };
+        let (live, provenance) = match saved {
             Some(saved) => (check_start(saved, &first_stage(&games)?)?, Provenance::Elsewhere),
             None => (together(games), Provenance::Processor),
         };
@@ -58,6 +64,9 @@ impl<'a> Lockstep<'a> {
         if !refused && !matches!(ended, Err(Error::Input(_) | Error::Io { .. })) {
             // After an interruption or a lost device too.
             self.save()?;
+        }
+        if matches!(ended, Err(Error::Cancelled)) {
+            self.log(true);
         }
         let cutoff = match ended {
             Ok(Some(shortage)) if refused => return Err(shortage.into()),
@@ -143,6 +152,7 @@ impl<'a> Lockstep<'a> {
             self.go_on()?;
             if self.gauge.monitor.is_pausing() {
                 self.save()?;
+                self.log(false);
                 self.schedule_save();
             }
         }
@@ -190,6 +200,13 @@ impl<'a> Lockstep<'a> {
         self.checkpoint.as_ref().map_or(Ok(()), |file| file.save(classes))
     }
 
+    fn log(&self, stopped: bool) {
+        let heaps = self.live.iter().map(|class| class.values.len().saturating_sub(1).min(self.job.heaps));
+        if let (Some(log), Some(heaps)) = (&self.job.log, heaps.clone().min().zip(heaps.max())) {
+            let _ = log.send(Milestone { stopped, sequences: self.live.len(), heaps });
+        }
+    }
+
     fn schedule_save(&self) {
         self.gauge.save_after(self.checkpoint.as_ref().map(|_| self.job.save_every));
     }
@@ -198,6 +215,19 @@ impl<'a> Lockstep<'a> {
 /// One class of all the games, with no values yet.
 fn together(games: Vec<Game>) -> Vec<Class> {
     Vec::from_iter((!games.is_empty()).then(|| Class::new(games)))
+}
+
+/// The classes of `games`, with what values the checkpoint at `path` has for them, if it has any.
+fn borrow(path: &Path, games: &[Game], warn: fn(&str)) -> Result<Option<Vec<Class>>> {
+    let mut classes = checkpoint::read_games(path, games)?;
+    let found: HashSet<&Game> = classes.iter().flat_map(|class| &class.games).collect();
+    let lacked: Vec<Game> = games.iter().filter(|game| !found.contains(game)).cloned().collect();
+    for game in &lacked {
+        warn(&format!("{} does not hold {game}, so it starts from heap 0", path.display()));
+    }
+    let has_any = !classes.is_empty();
+    classes.extend(together(lacked));
+    Ok(has_any.then_some(classes))
 }
 
 /// The `saved` classes, if each game begins as it does in `fresh`.

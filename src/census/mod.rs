@@ -23,4 +23,4 @@ pub use merge::merge;
 pub use outcome::{Cutoff, Entry, Outcome};
 pub use sequence::Sequence;
 pub use shard::Shard;
-pub use watch::{Progress, Watcher};
+pub use watch::{Milestone, Progress, Watcher};

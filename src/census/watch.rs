@@ -26,6 +26,17 @@ pub struct Progress {
     pub reached: usize,
 }
 
+/// Where a run stood when it saved its checkpoint or was stopped.
+#[derive(Clone, Copy, Debug)]
+pub struct Milestone {
+    /// Whether it went no further.
+    pub stopped: bool,
+    /// How many distinct sequences were not yet proved.
+    pub sequences: usize,
+    /// The last heaps of the shortest and the longest of those.
+    pub heaps: (usize, usize),
+}
+
 /// Told the progress at the start and then about ten times a second. It answers `Break` to stop the run.
 pub trait Watcher: FnMut(Progress) -> ControlFlow<()> {}
 
@@ -74,7 +85,8 @@ impl Gauge {
 
     fn progress(&self) -> Progress {
         let State { heap, sequences, offset, .. } = *self.state();
-        let len = ((offset + self.monitor.area()).max(0.0) / sequences.max(1) as f64).sqrt();
+        // What is computed before the first announcement only prepares the run.
+        let len = if sequences > 0 { ((offset + self.monitor.area()).max(0.0) / sequences as f64).sqrt() } else { 0.0 };
         let done = (len / (self.heaps + 1) as f64).powi(2).min(1.0);
         Progress { done, heap, sequences, reached: (len as usize).min(self.heaps) }
     }

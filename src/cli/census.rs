@@ -9,7 +9,8 @@ use saltus::internal::render::words;
 use saltus::internal::store::read_codes;
 use saltus::{Error, Game, Outcome, Result};
 
-use super::resources::{Resources, Saving, watcher};
+use super::follow::follow;
+use super::resources::{Resources, Saving};
 use super::sink::Sink;
 use super::window::WindowFlags;
 use super::{Status, interrupt, tell};
@@ -67,7 +68,7 @@ pub fn run(args: Args) -> Result<Status> {
     let job = args.saving.of(Job { shard: args.shard, automata, ..args.window.job(games, &args.resources) });
     interrupt::catch();
     let began = Instant::now();
-    let outcome = job.run(watcher()).inspect_err(|error| args.saving.advise(error))?;
+    let outcome = follow(job.clone()).inspect_err(|error| args.saving.advise(error))?;
     let seconds = began.elapsed().as_secs_f64();
     // A closed pipe on one output must not cost the other.
     let written = out.write(|out| outcome.write_csv(out));

@@ -9,6 +9,7 @@ use saltus::{Game, Result};
 use super::Status;
 use super::resources::{Resources, watcher};
 use super::sink::Sink;
+use super::source::Source;
 use super::window::WindowFlags;
 
 /// Say in words whether a game is periodic, arithmetic-periodic, automatic or unsettled, and why
@@ -24,6 +25,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
     #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
     resources: Resources,
 }
 
@@ -32,7 +35,7 @@ pub fn run(args: Args) -> Result<Status> {
     let outcome = Job {
         aim: Aim::Findings,
         automata: Automata::Sparingly,
-        ..args.window.job(args.games.clone(), &args.resources)
+        ..args.source.of(args.window.job(args.games.clone(), &args.resources), &sink)?
     }
     .run(watcher())?;
     sink.write(|out| {

@@ -1,61 +1,71 @@
-//! The progress of one game, whose heaps may cost the same each, or more and more.
+//! The time left, where heaps may cost the same each, or more and more.
 
 use std::sync::Mutex;
 use std::time::Instant;
 
-use saltus::Game;
-
 use super::progress::Bar;
 
-/// A bar whose time left comes from how the cost has grown so far.
+/// What the cost is taken to grow as until that is measured: the square of the heaps.
+const USUAL_POWER: f64 = 2.0;
+
+/// How a run has advanced. Depths are shares of the window, from 0 to 1.
+#[derive(Default)]
+pub struct Timeline {
+    /// Where the run started, as from a checkpoint. Rebuilding its tables there takes a time that does not recur.
+    start: Option<f64>,
+    /// Later depths and the seconds that had passed, each depth well past the one before.
+    marks: Vec<(f64, f64)>,
+}
+
+impl Timeline {
+    /// Notes `depth` at `seconds`, and gives the seconds left once there is a pace to go by.
+    ///
+    /// The time is taken to be a power of the depth. For a `single` sequence that is measured: 1 for a sparse game,
+    /// 2 for a dense one, up to 3 otherwise. Several advance in turns, which would hide it.
+    pub fn left(&mut self, depth: f64, seconds: f64, single: bool) -> Option<f64> {
+        if depth <= *self.start.get_or_insert(depth) {
+            return None;
+        }
+        let now = (depth, seconds);
+        self.marks.retain(|mark| mark.0 <= depth);
+        if self.marks.last().is_none_or(|last| depth > 1.3 * last.0) {
+            self.marks.push(now);
+        }
+        let slope = |from: (f64, f64), to: (f64, f64)| (to.1 - from.1) / (to.0 - from.0);
+        let power = match self.marks[..] {
+            [.., early, middle, _] if single => {
+                let growth = (slope(middle, now) / slope(early, middle)).ln();
+                1.0 + (growth / ((middle.0 + depth) / (early.0 + middle.0)).ln()).clamp(0.0, 2.0)
+            }
+            _ => USUAL_POWER,
+        };
+        let from = self.marks[self.marks.len().saturating_sub(2)];
+        let left = (seconds - from.1) * (1.0 - depth.powf(power)) / (depth.powf(power) - from.0.powf(power));
+        left.is_finite().then_some(left.max(0.0))
+    }
+}
+
+/// A bar for one pass over the heaps of one game.
 pub struct Forecast {
     bar: Bar,
     label: String,
     heaps: usize,
     began: Instant,
-    /// Heaps reached and the seconds that had passed, each heap well past the one before.
-    marks: Mutex<Vec<(f64, f64)>>,
+    timeline: Mutex<Timeline>,
 }
 
 impl Forecast {
-    /// For `task` on `games`, which ends at `heaps` at the latest.
-    pub fn new(games: &[Game], task: &str, heaps: usize) -> Forecast {
-        Forecast {
-            bar: Bar::new(),
-            label: match games {
-                [game] => format!("{game}: {task}"),
-                _ => format!("{} games: {task}", games.len()),
-            },
-            heaps,
-            began: Instant::now(),
-            marks: Mutex::default(),
-        }
+    /// For a pass that ends at `heaps` at the latest.
+    pub fn new(label: String, heaps: usize) -> Forecast {
+        Forecast { bar: Bar::new(), label, heaps, began: Instant::now(), timeline: Mutex::default() }
     }
 
     pub fn show(&self, heap: usize) {
-        let now = (heap as f64, self.began.elapsed().as_secs_f64());
-        let mut marks = self.marks.lock().expect("nothing here panics");
-        if marks.last().is_none_or(|last| now.0 > 1.3 * last.0) {
-            marks.push(now);
-        }
-        let left = seconds_left(&marks, now, self.heaps as f64);
-        self.bar.show(now.1 / (now.1 + left), || format!("{} {heap} of {}", self.label, self.heaps));
+        let (depth, spent) = (heap as f64 / self.heaps.max(1) as f64, self.began.elapsed().as_secs_f64());
+        let left = self.timeline.lock().expect("nothing here panics").left(depth, spent, true);
+        let done = left.map_or(0.0, |left| spent / (spent + left));
+        self.bar.show_with(done, left, || format!("{} {heap} of {}", self.label, self.heaps));
     }
-}
-
-/// Takes the total time to be a power of the heaps: 1 for a sparse game, 2 for a dense one, up to 3 otherwise.
-fn seconds_left(marks: &[(f64, f64)], now: (f64, f64), heaps: f64) -> f64 {
-    let slope = |from: (f64, f64), to: (f64, f64)| (to.1 - from.1) / (to.0 - from.0);
-    let (from, power) = match *marks {
-        [.., early, middle, _] => {
-            let growth =
-                (slope(middle, now) / slope(early, middle)).ln() / ((middle.0 + now.0) / (early.0 + middle.0)).ln();
-            (middle, if growth.is_finite() { 1.0 + growth.clamp(0.0, 2.0) } else { 1.0 })
-        }
-        _ => (marks[0], 1.0),
-    };
-    let left = (now.1 - from.1) * (heaps.powf(power) - now.0.powf(power)) / (now.0.powf(power) - from.0.powf(power));
-    if left >= 0.0 { left } else { f64::INFINITY }
 }
 
 #[cfg(test)]
@@ -64,11 +74,22 @@ mod tests {
 
     #[test]
     fn the_time_left_follows_the_growth() {
-        for power in [1, 2] {
-            let at = |heap: f64| (heap, (heap / 100.0).powi(power));
-            let left = seconds_left(&[at(100.0), at(140.0), at(200.0)], at(250.0), 1000.0);
-            assert!((left - (at(1000.0).1 - at(250.0).1)).abs() < 1e-6, "{left}");
+        for power in [1, 2, 3] {
+            let (mut timeline, at) = (Timeline::default(), |depth: f64| 100.0 * depth.powi(power));
+            let left = [0.0, 0.1, 0.14, 0.2, 0.25].map(|depth| timeline.left(depth, at(depth), true));
+            assert_eq!(left[..2], [None, None]);
+            assert!((left[4].unwrap() / (at(1.0) - at(0.25)) - 1.0).abs() < 0.15, "{power}: {left:?}");
         }
-        assert_eq!(seconds_left(&[(5.0, 0.1)], (5.0, 0.1), 1000.0), f64::INFINITY);
+    }
+
+    /// A run of 100 seconds resumes with 64 of them done, and first rebuilds its tables for 5.
+    #[test]
+    fn what_a_checkpoint_supplied_is_no_part_of_the_pace() {
+        for single in [true, false] {
+            let mut timeline = Timeline::default();
+            assert_eq!([0.0, 4.9].map(|seconds| timeline.left(0.8, seconds, single)), [None, None]);
+            let left = [0.81, 0.82].map(|depth| timeline.left(depth, 5.0 + 100.0 * depth * depth - 64.0, single));
+            assert!((left[1].unwrap() - (100.0 - 67.24)).abs() < 1e-6, "{left:?}");
+        }
     }
 }

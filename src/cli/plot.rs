@@ -10,6 +10,7 @@ use saltus::{Error, Game, Result};
 
 use super::resources::{Limits, watcher};
 use super::sink::Sink;
+use super::source::Source;
 use super::{Status, args};
 
 const MOST_GAMES: usize = 32;
@@ -36,6 +37,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
     #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
     limits: Limits,
 }
 
@@ -53,9 +56,8 @@ pub fn run(args: Args) -> Result<Status> {
     if format == Format::Png && matches!(sink, Sink::Stdout) && std::io::stdout().is_terminal() {
         return Err(Error::Input("a terminal cannot show a PNG; give --out FILE.png".into()));
     }
-    let outcome =
-        Job { aim: Aim::Findings, automata: Automata::Sparingly, ..args.limits.job(args.codes.clone(), args.heaps) }
-            .run(watcher())?;
+    let job = args.source.of(args.limits.job(args.codes.clone(), args.heaps), &sink)?;
+    let outcome = Job { aim: Aim::Findings, automata: Automata::Sparingly, ..job }.run(watcher())?;
     let scene = chart(&Vec::from_iter(args.codes.iter().map(|game| Subject::new(outcome.entry(game)))), args.view);
     sink.write(|out| match format {
         Format::Svg => scene.write_svg(out),

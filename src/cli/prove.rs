@@ -13,6 +13,7 @@ use saltus::{Budget, Error, Game, Pattern, Progress, Result};
 use super::progress::Bar;
 use super::resources::{Limits, watcher};
 use super::sink::Sink;
+use super::source::Source;
 use super::{Status, args, tell};
 
 /// Decide whether G(n + P) = G(n) + S for every n >= E, or find a pattern or an automaton and prove that
@@ -26,10 +27,10 @@ pub struct Args {
     /// A code such as 0.77, an id such as g0_77, or a name such as kayles
     code: Game,
     /// The pattern, as period/saltus/preperiod [default: look for a pattern or an automaton]
-    #[arg(value_name = "P/S/E", value_parser = pattern, conflicts_with_all = ["period", "saltus", "preperiod"])]
+    #[arg(value_name = "P/S/E", value_parser = pattern, conflicts_with_all = ["period", "saltus", "preperiod", "checkpoint"])]
     pattern: Option<Pattern>,
     /// How many heaps one repetition takes
-    #[arg(long, value_name = "P", value_parser = args::count)]
+    #[arg(long, value_name = "P", value_parser = args::count, conflicts_with = "checkpoint")]
     period: Option<u64>,
     /// What each repetition adds
     #[arg(long, value_name = "S", default_value = "0", value_parser = args::count, requires = "period")]
@@ -53,6 +54,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
     #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
     limits: Limits,
 }
 
@@ -75,6 +78,7 @@ pub fn run(args: Args) -> Result<Status> {
             (finding, answer)
         }
         None => {
+            let job = args.source.of(job, out.as_ref().unwrap_or(&Sink::Stdout))?;
             let outcome = Job { aim: Aim::Findings, automata: Automata::Thoroughly, ..job }.run(watcher())?;
             (outcome.entry(game).finding.clone(), found(outcome.entry(game)))
         }

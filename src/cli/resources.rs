@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use saltus::internal::census::{Allowance, Job, Watcher};
 use saltus::internal::engine::{Hardware, thread_pool};
-use saltus::{Backend, Error, Game, Progress, Result};
+use saltus::{Backend, Error, Game, Result};
 
-use super::progress::Bar;
+use super::follow::Display;
 use super::{args, interrupt, tell};
 
 const MAX_THREADS: u64 = 1024;
@@ -119,9 +119,9 @@ impl Saving {
 
 /// A progress callback that draws a bar, and cancels on a signal that [`interrupt::catch`] has caught.
 pub fn watcher() -> impl Watcher {
-    let bar = Bar::new();
-    move |progress: Progress| {
-        bar.show(progress.done, || format!("to heap {}, with {} still open", progress.heap, progress.sequences));
+    let mut display = Display::new(None);
+    move |progress| {
+        display.show(progress);
         unless_interrupted()
     }
 }

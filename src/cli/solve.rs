@@ -10,6 +10,7 @@ use saltus::{Game, Result};
 use super::progress::heap_bar;
 use super::resources::Limits;
 use super::sink::Sink;
+use super::source::Source;
 use super::{Status, args, tell};
 
 const MAX_LIMIT: u64 = 1_000_000;
@@ -36,6 +37,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
     #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
     limits: Limits,
 }
 
@@ -49,7 +52,8 @@ fn limit(text: &str) -> Result<usize, String> {
 pub fn run(args: Args) -> Result<Status> {
     let sink = Sink::open(&args.out)?;
     let largest = args.heaps.iter().copied().max().unwrap_or(0);
-    let sequence = match reach(args.limits.job([args.code.clone()], 0), largest, args.seconds, heap_bar())? {
+    let job = args.source.of(args.limits.job([args.code.clone()], 0), &sink)?;
+    let sequence = match reach(job, largest, args.seconds, heap_bar())? {
         Ok(sequence) => sequence,
         Err(unreached) => {
             tell(format_args!("undecided: {unreached}"));

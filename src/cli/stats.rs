@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use saltus::internal::census::Job;
 use saltus::internal::engine::two_heap::Mask;
 use saltus::internal::study::stats::{self, Request, Stats};
-use saltus::{Game, Outcome, Progress, Result};
+use saltus::{Game, Outcome, Result};
 
+use super::follow::follow;
 use super::forecast::Forecast;
 use super::resources::{Limits, Saving, unless_interrupted};
 use super::sink::Sink;
@@ -63,17 +64,12 @@ fn rows(args: &Args) -> Result<Vec<Stats>> {
 
 /// The values and findings that statistics are taken from, with a progress bar.
 pub fn compute(job: Job) -> Result<Outcome> {
-    let forecast = Forecast::new(&job.games, "heap", job.heaps);
-    stats::job(job).run(|progress: Progress| {
-        forecast.show(progress.reached);
-        unless_interrupted()
-    })
+    follow(stats::job(job))
 }
 
 /// One row, with a progress bar.
 pub fn figures(request: &Request, outcome: &Outcome, limits: &Limits) -> Result<Stats> {
-    let forecast =
-        Forecast::new(std::slice::from_ref(&request.game), "finding the depth, heap", request.heaps_scanned(outcome));
+    let forecast = Forecast::new(format!("{}: finding the depth, heap", request.game), request.heaps_scanned(outcome));
     let watch = |done| {
         forecast.show(done);
         unless_interrupted().is_continue()

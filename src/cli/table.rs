@@ -10,6 +10,7 @@ use saltus::{Error, Game, Result};
 
 use super::resources::{Limits, watcher};
 use super::sink::Sink;
+use super::source::Source;
 use super::{Status, args, stats, tell};
 
 /// Recompute a published table beside its published figures
@@ -37,6 +38,8 @@ pub struct Args {
     /// Where to write; - is stdout
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
+    #[command(flatten)]
+    source: Source,
     #[command(flatten)]
     limits: Limits,
 }
@@ -72,18 +75,21 @@ pub fn run(args: Args) -> Result<Status> {
         sink.apart_from(path, "the kept rows")?;
     }
     let kept = args.keep.as_deref().map(Kept::open).transpose()?;
+    // A table has games that the checkpoint lacks, so there is no warning of those.
+    let Job { source, .. } = args.source.of(Job::new([]), &sink)?;
     let compute = &mut |request: &Request| {
         if let Some(found) = kept.as_ref().map(|kept| kept.find(request)).transpose()?.flatten() {
             return Ok(found);
         }
-        let outcome = stats::compute(args.limits.job([request.game.clone()], request.heaps))?;
+        let outcome =
+            stats::compute(Job { source: source.clone(), ..args.limits.job([request.game.clone()], request.heaps) })?;
         let stats = stats::figures(request, &outcome, &args.limits)?;
         kept.iter().try_for_each(|kept| kept.add(&stats))?;
         Ok(stats)
     };
     let classify = &mut |job: Job| {
         let Job { threads, memory, hardware, .. } = args.limits.job([], 0);
-        Job { threads, memory, hardware, ..job }.run(watcher())
+        Job { threads, memory, hardware, source: source.clone(), ..job }.run(watcher())
     };
     let scope = Scope { heaps: args.heaps, full: args.full, only: args.only };
     let table = match name {

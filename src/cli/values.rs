@@ -10,6 +10,7 @@ use saltus::{Error, Game, Result};
 use super::progress::heap_bar;
 use super::resources::{Resources, watcher};
 use super::sink::Sink;
+use super::source::Source;
 use super::{Status, args};
 
 /// Print `n G(n)`, one heap a line: an OEIS b-file
@@ -34,6 +35,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
     #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
     resources: Resources,
 }
 
@@ -42,7 +45,8 @@ pub fn run(args: Args) -> Result<Status> {
         return Err(Error::Input(format!("--from {} lies past the last heap, --heaps {}", args.from, args.heaps)));
     }
     let sink = Sink::open(&args.out)?;
-    let job = args.resources.job([args.code.clone()], args.heaps.min(MAX_HEAPS as u64) as usize);
+    let job =
+        args.source.of(args.resources.job([args.code.clone()], args.heaps.min(MAX_HEAPS as u64) as usize), &sink)?;
     let job =
         Job { aim: Aim::Values, automata: Automata::Sparingly, budget: job.budget.filter(|_| !args.no_prove), ..job };
     let (outcome, reached);

@@ -3,6 +3,7 @@
 //! The file holds games and their computed values, and nothing else: verdicts are made anew, and any back end or
 //! window can go on from it.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::Path;
@@ -18,6 +19,10 @@ const VERSION: u32 = 1;
 /// A checkpoint file, which need not exist yet. No other run can open it until this is dropped.
 pub struct Checkpoint {
     file: AtomicFile,
+    /// The games that this run has loaded.
+    taken: HashSet<Game>,
+    /// How many classes have other members. Each save copies them from the file before it, so they take no memory.
+    others: u64,
     _lock: Lock,
 }
 
@@ -28,7 +33,47 @@ pub fn is_checkpoint(path: &Path) -> bool {
 
 /// The classes of a checkpoint, for a reader that will not save to it and so takes no lock.
 pub fn read_classes(path: &Path) -> Result<Vec<Class>> {
-    File::open(path).and_then(read).map_err(|cause| Error::Input(format!("cannot read {}: {cause}", path.display())))
+    let mut classes = Vec::new();
+    let keep = |class| {
+        classes.push(class);
+        Ok(())
+    };
+    File::open(path).and_then(|file| read(file, keep)).map_err(|cause| unreadable(path, cause))?;
+    Ok(classes)
+}
+
+/// The same, with only those members that are among `games`.
+pub fn read_games(path: &Path, games: &[Game]) -> Result<Vec<Class>> {
+    let selection = File::open(path).and_then(|file| select(file, games));
+    Ok(selection.map_err(|cause| unreadable(path, cause))?.classes)
+}
+
+fn unreadable(path: &Path, cause: io::Error) -> Error {
+    Error::Input(format!("cannot read {}: {cause}", path.display()))
+}
+
+/// What a file holds of some games.
+#[derive(Default)]
+struct Selection {
+    classes: Vec<Class>,
+    found: HashSet<Game>,
+    /// How many of the file's classes have other members.
+    others: u64,
+}
+
+fn select(file: File, games: &[Game]) -> io::Result<Selection> {
+    let (wanted, mut selection) = (HashSet::<&Game>::from_iter(games), Selection::default());
+    read(file, |mut class| {
+        let members = class.games.len();
+        class.games.retain(|game| wanted.contains(game));
+        if !class.games.iter().all(|game| selection.found.insert(game.clone())) {
+            return Err(io::Error::other("it holds a code twice"));
+        }
+        selection.others += u64::from(class.games.len() < members);
+        selection.classes.extend((!class.games.is_empty()).then_some(class));
+        Ok(())
+    })?;
+    Ok(selection)
 }
 
 impl Checkpoint {
@@ -42,37 +87,27 @@ impl Checkpoint {
             let advice = "wait for it to end, or name another file";
             Error::Input(format!("another run is using the checkpoint {}; {advice}", path.display()))
         };
-        Ok(Checkpoint { _lock: Lock::try_take(&file)?.ok_or_else(in_use)?, file })
+        Ok(Checkpoint { _lock: Lock::try_take(&file)?.ok_or_else(in_use)?, file, taken: HashSet::new(), others: 0 })
     }
 
-    /// The saved classes, or `None` if there is no file. Refuses a file that is damaged or holds other games.
-    pub fn load(&self, games: &[Game]) -> Result<Option<Vec<Class>>> {
+    /// The saved classes of `games`, or `None` if there is no file. Refuses a file that is damaged or lacks one.
+    pub fn load(&mut self, games: &[Game]) -> Result<Option<Vec<Class>>> {
         let path = self.file.path();
         let refuse = |cause: &dyn std::fmt::Display| {
             Error::Input(format!("cannot resume from {}: {cause}; the file is left as it is", path.display()))
         };
-        let classes = match File::open(path) {
+        let Selection { classes, found, others } = match File::open(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            file => file.and_then(read).map_err(|error| refuse(&error))?,
+            file => file.and_then(|file| select(file, games)).map_err(|error| refuse(&error))?,
         };
-        let mut saved: Vec<&Game> = classes.iter().flat_map(|class| &class.games).collect();
-        let mut wanted: Vec<&Game> = games.iter().collect();
-        saved.sort();
-        wanted.sort();
-        wanted.dedup();
-        if saved == wanted {
-            return Ok(Some(classes));
+        if let Some(game) = games.iter().find(|game| !found.contains(game)) {
+            return Err(refuse(&format!("it belongs to a run of other codes, without {game}")));
         }
-        let lacked = wanted.iter().find(|game| saved.binary_search(game).is_err());
-        let extra = saved.iter().find(|game| wanted.binary_search(game).is_err());
-        Err(refuse(&match (lacked, extra) {
-            (Some(game), _) => format!("it belongs to a run of other codes, without {game}"),
-            (_, Some(game)) => format!("it belongs to a run of other codes, with {game} among them"),
-            _ => "it holds a code twice".into(),
-        }))
+        (self.taken, self.others) = (found, others);
+        Ok(Some(classes))
     }
 
-    /// Replaces the file, whole or not at all.
+    /// Replaces the file, whole or not at all. The games that were not loaded stay as they are.
     pub fn save<'a>(&self, classes: impl IntoIterator<Item = &'a Class>) -> Result<()> {
         let classes = Vec::from_iter(classes);
         self.file.write(|out| {
@@ -83,22 +118,38 @@ impl Checkpoint {
             };
             put(MAGIC)?;
             put(&VERSION.to_le_bytes())?;
-            put(&(classes.len() as u64).to_le_bytes())?;
-            for class in classes {
-                let ids = class.games.iter().map(Game::id).collect::<Vec<_>>().join(" ");
-                put(&(ids.len() as u64).to_le_bytes())?;
-                put(ids.as_bytes())?;
-                with_cells!(&class.values.0, cells => {
-                    put(&[width_of(cells)])?;
-                    put(&(cells.len() as u64).to_le_bytes())?;
-                    for chunk in cells.chunks(1 << 16) {
-                        put(bytemuck::cast_slice(&chunk.iter().map(|cell| cell.to_le()).collect::<Vec<_>>()))?;
-                    }
-                });
-            }
+            put(&(classes.len() as u64 + self.others).to_le_bytes())?;
+            classes.into_iter().try_for_each(|class| write_class(class, &mut put))?;
+            self.copy_others(&mut put)?;
             Ok(out.write_all(&sum.finalize().to_le_bytes())?)
         })
     }
+
+    fn copy_others(&self, put: &mut impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
+        let mut copied = 0;
+        if self.others > 0 {
+            read(File::open(self.file.path())?, |mut class| {
+                class.games.retain(|game| !self.taken.contains(game));
+                copied += u64::from(!class.games.is_empty());
+                if class.games.is_empty() { Ok(()) } else { write_class(&class, put) }
+            })?;
+        }
+        if copied == self.others { Ok(()) } else { Err(io::Error::other("it was replaced during the run")) }
+    }
+}
+
+fn write_class(class: &Class, put: &mut impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
+    let ids = class.games.iter().map(Game::id).collect::<Vec<_>>().join(" ");
+    put(&(ids.len() as u64).to_le_bytes())?;
+    put(ids.as_bytes())?;
+    with_cells!(&class.values.0, cells => {
+        put(&[width_of(cells)])?;
+        put(&(cells.len() as u64).to_le_bytes())?;
+        for chunk in cells.chunks(1 << 16) {
+            put(bytemuck::cast_slice(&chunk.iter().map(|cell| cell.to_le()).collect::<Vec<_>>()))?;
+        }
+    });
+    Ok(())
 }
 
 fn width_of<T>(_: &[T]) -> u8 {
@@ -118,7 +169,8 @@ fn take<const N: usize>(input: &mut impl Read) -> io::Result<[u8; N]> {
     Ok(bytes)
 }
 
-fn read(file: File) -> io::Result<Vec<Class>> {
+/// Checks the whole file, and then gives `visit` one class at a time.
+fn read(file: File, mut visit: impl FnMut(Class) -> io::Result<()>) -> io::Result<()> {
     let (length, mut input) = (file.metadata()?.len(), BufReader::new(file));
     if take(&mut input).ok().as_ref() != Some(MAGIC) {
         return Err(io::Error::other(if length == 0 { "it is empty" } else { "it is not a saltus checkpoint" }));
@@ -131,9 +183,8 @@ fn read(file: File) -> io::Result<Vec<Class>> {
     verify(&mut input, length)?;
     input.seek(io::SeekFrom::Start(header))?;
     let mut body = input.take((length - 4).saturating_sub(header));
-    let classes =
-        (0..u64::from_le_bytes(take(&mut body)?)).map(|_| read_class(&mut body)).collect::<io::Result<_>>()?;
-    if body.limit() == 0 { Ok(classes) } else { Err(damaged("it goes on past its last class")) }
+    (0..u64::from_le_bytes(take(&mut body)?)).try_for_each(|_| visit(read_class(&mut body)?))?;
+    if body.limit() == 0 { Ok(()) } else { Err(damaged("it goes on past its last class")) }
 }
 
 /// Compares the last four bytes with the checksum of the others.

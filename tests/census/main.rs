@@ -9,6 +9,7 @@ mod driver;
 #[cfg(unix)]
 mod files;
 mod floors;
+mod long_runs;
 mod near;
 mod own_results;
 mod published;

@@ -102,7 +102,7 @@ fn a_damaged_or_foreign_file_is_refused_and_kept() {
         folder.refuses(line, cause);
         assert_eq!(folder.read("saved"), bytes);
     }
-    let checkpoint = Checkpoint::open(&folder.path("saved")).unwrap();
+    let mut checkpoint = Checkpoint::open(&folder.path("saved")).unwrap();
     for at in 0..good.len() {
         for bytes in [changed(at), good[..at].to_vec()] {
             folder.write("saved", bytes);
@@ -112,6 +112,5 @@ fn a_damaged_or_foreign_file_is_refused_and_kept() {
     drop(checkpoint);
     folder.write("saved", &good);
     folder.refuses("census 0.7f 0.6 --checkpoint saved", "other codes, without 0.6");
-    folder.refuses("census 0.7f --checkpoint saved", "other codes, with 0.77");
     assert_eq!(folder.read("saved"), good);
 }
