@@ -2,7 +2,7 @@
 #![allow(missing_docs, reason = "each module stands for the floor of its name")]
 
 pub mod game {
-    pub use crate::game::Rules;
+    pub use crate::game::{Family, Roster, Rules, spreadsheet_warning};
 }
 
 pub mod engine {
@@ -41,5 +41,5 @@ pub mod study {
 }
 
 pub mod render {
-    pub use crate::render::{bench, graphviz, json, plot, report, solution, words};
+    pub use crate::render::{bench, finding, graphviz, json, plot, report, solution, words};
 }

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::sync::OnceLock;
 
 use super::{Allowance, Finding, Job, Sequence, Shortage};
+use crate::game::Roster;
 use crate::store::row::{self, Row};
 use crate::{Error, Game, Near, Proved, Result, Values};
 
@@ -82,7 +83,8 @@ impl Outcome {
                 let proof = finding.theorem().map(String::from);
                 let same_as = first.as_ref().filter(|first| **first != game).cloned();
                 let near = near.filter(|_| pattern.is_none() && proof.is_none());
-                let row = Row { game, pattern, proof, heaps, max_value, max_heap, same_as, note, near };
+                let name = String::new();
+                let row = Row { game, pattern, proof, heaps, max_value, max_heap, same_as, note, near, name };
                 entries.push((row, (finding, sequences.len())));
             }
             sequences.push((sequence, OnceLock::new()));
@@ -159,6 +161,13 @@ impl Outcome {
             text.push('\n');
         }
         Ok(out.write_all(text.as_bytes())?)
+    }
+
+    /// With each row's name from `roster`. Not part of the API.
+    #[doc(hidden)]
+    pub fn named(mut self, roster: &Roster) -> Outcome {
+        self.rows.iter_mut().for_each(|row| row.name = roster.name(&row.game).into());
+        self
     }
 
     /// All that is known of each game, in digit order. Not part of the API.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use saltus::internal::census::{Automata, Job, Shard};
+use saltus::internal::game::Family;
 use saltus::internal::render::words;
 use saltus::internal::store::read_codes;
 use saltus::{Error, Game, Outcome, Result};
@@ -13,7 +14,7 @@ use super::follow::follow;
 use super::resources::{Resources, Saving};
 use super::sink::Sink;
 use super::window::WindowFlags;
-use super::{Status, interrupt, tell};
+use super::{Status, games, interrupt, tell};
 
 /// Classify many codes and write a CSV: by default all 4,095 of three digits
 #[derive(clap::Args)]
@@ -21,17 +22,17 @@ use super::{Status, interrupt, tell};
     after_help = "Examples:\n  saltus census\n  saltus census --heaps 2^15 --checkpoint deep.checkpoint --out deep.csv"
 )]
 pub struct Args {
-    /// Codes, ids or names [default: every non-zero code of --digits]
-    #[arg(value_name = "CODE")]
-    games: Vec<Game>,
+    /// Codes, families such as 0.1x, sets such as 'S(2,5,7)', ids or names [default: every non-zero code of --digits]
+    #[arg(value_name = "CODE", value_parser = games::family)]
+    games: Vec<Family>,
     /// Read the codes from a list, or from a CSV with a code or id column
     #[arg(long, value_name = "FILE")]
     codes: Option<PathBuf>,
     /// Every non-zero code of up to this many digits, at most 5
     #[arg(long, value_name = "D", default_value = "3", conflicts_with_all = ["games", "codes"])]
     digits: usize,
-    /// Only the digits 0 to 7
-    #[arg(long, conflicts_with_all = ["games", "codes"])]
+    /// Only the digits 0 to 7, in every code of --digits or for the x of a family
+    #[arg(long)]
     octal: bool,
     #[command(flatten)]
     window: WindowFlags,
@@ -54,9 +55,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
+    let listed = args.games.iter().map(|family| family.size(args.octal)).sum();
+    args.resources.allowance().admit(args.shard.map_or(listed, |shard| shard.listed(listed)))?;
+    let mut roster = games::roster(&args.games, args.octal, args.games.is_empty() || args.codes.is_some())?;
     let games = match &args.codes {
-        Some(path) => [args.games.clone(), read_codes(path)?].concat(),
-        None if !args.games.is_empty() => args.games.clone(),
+        Some(path) => {
+            games::warn(read_codes(path, &mut roster)?);
+            roster.games()
+        }
+        None if !args.games.is_empty() => roster.games(),
         None => {
             let count = Game::count(args.digits, args.octal)?;
             args.resources.allowance().admit(args.shard.map_or(count, |shard| shard.listed(count)))?;
@@ -68,7 +75,7 @@ pub fn run(args: Args) -> Result<Status> {
     let job = args.saving.of(Job { shard: args.shard, automata, ..args.window.job(games, &args.resources) });
     interrupt::catch();
     let began = Instant::now();
-    let outcome = follow(job.clone()).inspect_err(|error| args.saving.advise(error))?;
+    let outcome = follow(job.clone()).inspect_err(|error| args.saving.advise(error))?.named(&roster);
     let seconds = began.elapsed().as_secs_f64();
     // A closed pipe on one output must not cost the other.
     let written = out.write(|out| outcome.write_csv(out));

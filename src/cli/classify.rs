@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use saltus::Result;
 use saltus::internal::census::{Aim, Automata, Job};
-use saltus::internal::render::words::describe;
-use saltus::{Game, Result};
+use saltus::internal::render::words::{describe, introduce};
+use saltus::internal::render::{finding, json};
 
 use super::Status;
+use super::games::Games;
 use super::resources::{Resources, watcher};
 use super::sink::Sink;
 use super::source::Source;
@@ -14,13 +16,15 @@ use super::window::WindowFlags;
 
 /// Say in words whether a game is periodic, arithmetic-periodic, automatic or unsettled, and why
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  saltus classify kayles 0.3f 0.f6")]
+#[command(after_help = "Example:\n  saltus classify kayles 0.3f 0.f6 'S(2,5,7)'")]
 pub struct Args {
-    /// Codes such as 0.77, ids such as g0_77, or names such as kayles
-    #[arg(value_name = "CODE", required = true)]
-    games: Vec<Game>,
+    #[command(flatten)]
+    games: Games,
     #[command(flatten)]
     window: WindowFlags,
+    /// Write a line of JSON for each game, instead of sentences
+    #[arg(long)]
+    json: bool,
     /// Where to write; - is stdout
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
@@ -31,17 +35,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let sink = Sink::open(&args.out)?;
-    let outcome = Job {
-        aim: Aim::Findings,
-        automata: Automata::Sparingly,
-        ..args.source.of(args.window.job(args.games.clone(), &args.resources), &sink)?
-    }
-    .run(watcher())?;
+    let (sink, named) = (Sink::open(&args.out)?, args.games.named()?);
+    let job = args.window.job(named.iter().map(|(game, _)| game.clone()).collect(), &args.resources);
+    let job = Job { aim: Aim::Findings, automata: Automata::Sparingly, ..args.source.of(job, &sink)? };
+    let outcome = job.run(watcher())?;
     sink.write(|out| {
-        for (index, game) in args.games.iter().enumerate() {
-            write!(out, "{}", if index > 0 { "\n" } else { "" })?;
-            describe(outcome.entry(game), out)?;
+        for (index, (game, name)) in named.iter().enumerate() {
+            if args.json {
+                json::write_line(out, &finding::json(outcome.entry(game), name))?;
+            } else {
+                write!(out, "{}", if index > 0 { "\n" } else { "" })?;
+                introduce(game, name, out)?;
+                describe(outcome.entry(game), out)?;
+            }
         }
         Ok(())
     })?;

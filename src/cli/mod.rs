@@ -9,6 +9,7 @@ mod completions;
 mod devices;
 mod follow;
 mod forecast;
+mod games;
 mod interrupt;
 mod merge;
 mod plot;

@@ -22,7 +22,7 @@ const MOST_GAMES: usize = 32;
   saltus plot 0.28 0.7f --view detrended --out climbers.png")]
 pub struct Args {
     /// Codes, ids or names; each gets a row of the picture
-    #[arg(value_name = "CODE", required = true)]
+    #[arg(value_name = "CODE", required = true, value_parser = super::games::game)]
     codes: Vec<Game>,
     /// The last heap
     #[arg(long, value_name = "N", default_value = "1600", value_parser = args::heaps)]

@@ -24,7 +24,8 @@ use super::{Status, args, tell};
   saltus prove 0.3f 6/3/0
   saltus prove 0.3c8 --certificate 0.3c8.json --graphviz 0.3c8.dot")]
 pub struct Args {
-    /// A code such as 0.77, an id such as g0_77, or a name such as kayles
+    /// A code such as 0.77, a set such as 'S(2,5,7)', an id such as g0_77, or a name such as kayles
+    #[arg(value_parser = super::games::game)]
     code: Game,
     /// The pattern, as period/saltus/preperiod [default: look for a pattern or an automaton]
     #[arg(value_name = "P/S/E", value_parser = pattern, conflicts_with_all = ["period", "saltus", "preperiod", "checkpoint"])]

@@ -19,7 +19,8 @@ const MAX_LIMIT: u64 = 1_000_000;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  saltus solve nim 4 7 10\n  saltus solve 0.28 1e18 12345 --json")]
 pub struct Args {
-    /// A code such as 0.77, an id such as g0_77, or a name such as kayles
+    /// A code such as 0.77, a set such as 'S(2,5,7)', an id such as g0_77, or a name such as kayles
+    #[arg(value_parser = super::games::game)]
     code: Game,
     /// The size of each heap, up to 1e18
     #[arg(value_name = "HEAP", required = true, value_parser = args::heap, allow_negative_numbers = true)]

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use saltus::internal::census::Job;
 use saltus::internal::engine::two_heap::Mask;
 use saltus::internal::study::stats::{self, Request, Stats};
-use saltus::{Game, Outcome, Result};
+use saltus::{Outcome, Result};
 
 use super::follow::follow;
 use super::forecast::Forecast;
+use super::games::Games;
 use super::resources::{Limits, Saving, unless_interrupted};
 use super::sink::Sink;
 use super::{Status, args, interrupt};
@@ -18,9 +19,8 @@ use super::{Status, args, interrupt};
 #[command(after_help = "Examples:\n  saltus stats 0.16 0.56 --heaps 1e6\n  \
                         saltus stats officers --mask 01110111111 --heaps 2^20 --checkpoint officers.ckpt")]
 pub struct Args {
-    /// Codes, ids or names
-    #[arg(value_name = "CODE", required = true)]
-    games: Vec<Game>,
+    #[command(flatten)]
+    games: Games,
     /// The last heap
     #[arg(long, value_name = "N", default_value = "1600", value_parser = args::heaps)]
     heaps: usize,
@@ -50,9 +50,10 @@ pub fn run(args: Args) -> Result<Status> {
 
 fn rows(args: &Args) -> Result<Vec<Stats>> {
     // A checkpoint holds all the games. Without one, a game at a time takes less memory.
-    let together = if args.saving.checkpoint.is_some() { args.games.len() } else { 1 };
+    let all = args.games.list()?;
+    let together = if args.saving.checkpoint.is_some() { all.len() } else { 1 };
     let mut rows = Vec::new();
-    for games in args.games.chunks(together) {
+    for games in all.chunks(together) {
         let outcome = compute(args.saving.of(args.limits.job(games.to_vec(), args.heaps)))?;
         for game in games {
             let request = Request { game: game.clone(), heaps: args.heaps, mask: args.mask, depth: true };

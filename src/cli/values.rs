@@ -17,7 +17,8 @@ use super::{Status, args};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  saltus values kayles --from 70 --heaps 100")]
 pub struct Args {
-    /// A code such as 0.77, an id such as g0_77, or a name such as kayles
+    /// A code such as 0.77, a set such as 'S(2,5,7)', an id such as g0_77, or a name such as kayles
+    #[arg(value_parser = super::games::game)]
     code: Game,
     /// The first heap
     #[arg(long, value_name = "N", default_value = "0", value_parser = args::heap)]

@@ -12,7 +12,8 @@ pub enum Backend {
     /// The cores, joined in a long job by every hardware GPU, or else by the adapters that are named.
     #[default]
     Auto,
-    /// Compute shaders on any adapter, a software one too. It runs finite codes only, and needs the `gpu` feature.
+    /// Compute shaders on any adapter, a software one too. It needs the `gpu` feature, and runs finite codes only: a
+    /// subtraction game that is too large for a code stays on the processor.
     Gpu,
     /// The fastest method for each game, on the processor.
     Cpu,

@@ -10,7 +10,8 @@ use super::pace::Pace;
 use super::queue::{CORES, Queue, Team};
 use super::stage::Stage;
 use super::{Class, Goal, Monitor, Worker, regroup};
-use crate::{Error, Result};
+use crate::game::Rules;
+use crate::{Error, Game, Result};
 
 /// About what it costs to find the cards, open them and compile the kernels. A shorter job does without.
 pub const OPENING: Duration = Duration::from_secs(2);
@@ -135,6 +136,21 @@ impl Crew {
     ///
     /// It returns early when `monitor` asks. Then, and after a failure too, `classes` still hold every game.
     pub fn advance(&mut self, classes: &mut Vec<Class>, goal: Goal, memory: u64, monitor: &Monitor) -> Result<()> {
+        let is_large = |game: &Game| matches!(Rules::of(game), Rules::Subtraction(_));
+        if self.hire.is_some() || !classes.iter().any(|class| class.games.iter().any(is_large)) {
+            return self.advance_together(classes, goal, memory, monitor);
+        }
+        // No card runs these, so they stay on the processor even where cards do all else.
+        let apart = std::mem::take(classes).into_iter().flat_map(Class::apart_unless_finite);
+        let (mut large, mut others) = apart.partition(|class: &Class| is_large(&class.games[0]));
+        let outcome = Crew::cpu()
+            .advance_together(&mut large, goal, memory, monitor)
+            .and_then(|()| self.advance_together(&mut others, goal, memory, monitor));
+        *classes = regroup(large.into_iter().chain(others).collect());
+        outcome
+    }
+
+    fn advance_together(&mut self, classes: &mut Vec<Class>, goal: Goal, memory: u64, monitor: &Monitor) -> Result<()> {
         loop {
             self.prepare(classes, goal, memory);
             self.ensure_fit(classes, goal, memory, monitor)?;

@@ -1,11 +1,17 @@
 //! The rules of a game: codes, names and moves. No I/O.
 
+mod family;
+mod hints;
 mod parse;
 mod rules;
+mod sets;
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 use std::fmt;
+use std::sync::Arc;
 
+pub use family::{Family, Roster};
+pub use hints::spreadsheet_warning;
 pub use rules::{MAX_PARTS, Rules};
 
 use crate::{Error, Result};
@@ -16,7 +22,7 @@ pub const MAX_DIGITS: usize = 64;
 /// The most digits of a census of every code: 1,048,575 hexadecimal codes.
 pub const MAX_CENSUS_DIGITS: usize = 5;
 
-/// A take-and-break game: a code `d0.d1d2…`, perhaps with a repeating tail, or Grundy's game.
+/// A take-and-break game: a code `d0.d1d2…`, perhaps with a repeating tail; a subtraction game; or Grundy's game.
 ///
 /// Bit `2^j` of digit `dk` allows a move that removes `k` counters from a heap and leaves exactly `j` non-empty
 /// heaps. Two spellings of the same rules compare equal, and games sort in digit order.
@@ -26,16 +32,24 @@ pub const MAX_CENSUS_DIGITS: usize = 5;
 /// assert_eq!(kayles, "·770".parse()?);
 /// assert_eq!(kayles.to_string(), "0.77");
 /// assert_eq!(kayles.id(), "g0_77");
+/// assert_eq!("S(2,5,7)".parse::<saltus::Game>()?.to_string(), "0.0300303");
 /// # Ok::<(), saltus::Error>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Game {
-    /// `d0` and the digits before the tail, as few as possible.
-    head: Vec<u8>,
-    /// The shortest repeating block; empty for a finite code.
-    tail: Vec<u8>,
-    /// Grundy's game: `4.0` with parts that must differ.
-    unequal: bool,
+pub struct Game(Form);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Form {
+    Code {
+        /// `d0` and the digits before the tail, as few as possible.
+        head: Vec<u8>,
+        /// The shortest repeating block; empty for a finite code.
+        tail: Vec<u8>,
+    },
+    /// The moves, ascending. The last is too large for a code.
+    Subtraction(Arc<[u32]>),
+    /// `4.0` with parts that must differ.
+    Grundy,
 }
 
 impl Game {
@@ -53,7 +67,7 @@ impl Game {
         if tail == [0] {
             tail.clear();
         }
-        Game { head, tail, unequal: false }
+        Game(Form::Code { head, tail })
     }
 
     /// Every non-zero code `0.d1…` of at most `digits` hexadecimal digits, in digit order.
@@ -88,10 +102,11 @@ impl Game {
 
     /// A spelling that stays text in a spreadsheet and is safe in a file name, such as `g0_1e9`.
     pub fn id(&self) -> String {
-        if self.unequal {
-            return self.to_string();
+        match &self.0 {
+            Form::Code { .. } => format!("g{self}").replace('.', "_").replace('[', "r").replace(']', ""),
+            Form::Subtraction(takes) => format!("gs_{}", joined(takes, "_")),
+            Form::Grundy => self.to_string(),
         }
-        format!("g{self}").replace('.', "_").replace('[', "r").replace(']', "")
     }
 
     /// The digit for moves that remove `take` counters.
@@ -102,11 +117,21 @@ impl Game {
 
 impl Ord for Game {
     fn cmp(&self, other: &Self) -> Ordering {
-        // Two eventually periodic strings that agree this far agree for ever.
-        let span = self.head.len().max(other.head.len()) + self.tail.len() + other.tail.len();
-        let ours = (0..=span as u64).map(|k| self.digit(k));
-        let theirs = (0..=span as u64).map(|k| other.digit(k));
-        ours.cmp(theirs).then(self.unequal.cmp(&other.unequal))
+        let (ours, theirs) = (Rules::of(self), Rules::of(other));
+        let by_digits = match (ours, theirs) {
+            (Rules::Finite(ours), Rules::Finite(theirs)) => ours.cmp(theirs),
+            (Rules::Subtraction(ours), Rules::Subtraction(theirs)) => {
+                ours.iter().map(Reverse).cmp(theirs.iter().map(Reverse))
+            }
+            // Equal tails would be compared for ever.
+            _ if self == other => Ordering::Equal,
+            _ => {
+                // A digit that comes sooner stands against a 0.
+                let soonest = |(take, digit)| (Reverse(take), digit);
+                ours.nonzero_digits().map(soonest).cmp(theirs.nonzero_digits().map(soonest))
+            }
+        };
+        by_digits.then((ours == Rules::Grundy).cmp(&(theirs == Rules::Grundy)))
     }
 }
 
@@ -119,13 +144,17 @@ impl PartialOrd for Game {
 impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let hex = |digits: &[u8]| digits.iter().map(|d| format!("{d:x}")).collect::<String>();
-        let (lead, digits) = (self.head[0], hex(&self.head[1..]));
         f.pad(&match Rules::of(self) {
             Rules::Grundy => "grundy".to_owned(),
-            Rules::Repeating { tail, .. } => format!("{lead:x}.{digits}[{}]", hex(tail)),
-            Rules::Finite(_) => format!("{lead:x}.{digits:0<1}"),
+            Rules::Subtraction(takes) => format!("S({})", joined(takes, ",")),
+            Rules::Repeating { head, tail } => format!("{:x}.{}[{}]", head[0], hex(&head[1..]), hex(tail)),
+            Rules::Finite(digits) => format!("{:x}.{:0<1}", digits[0], hex(&digits[1..])),
         })
     }
+}
+
+fn joined(takes: &[u32], separator: &str) -> String {
+    takes.iter().map(u32::to_string).collect::<Vec<_>>().join(separator)
 }
 
 impl fmt::Debug for Game {

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Game, MAX_DIGITS};
+use super::{Form, Game, MAX_DIGITS, Rules, family, hints, sets};
 use crate::Error;
 
 const NAMES: [(&str, &str); 8] = [
@@ -16,7 +16,7 @@ const NAMES: [(&str, &str); 8] = [
     ("grundy", "4!.0"),
 ];
 
-const POINTS: [char; 4] = ['.', '·', '•', ','];
+pub(super) const POINTS: [char; 4] = ['.', '·', '•', ','];
 
 impl Game {
     /// The games that have names, each with its code as output writes it.
@@ -30,7 +30,12 @@ impl FromStr for Game {
 
     fn from_str(text: &str) -> Result<Game, Error> {
         let text = text.trim();
-        parse(&text.to_lowercase()).map_err(|cause| {
+        let lower = text.to_lowercase();
+        parse(&lower).map_err(|cause| {
+            let cause = match family::first_member(text) {
+                Some(_) => "an x makes it a family, which only census, classify and stats take".into(),
+                None => hints::likely_mistake(&lower).unwrap_or(cause),
+            };
             let shown: String = text.chars().take(MAX_DIGITS + 8).collect();
             let more = if shown.len() < text.len() { "…" } else { "" };
             Error::Input(format!("{shown:?}{more} is not a game: {cause}"))
@@ -38,23 +43,23 @@ impl FromStr for Game {
     }
 }
 
-fn parse(text: &str) -> Result<Game, String> {
+pub(super) fn parse(text: &str) -> Result<Game, String> {
     if let Some((_, code)) = NAMES.iter().find(|(name, _)| *name == text) {
         return parse(code);
+    }
+    if let Some(game) = sets::parse(text) {
+        return game;
     }
     if let Some((lead, rest)) = text.strip_prefix('g').and_then(|id| id.split_once('_')) {
         let (head, tail) = rest.split_once('r').map_or((rest, None), |(h, t)| (h, Some(t)));
         return assemble(lead, head, tail);
     }
     let Some((lead, rest)) = text.split_once(POINTS) else {
-        if (1..=MAX_DIGITS).contains(&text.len()) && digits(text).is_ok() {
-            return Err(format!("it has no point; did you mean 0.{text}?"));
-        }
         let names = NAMES.map(|(name, _)| name).join(", ");
-        return Err(format!("give a code such as 0.77, or one of {names}"));
+        return Err(format!("give a code such as 0.77, a set such as S(2,5,7) or allbut(3,5), or one of {names}"));
     };
     if lead == "4!" && rest.bytes().all(|digit| digit == b'0') {
-        return Ok(Game { head: vec![4], tail: Vec::new(), unequal: true });
+        return Ok(Game(Form::Grundy));
     }
     match rest.split_once('[') {
         None => assemble(lead, rest, None),
@@ -88,7 +93,7 @@ fn assemble(lead: &str, head: &str, tail: Option<&str>) -> Result<Game, String> 
         return Err(too_long(all.len() - 1 + tail.len()));
     }
     let game = Game::new(all, tail);
-    match game.head.len() - 1 + game.tail.len() {
+    match Rules::of(&game).length() {
         count if count > MAX_DIGITS => Err(too_long(count)),
         _ => Ok(game),
     }
@@ -124,6 +129,10 @@ mod tests {
             ("4.[4]", "4.[4]", "g4_r4"),
             ("lasker", "4.[3]", "g4_r3"),
             ("4!.0", "grundy", "grundy"),
+            ("S(2,5,7)", "0.0300303", "g0_0300303"),
+            ("{7, 5, 2, 2}", "0.0300303", "g0_0300303"),
+            ("S = {1..3; 65}", "S(1,2,3,65)", "gs_1_2_3_65"),
+            ("All-but(3,5,8)", "0.33030330[3]", "g0_33030330r3"),
         ] {
             assert_eq!((game(text).to_string().as_str(), game(text).id().as_str()), (code, id));
             assert_eq!(game(id), game(code));
@@ -137,7 +146,24 @@ mod tests {
             ("77", "did you mean 0.77?"),
             ("0.7g", "'g' is not a digit"),
             ("2.7", "leading digit"),
-            ("4!.7", "leading digit"),
+            ("4", "4.0 or 0.4, which are different"),
+            ("2", "'{2,5,7}' needs quotes"),
+            ("2,5,7", "'S(2,5,7)'"),
+            ("4!.7", "Grundy's game"),
+            ("8!.0", "Grundy's game"),
+            ("0.61111...", "did you mean '0.6[1]'?"),
+            (".123232…", "did you mean '0.1[23]'?"),
+            ("0.121121...", "did you mean '0.[121]'?"),
+            ("4.3...", "did you mean '4.[3]'?"),
+            ("0.6(1)", "did you mean '0.6[1]'?"),
+            ("0.1x", "makes it a family"),
+            ("S(1,1000001)", "limit of 1000000 counters"),
+            ("S(1..10001)", "limit of 10000 moves"),
+            ("S(0,1)", "at least 1"),
+            ("S(5..2)", "backwards"),
+            ("S()", "plain digits"),
+            ("S(2,5", "closing bracket"),
+            ("allbut(64)", "all-but game is 63"),
             ("", "give a code"),
             (".", "no digits"),
             ("0.[]", "tail is empty"),
@@ -156,5 +182,16 @@ mod tests {
         assert!(games.is_sorted_by(|a, b| a < b));
         assert_eq!([&games[0], &games[15], &games[4094]].map(Game::to_string), ["0.001", "0.01", "0.fff"]);
         assert!(game("0.33") < game("nim") && game("nim") < game("0.334"));
+    }
+
+    #[test]
+    fn every_form_sorts_by_its_digits() {
+        let texts =
+            "0.0 0.3 0.33 0.3[03] 0.[3] 0.[30] 0.[01] 0.31 4.0 grundy 4.[1] S(1,70) S(1,71) S(1,70,80) S(70) S(1..99)";
+        let games = Vec::from_iter(texts.split(' ').map(game));
+        let key = |game: &Game| (Vec::from_iter((0..200).map(|take| game.digit(take))), game.id() == "grundy");
+        for (a, b) in games.iter().flat_map(|a| games.iter().map(move |b| (a, b))) {
+            assert_eq!(a.cmp(b), key(a).cmp(&key(b)), "{a} {b}");
+        }
     }
 }

@@ -18,11 +18,11 @@ impl Dimensions {
     pub fn of(game: &Game) -> Option<Dimensions> {
         let rules = Rules::of(game);
         let (head, tail) = match rules {
-            Rules::Finite(digits) => (digits, None),
-            Rules::Repeating { head, tail } => (head, Some(tail.len() as u64)),
+            Rules::Finite(_) | Rules::Subtraction(_) => (rules.most_taken(u64::MAX), None),
+            Rules::Repeating { head, tail } => (head.len() as u64 - 1, Some(tail.len() as u64)),
             Rules::Grundy => return None,
         };
-        Some(Dimensions { parts: rules.most_parts() as u64, head: head.len() as u64 - 1, tail })
+        Some(Dimensions { parts: rules.most_parts() as u64, head, tail })
     }
 
     /// The fewest periods that make a whole number of tails.

@@ -5,6 +5,11 @@ pub fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
+/// `text`, with an ellipsis for all past its first `most` characters.
+pub fn cut(text: &str, most: usize) -> String {
+    text.char_indices().nth(most).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]))
+}
+
 /// A number with commas between its thousands.
 pub fn grouped(number: u64) -> String {
     match number {

@@ -3,11 +3,28 @@
 use std::io::{self, Write};
 
 use crate::census::{Entry, Finding};
+use crate::game::Rules;
 use crate::proof::automaton::Automatic;
 use crate::{Game, Outcome, Pattern, Row};
 
 /// The most values of a period that are shown.
-const SHOWN: u64 = 200;
+pub(super) const SHOWN: u64 = 200;
+
+/// Says which code the set `name` stands for, since all else goes by the code.
+pub fn introduce(game: &Game, name: &str, out: &mut dyn Write) -> io::Result<()> {
+    let is_set = name.contains(['(', '{']) && !matches!(Rules::of(game), Rules::Subtraction(_));
+    if is_set { writeln!(out, "{name} has the code {game}.") } else { Ok(()) }
+}
+
+/// A sentence for a window that ends before a subtraction game's largest move has had its effect.
+fn deeper(game: &Game, heaps: u64) -> String {
+    match Rules::of(game) {
+        Rules::Subtraction(&[.., most]) if heaps < 8 * u64::from(most) => {
+            format!(" With a move of {most}, try --heaps {}.", 8 * most)
+        }
+        _ => String::new(),
+    }
+}
 
 /// Says whether the game is periodic, arithmetic-periodic, automatic or unsettled, and why.
 pub fn describe(Entry { row, finding, sequence }: Entry, out: &mut dyn Write) -> io::Result<()> {
@@ -48,7 +65,11 @@ pub fn describe(Entry { row, finding, sequence }: Entry, out: &mut dyn Write) ->
         Finding::Nothing => writeln!(out, "{game} is unsettled: heaps 0 to {heaps} show no pattern."),
     }?;
     let Some(Pattern { period, preperiod, .. }) = finding.pattern() else {
-        return writeln!(out, "Its largest value so far is {max_value}, first at heap {max_heap}.");
+        return writeln!(
+            out,
+            "Its largest value so far is {max_value}, first at heap {max_heap}.{}",
+            deeper(game, *heaps)
+        );
     };
     write!(out, "One period, from heap {preperiod}:")?;
     let mut values = (preperiod..preperiod + period.min(SHOWN)).filter_map(|heap| sequence.value(heap));
@@ -92,8 +113,8 @@ pub fn verdict(game: &Game, pattern: Pattern, finding: &Finding) -> String {
 /// What `prove` found when it was given no pattern. The first word is `proved` or `undecided`.
 pub fn found(Entry { row, finding, .. }: Entry) -> String {
     let Row { game, heaps, .. } = row;
-    match (finding, finding.pattern()) {
-        (_, Some(pattern)) => verdict(game, pattern, finding),
+    let sentence = match (finding, finding.pattern()) {
+        (_, Some(pattern)) => return verdict(game, pattern, finding),
         (Finding::Automatic(automatic), _) => format!(
             "proved {game} automatic, with no period of either kind, by the automaton theorem. {}{}",
             automatic.proof().reason(),
@@ -104,7 +125,8 @@ pub fn found(Entry { row, finding, .. }: Entry) -> String {
         _ => format!(
             "undecided for {game}: heaps 0 to {heaps} show no pattern, and give no automaton within the budget."
         ),
-    }
+    };
+    sentence + &deeper(game, *heaps)
 }
 
 /// The counts of a census, a class a line.

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::Game;
+use crate::game::Family;
 
 /// A spreadsheet's default format shows at least this many digits before it rounds.
 const SHOWN_DIGITS: usize = 9;
@@ -36,6 +37,20 @@ pub fn shown(cell: &str) -> String {
 /// A code without the `'…` or `="…"` that keeps it text in a spreadsheet.
 pub fn unguarded(cell: &str) -> &str {
     cell.trim_start_matches(['=', '\'', '"']).trim_end_matches(['\'', '"'])
+}
+
+/// A user's `text` as a cell that no spreadsheet takes for a formula, a number or a date.
+pub fn guarded(text: &str) -> String {
+    let is_family = || text.parse::<Family>().is_ok_and(|family| family.is_wild());
+    let is_plain = text.chars().next().is_none_or(|first| first.is_alphabetic() || "{·•".contains(first));
+    if is_plain || is_family() { text.into() } else { format!("'{text}") }
+}
+
+/// The inverse of [`guarded`], on one line.
+pub fn name(cell: &str) -> String {
+    let formula = || cell.strip_prefix("=\"")?.strip_suffix('"');
+    let words = cell.strip_prefix('\'').or_else(formula).unwrap_or(cell).split(|c: char| is_space(c) || c.is_control());
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// The number that a spreadsheet takes `text` for.

@@ -110,13 +110,15 @@ fn non_empty(cell: &str) -> Option<String> {
 /// Where a file keeps each column.
 struct Layout {
     columns: Vec<(&'static str, usize)>,
+    /// Apart from the others, since people have added their own, in any shape.
+    name: Option<usize>,
     width: usize,
 }
 
 impl Layout {
     fn of(file: &Name, header: &Header) -> Result<Layout> {
         let (mut columns, mut missing) = (Vec::new(), Vec::new());
-        for name in COLUMNS.into_iter().chain(["shard"]).chain(LATER_COLUMNS) {
+        for name in COLUMNS.into_iter().chain(["shard"]).chain(LATER_COLUMNS).filter(|&name| name != "name") {
             match header.column(name)? {
                 Some(column) => columns.push((name, column)),
                 None if COLUMNS.contains(&name) && !matches!(name, "code" | "id") => missing.push(name),
@@ -131,7 +133,7 @@ impl Layout {
         if !near::NAMES.iter().all(|name| columns.iter().any(|(other, _)| other == name)) {
             columns.retain(|(name, _)| !near::NAMES.contains(name));
         }
-        Ok(Layout { columns, width: header.width() })
+        Ok(Layout { columns, name: header.position("name"), width: header.width() })
     }
 
     fn cell<'a>(&self, record: &'a Record, name: &str) -> &'a str {
@@ -171,6 +173,7 @@ impl Layout {
             same_as: None,
             note: cell("note").into(),
             near: near::read(cell, count, count("heaps")?)?,
+            name: cell::name(record.cell(self.name)),
         };
         for (name, basis, expected) in
             [("class", "period and saltus", row.class()), ("status", "period and proof", row.status())]

@@ -1,62 +1,97 @@
 //! A file of codes: a list, or a table with a `code` or `id` column.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::cell;
 use super::table::{EXPECTED_HEADER, Header};
-use super::text::Text;
-use crate::{Game, Result};
+use super::text::{Name, Text};
+use crate::Result;
+use crate::game::{Family, Roster, spreadsheet_warning};
 
-/// The most distinct codes in a file: as many as have five digits after one leading digit.
-const MAX_CODES: usize = 1 << 20;
-
-/// The games that `path` names, in digit order and each once; at least one. `-` is stdin.
-pub fn read_codes(path: &Path) -> Result<Vec<Game>> {
-    parse(Text::open(path)?, MAX_CODES)
+/// Adds the games that `path` names, at least one, to `roster`. `-` is stdin. It gives a warning if a spreadsheet
+/// seems to have damaged some.
+pub fn read_codes(path: &Path, roster: &mut Roster) -> Result<Option<String>> {
+    parse(Text::open(path)?, roster)
 }
 
-fn parse(mut text: Text, most: usize) -> Result<Vec<Game>> {
-    let (name, mut games) = (text.name.clone(), BTreeSet::new());
-    let add = &mut |game| match games.insert(game) && games.len() > most {
-        true => Err(name.refuse(format_args!("it has more than the limit of {most} distinct codes; split it"))),
-        false => Ok(()),
-    };
+fn parse(mut text: Text, roster: &mut Roster) -> Result<Option<String>> {
+    let mut intake = Intake { file: text.name.clone(), roster, is_empty: true, warning: None, doubtful: 0 };
     match Header::find(&mut text)? {
-        Some(header) if header.width() > 1 => from_table(text, &header, add)?,
+        Some(header) if header.width() > 1 => from_table(text, &header, &mut intake)?,
         // With one column there is no separator, and `0,77` is one cell.
-        header => from_list(text, header.is_some(), add)?,
+        header => from_list(text, header.is_some(), &mut intake)?,
     }
-    if games.is_empty() { Err(name.refuse("it holds no codes")) } else { Ok(games.into_iter().collect()) }
+    match intake {
+        Intake { is_empty: true, file, .. } => Err(file.refuse("it holds no codes")),
+        Intake { warning: Some(first), doubtful: 2.., .. } => {
+            Ok(Some(format!("{first}. The file has {} such codes", intake.doubtful)))
+        }
+        Intake { warning, .. } => Ok(warning),
+    }
 }
 
-fn from_table(text: Text, header: &Header, add: &mut dyn FnMut(Game) -> Result<()>) -> Result<()> {
-    let (name, code, id) = (text.name.clone(), header.column("code")?, header.column("id")?);
+/// Where a file's games go.
+struct Intake<'a> {
+    file: Name,
+    roster: &'a mut Roster,
+    is_empty: bool,
+    /// About the first of the `doubtful` codes.
+    warning: Option<String>,
+    doubtful: usize,
+}
+
+impl Intake<'_> {
+    /// Adds `family`, which the file spells as `cell`, under `name` if there is one.
+    fn add(&mut self, line: usize, family: &Family, cell: &str, name: &str) -> Result<()> {
+        let cell = cell::unguarded(cell);
+        if let Some(warning) = spreadsheet_warning(cell) {
+            self.warning.get_or_insert_with(|| format!("{}, line {line}: {warning}", self.file.0));
+            self.doubtful += 1;
+        }
+        // How a code is spelt is a spreadsheet's choice as often as the user's.
+        let is_name = family.is_wild() || cell.starts_with(|c: char| c.is_alphabetic() || c == '{') && !is_code(cell);
+        self.is_empty = false;
+        let added = self.roster.add(family, if name.is_empty() && is_name { cell } else { name });
+        added.map_err(|error| self.file.refuse_line(line, error))
+    }
+}
+
+/// Whether `cell`, which starts with a letter, is a code or an id all the same.
+fn is_code(cell: &str) -> bool {
+    cell.starts_with(['c', 'C']) || matches!(cell.as_bytes(), [b'g' | b'G', _, b'_', ..])
+}
+
+fn from_table(text: Text, header: &Header, intake: &mut Intake) -> Result<()> {
+    let (code, id, name) = (header.column("code")?, header.column("id")?, header.position("name"));
     header.records(text).try_for_each(|record| {
-        let record = record?;
-        add(cell::game(uncommented(record.cell(code)), uncommented(record.cell(id))).map_err(|cause| {
+        let (record, file) = (record?, &intake.file);
+        let (code, id) = (uncommented(record.cell(code)), uncommented(record.cell(id)));
+        let family = wild(code).unwrap_or_else(|| cell::game(code, id).map(Family::from)).map_err(|cause| {
             let overfull = record.cells().len() > header.width();
-            let hint = if overfull { " (this row has more cells than the header; quote a code like 0,77)" } else { "" };
-            name.refuse_line(record.line, format!("{cause}{hint}"))
-        })?)
+            let hint = " (this row has more cells than the header; quote a code like 0,77 or S(2,5))";
+            file.refuse_line(record.line, format!("{cause}{}", if overfull { hint } else { "" }))
+        })?;
+        // An id has mended whatever befell the code.
+        let spelling = if is_code(id) && cell::as_number(code).is_some() { "" } else { code };
+        intake.add(record.line, &family, spelling, &cell::name(record.cell(name)))
     })
 }
 
-fn from_list(mut text: Text, has_header: bool, add: &mut dyn FnMut(Game) -> Result<()>) -> Result<()> {
+fn from_list(mut text: Text, has_header: bool, intake: &mut Intake) -> Result<()> {
     let (mut may_be_title, mut previous) = (!has_header, String::new());
     while let Some(line) = text.next_line()? {
         if line.content == previous || line.is_skipped() {
             continue;
         }
-        let words = uncommented(&line.content).split(|c| cell::is_space(c) || matches!(c, ';' | '|' | '"'));
+        let words = outside_sets(uncommented(&line.content), |c| cell::is_space(c) || matches!(c, ';' | '|' | '"'));
         for word in words.map(|word| word.trim_end_matches(',')).filter(|word| !word.is_empty()) {
-            let games = codes_in(word).map_err(|mut cause| {
+            let families = codes_in(word).map_err(|mut cause| {
                 if may_be_title && cell::as_number(word).is_none() {
                     cause += &format!(" (a list's title needs a #; a table needs {EXPECTED_HEADER})");
                 }
                 text.name.refuse_line(line.number, cause)
             });
-            games?.into_iter().try_for_each(&mut *add)?;
+            families?.into_iter().try_for_each(|(family, cell)| intake.add(line.number, &family, cell, ""))?;
             may_be_title = false;
         }
         previous = line.content;
@@ -64,13 +99,28 @@ fn from_list(mut text: Text, has_header: bool, add: &mut dyn FnMut(Game) -> Resu
     Ok(())
 }
 
-/// One code, where a comma may be the point, or else several with commas between them.
-fn codes_in(word: &str) -> Result<Vec<Game>, String> {
-    match cell::code(word) {
-        Ok(game) => Ok(vec![game]),
+/// Splits `text` at its gaps, except those within the brackets of a set.
+fn outside_sets(text: &str, is_gap: impl Fn(char) -> bool) -> impl Iterator<Item = &str> {
+    let mut within = false;
+    text.split(move |c| {
+        within = matches!(c, '(' | '{') || within && !matches!(c, ')' | '}');
+        !within && is_gap(c)
+    })
+}
+
+/// One code, where a comma may be the point, or else several with commas between them. Each comes with its text.
+fn codes_in(word: &str) -> Result<Vec<(Family, &str)>, String> {
+    let one = |cell| Ok((wild(cell).unwrap_or_else(|| cell::code(cell).map(Family::from))?, cell));
+    match one(word) {
+        Ok(family) => Ok(vec![family]),
         Err(cause) if cell::as_number(word).is_some() => Err(cause),
-        Err(_) => word.split(',').filter(|part| !part.is_empty()).map(cell::code).collect(),
+        Err(_) => outside_sets(word, |c| c == ',').filter(|part| !part.is_empty()).map(one).collect(),
     }
+}
+
+/// `None` unless `cell` has a wildcard.
+fn wild(cell: &str) -> Option<Result<Family, String>> {
+    cell.contains(['x', 'X']).then(|| cell::unguarded(cell).parse().map_err(|error: crate::Error| error.to_string()))
 }
 
 fn uncommented(text: &str) -> &str {
@@ -85,9 +135,9 @@ mod tests {
     use super::*;
 
     fn read(content: impl Into<Vec<u8>>) -> Result<String, String> {
-        let games =
-            parse(Text::new("f", std::io::Cursor::new(content.into())), 2).map_err(|error| error.to_string())?;
-        Ok(games.iter().map(Game::to_string).collect::<Vec<_>>().join(" "))
+        let mut roster = Roster::of_at_most(2);
+        parse(Text::new("f", std::io::Cursor::new(content.into())), &mut roster).map_err(|error| error.to_string())?;
+        Ok(roster.games().iter().map(crate::Game::to_string).collect::<Vec<_>>().join(" "))
     }
 
     #[test]

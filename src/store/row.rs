@@ -1,6 +1,6 @@
 //! What a census says about one game.
 
-use super::near;
+use super::{cell, near};
 use crate::{Game, Near, Pattern};
 
 /// The columns that every census CSV starts with.
@@ -21,7 +21,7 @@ pub const COLUMNS: [&str; 13] = [
 ];
 
 /// The columns that older files lack. In a shard they follow `shard`, which keeps its place.
-pub const LATER_COLUMNS: [&str; 4] = ["same_as_id", near::NAMES[0], near::NAMES[1], near::NAMES[2]];
+pub const LATER_COLUMNS: [&str; 5] = ["same_as_id", near::NAMES[0], near::NAMES[1], near::NAMES[2], "name"];
 
 /// Every name that the `proof` column can hold.
 pub const THEOREMS: [&str; 4] = ["exact-period", "carry-types", "no-split", AUTOMATON];
@@ -50,6 +50,8 @@ pub struct Row {
     pub note: String,
     /// For an unsettled game, the period and saltus that its window comes nearest to.
     pub near: Option<Near>,
+    /// What the user called the game, such as `kayles` or `S(2,5,7)`. Empty unless that differs from its code and id.
+    pub name: String,
 }
 
 impl Row {
@@ -106,7 +108,7 @@ impl Row {
     /// The cells under [`LATER_COLUMNS`].
     fn later_cells(&self) -> [String; LATER_COLUMNS.len()] {
         let [period, saltus, breaks] = near::cells(self.near);
-        [self.same_as.as_ref().map(Game::id).unwrap_or_default(), period, saltus, breaks]
+        [self.same_as.as_ref().map(Game::id).unwrap_or_default(), period, saltus, breaks, cell::guarded(&self.name)]
     }
 }
 

@@ -83,7 +83,8 @@ impl Header {
         Ok(Some(header))
     }
 
-    fn position(&self, name: &str) -> Option<usize> {
+    /// The first column called `name`.
+    pub fn position(&self, name: &str) -> Option<usize> {
         let name = column_name(name);
         self.names.iter().position(|other| *other == name)
     }

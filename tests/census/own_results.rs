@@ -21,10 +21,11 @@ fn the_commands_write_the_documented_formats() {
     let folder = Folder::new();
     folder.run("census 0.29 .28 kayles 0.770 --heaps 300 --values values.txt");
     let csv = String::from_utf8(folder.read("census.csv")).unwrap();
-    let expected = "code,id,class,status,period,saltus,preperiod,proof,heaps,max_value,max_heap,same_as,note,same_as_id\n\
-        0.28,g0_28,arithmetic,proved,53,16,1,carry-types,300,91,300,,,\n\
-        0.29,g0_29,arithmetic,proved,53,16,1,carry-types,300,91,300,0.28,,g0_28\n\
-        0.77,g0_77,periodic,proved,12,0,71,exact-period,300,8,27,,,\n";
+    let expected = "code,id,class,status,period,saltus,preperiod,proof,heaps,max_value,max_heap,same_as,note,\
+        same_as_id,near_period,near_saltus,near_breaks,name\n\
+        0.28,g0_28,arithmetic,proved,53,16,1,carry-types,300,91,300,,,,,,,'.28\n\
+        0.29,g0_29,arithmetic,proved,53,16,1,carry-types,300,91,300,0.28,,g0_28,,,,\n\
+        0.77,g0_77,periodic,proved,12,0,71,exact-period,300,8,27,,,,,,,kayles\n";
     assert_eq!(csv, expected);
     let values = String::from_utf8(folder.read("values.txt")).unwrap();
     let last = values.lines().nth(2).unwrap();

@@ -38,10 +38,13 @@ fn a_census_and_its_shards_open() {
     let folder = released();
     let fresh = folder.run(&format!("{CENSUS} --out -"));
     assert_extends(&fresh, &folder, "census.csv");
-    assert_eq!(folder.run("merge shard-1.csv shard-2.csv"), fresh);
-    assert_eq!(folder.run("census --codes census.csv --heaps 200 --budget 2e6 --out -"), fresh);
-    folder.write("fresh.csv", fresh);
-    assert!(folder.run("report census.csv") == folder.run("report fresh.csv"));
+    // The released files have no names and no nearest rules.
+    let merged = folder.run("merge shard-1.csv shard-2.csv");
+    assert_extends(&merged, &folder, "census.csv");
+    let again = folder.run("census --codes census.csv --heaps 200 --budget 2e6 --out -");
+    assert_eq!(again, fresh.replace(",lasker", ","));
+    folder.write("merged.csv", merged);
+    assert!(folder.run("report census.csv") == folder.run("report merged.csv"));
     // A census that one version began, another can finish.
     folder.run(&format!("{CENSUS} --shard 2/2 --out second.csv"));
     assert_extends(&folder.run("merge shard-1.csv second.csv"), &folder, "census.csv");

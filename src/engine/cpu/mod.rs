@@ -4,6 +4,7 @@ pub mod direct;
 pub mod repeating;
 mod shelf;
 mod simd;
+mod subtraction;
 pub mod three_heap;
 pub mod two_heap;
 mod worker;
@@ -21,6 +22,7 @@ use crate::{Error, Game, Result};
 pub fn extend(game: &Game, values: &mut Values, heaps: usize, watch: Watch) -> Result<()> {
     match Rules::of(game) {
         Rules::Repeating { .. } => repeating::extend(game, values, heaps, watch),
+        Rules::Subtraction(takes) => subtraction::extend(takes, values, heaps, watch),
         rules if rules.most_parts() == 3 => three_heap::extend(game, values, heaps, watch),
         _ => two_heap::extend(game, values, heaps, watch),
     }

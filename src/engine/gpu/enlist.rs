@@ -7,7 +7,7 @@ use crate::{Error, Game, Result};
 
 /// For `--backend gpu`: the adapters that are named, or else the best.
 pub fn cards_alone(hardware: &Hardware, games: &[Game]) -> Result<Crew> {
-    if let Some(game) = games.iter().find(|game| !Rules::of(game).is_finite()) {
+    if let Some(game) = games.iter().find(|game| matches!(Rules::of(game), Rules::Repeating { .. } | Rules::Grundy)) {
         return Err(Error::Input(format!("the gpu back end runs only finite codes, not {game}; use --backend auto")));
     }
     let adapters = Adapter::chosen(&hardware.adapters)?;

@@ -4,7 +4,7 @@ use super::Subject;
 use super::axis::Axis;
 use super::scene::{Anchor, CELL, Colour, Rect, Run, Scene, Shape};
 use crate::Pattern;
-use crate::render::markup::grouped;
+use crate::render::markup::{cut, grouped};
 
 pub(super) const WIDTH: usize = 960;
 const ROW_HEIGHT: usize = 300;
@@ -67,7 +67,7 @@ pub fn chart(subjects: &[Subject], view: View) -> Scene {
 
 /// The code, the verdict, and the key to the marks.
 fn heading(scene: &mut Scene, subject: &Subject, top: f64) {
-    scene.text(INK, (MARGIN, top + 30.0), 19.0, Anchor::Start, &subject.game.to_string());
+    scene.text(INK, (MARGIN, top + 30.0), 19.0, Anchor::Start, &cut(&subject.game.to_string(), 68));
     scene.text(MUTED, (MARGIN, top + 48.0), 13.0, Anchor::Start, &subject.verdict);
     let Some(Pattern { period, saltus, preperiod }) = subject.pattern else { return };
     let saltus = if saltus > 0 { format!(", saltus {}", grouped(saltus)) } else { String::new() };

@@ -117,6 +117,7 @@ fn data(Gallery { rows, pictures, .. }: &Gallery) -> String {
         "findings": findings,
         "pictures": Vec::from_iter(pictures.iter().map(Picture::json)),
         "names": Game::names(),
+        "given": Vec::from_iter(rows.iter().filter(|(row, _)| !row.name.is_empty()).map(|(row, _)| (row.game.to_string(), &row.name))),
     });
     // With no `<`, no cell can end the script element.
     data.to_string().replace('<', "\\u003c")

@@ -23,10 +23,10 @@ pub struct Moves {
 }
 
 impl Moves {
-    /// `None` for a repeating tail or a move that leaves three heaps.
+    /// `None` for a repeating tail, a move too large for a code, or a move that leaves three heaps.
     pub fn of(game: &Game, simd: SimdLevel) -> Option<Moves> {
         let rules = Rules::of(game);
-        if rules.most_parts() > 2 || matches!(rules, Rules::Repeating { .. }) {
+        if rules.most_parts() > 2 || matches!(rules, Rules::Repeating { .. } | Rules::Subtraction(_)) {
             return None;
         }
         let [clears, takes, splits, _] = rules.takes_by_parts();

@@ -19,8 +19,8 @@ function titleOf(name) {
   return whole.replace(/(^|-)(.)/g, (_, gap, letter) => (gap && " ") + letter.toUpperCase());
 }
 
-export const census = (({ heaps, codes, finding, findings, pictures, names }) => {
-  const titles = new Map(names.map(([name, code]) => [code, titleOf(name)]));
+export const census = (({ heaps, codes, finding, findings, pictures, names, given }) => {
+  const titles = new Map([...given, ...names.map(([name, code]) => [code, titleOf(name)])]);
   const shared = findings.map((cells) => {
     const [first, kind, status, pattern, proof, maxValue, maxHeap, note, refuted, near, picture] = cells;
     const [period, saltus, preperiod] = pattern ?? [null, null, null];

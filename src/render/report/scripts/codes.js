@@ -2,8 +2,21 @@
 import { census } from "./census.js";
 import { element } from "./dom.js";
 
-export const idOf = (code) =>
-  code === "grundy" ? code : `g${code.replace(".", "_").replace("[", "r").replace("]", "")}`;
+export function idOf(code) {
+  if (code.startsWith("S(")) return `gs_${code.match(/\d+/g).join("_")}`;
+  return code === "grundy" ? code : `g${code.replace(".", "_").replace("[", "r").replace("]", "")}`;
+}
+
+// The code of a subtraction game or an all-but game, given by its set or its id; or null.
+function codeOfSet(text) {
+  const [, word, list] = text.replace(/\s/g, "").match(/^(s?[({]|gs_|all-?but[({])(\d+(?:[,_]\d+)*)[)}]?$/i) ?? [];
+  if (!list) return null;
+  const takes = [...new Set(list.split(/[,_]/).map(Number))].sort((a, b) => a - b);
+  const isAllBut = /^a/i.test(word);
+  if (takes.at(-1) > 64) return isAllBut ? null : `S(${takes})`;
+  const digits = Array.from({ length: takes.at(-1) }, (_, k) => (takes.includes(k + 1) === isAllBut ? 0 : 3));
+  return `0.${digits.join("")}${isAllBut ? "[3]" : ""}`;
+}
 
 // Lower case, without apostrophes, and with spaces for hyphens.
 export const plainWords = (text) =>
@@ -33,7 +46,7 @@ export function codeOf(text) {
       .replaceAll(" ", "-"),
   );
   const parts = withPoint(text)?.match(/^(..)([\da-f]*)(?:\[([\da-f]+)\]?)?$/);
-  if (!parts) return named ?? null;
+  if (!parts) return named ?? codeOfSet(text);
   let [head, tail] = [parts[2], (parts[3] ?? "0").match(/^(.+?)\1*$/)[1]];
   while (head.endsWith(tail.at(-1))) [head, tail] = [head.slice(0, -1), tail.at(-1) + tail.slice(0, -1)];
   return parts[1] + (tail === "0" ? head || "0" : `${head}[${tail}]`);

@@ -2,6 +2,7 @@
 import { counted } from "./dom.js";
 
 export function parseRules(code) {
+  if (code.startsWith("S(")) return { head: [0], tail: [], subtracted: code.match(/\d+/g).map(Number) };
   const unequal = code === "grundy";
   const [head, tail] = (unequal ? "4" : code)
     .replace(/[.\]]/g, "")
@@ -12,7 +13,8 @@ export function parseRules(code) {
   return { head, tail, unequal, digit };
 }
 
-export function rulesInWords({ head, tail, unequal }) {
+export function rulesInWords({ head, tail, unequal, subtracted }) {
+  if (subtracted) return [`take one of these numbers of counters from a heap: ${subtracted.join(", ")}`];
   if (unequal) return ["split a heap into two heaps of different sizes"];
   const leaving = (digit) => {
     const ways = ["nothing", "one heap", "two heaps", "three heaps"].filter((_, parts) => (digit >> parts) & 1);

@@ -10,7 +10,8 @@ export function* grundyValues(rules, last) {
   const triples = [];
   for (let heap = 0; heap <= last; heap++) {
     const options = new Int32Array(bound / 32 + 1);
-    const mostTaken = rules.tail.length ? heap : Math.min(heap, rules.head.length - 1);
+    const mostTaken = rules.subtracted ? -1 : rules.tail.length ? heap : Math.min(heap, rules.head.length - 1);
+    for (const take of rules.subtracted ?? []) if (take <= heap) options[g[heap - take] >> 5] |= 1 << g[heap - take];
     for (let take = 0; take <= mostTaken; take++) {
       const digit = rules.digit(take);
       const rest = heap - take;

@@ -1,0 +1,60 @@
+//! A finding as JSON, for `classify --json`.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::words::SHOWN;
+use crate::Pattern;
+use crate::census::{Entry, Finding};
+
+#[derive(Serialize)]
+struct Classified<'a> {
+    code: String,
+    id: String,
+    name: &'a str,
+    class: &'static str,
+    status: &'static str,
+    period: Option<u64>,
+    saltus: Option<u64>,
+    preperiod: Option<u64>,
+    proof: Option<&'a str>,
+    heaps: u64,
+    max_value: u64,
+    max_heap: u64,
+    note: &'a str,
+    periodic_part: Option<Vec<u64>>,
+    refuted: Option<Value>,
+    formula: Option<Vec<String>>,
+}
+
+/// What is known of a game that the user called `name`.
+pub fn json<'a>(Entry { row, finding, sequence }: Entry<'a>, name: &'a str) -> impl Serialize + use<'a> {
+    let one_period = |Pattern { period, preperiod, .. }| {
+        (preperiod..preperiod + period.min(SHOWN)).filter_map(|heap| sequence.value(heap)).collect()
+    };
+    let refuted = match finding {
+        Finding::Refuted { pattern: Pattern { period, saltus, preperiod }, at } => Some(json!({
+            "period": period, "saltus": saltus, "preperiod": preperiod,
+            "heap": at.heap, "actual": at.actual, "predicted": at.predicted,
+        })),
+        _ => None,
+    };
+    Classified {
+        code: row.game.to_string(),
+        id: row.game.id(),
+        name,
+        class: row.class(),
+        status: row.status(),
+        period: row.pattern.map(|pattern| pattern.period),
+        saltus: row.pattern.map(|pattern| pattern.saltus),
+        preperiod: row.pattern.map(|pattern| pattern.preperiod),
+        proof: row.proof.as_deref(),
+        heaps: row.heaps,
+        max_value: row.max_value,
+        max_heap: row.max_heap,
+        note: &row.note,
+        periodic_part: row.pattern.map(one_period),
+        refuted,
+        formula: finding.automatic().and_then(|automatic| automatic.formula()).map(|formula| formula.clauses()),
+    }
+}
