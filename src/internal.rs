@@ -27,7 +27,9 @@ pub mod proof {
 }
 
 pub mod store {
-    pub use crate::store::{CensusFile, Origin, atomic, checkpoint, read_census, read_certificate, read_codes, row};
+    pub use crate::store::{
+        CensusFile, Origin, atomic, checkpoint, npy, read_census, read_certificate, read_codes, row,
+    };
 }
 
 pub mod census {
@@ -37,9 +39,9 @@ pub mod census {
 }
 
 pub mod study {
-    pub use crate::study::{bench, reach, solve, stats, table};
+    pub use crate::study::{bench, distribution, find, reach, solve, stats, survey, table};
 }
 
 pub mod render {
-    pub use crate::render::{bench, finding, graphviz, json, plot, report, solution, words};
+    pub use crate::render::{bench, finding, graphviz, json, plot, report, solution, survey, words};
 }

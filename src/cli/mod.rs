@@ -7,6 +7,7 @@ mod check;
 mod classify;
 mod completions;
 mod devices;
+mod find;
 mod follow;
 mod forecast;
 mod games;
@@ -21,6 +22,7 @@ mod sink;
 mod solve;
 mod source;
 mod stats;
+mod survey;
 mod table;
 mod values;
 mod window;
@@ -49,6 +51,8 @@ enum Command {
     Solve(solve::Args),
     Stats(stats::Args),
     Table(table::Args),
+    Survey(survey::Args),
+    Find(find::Args),
     Plot(plot::Args),
     Report(report::Args),
     Merge(merge::Args),
@@ -90,6 +94,8 @@ pub fn main() -> ExitCode {
         Command::Solve(args) => solve::run(args),
         Command::Stats(args) => stats::run(args),
         Command::Table(args) => table::run(args),
+        Command::Survey(args) => survey::run(args),
+        Command::Find(args) => find::run(args),
         Command::Plot(args) => plot::run(args),
         Command::Report(args) => report::run(args),
         Command::Merge(args) => merge::run(args),

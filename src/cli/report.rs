@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use saltus::Result;
 use saltus::internal::render::report::{self, Gallery};
 use saltus::internal::store::read_census;
-use saltus::{Error, Result};
 
 use super::progress::heap_bar;
 use super::resources::Limits;
@@ -42,10 +42,7 @@ pub fn run(args: Args) -> Result<Status> {
     sink.apart_from(&args.census, "the census")?;
     args.checkpoint.iter().try_for_each(|path| sink.apart_from(path, "the checkpoint"))?;
     args.values.iter().try_for_each(|path| sink.apart_from(path, "the --values file"))?;
-    // A pipe hides where its bytes came from.
-    if args.out.is_file() && matches!(sink, Sink::File(_)) && read_census(&args.out).is_ok() {
-        return Err(Error::Input(format!("the output would overwrite the census {}", args.out.display())));
-    }
+    sink.not_a_census()?;
     let census = read_census(&args.census)?;
     let mut gallery = Gallery::new(&census)?;
     args.limits.install(|| {

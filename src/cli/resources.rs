@@ -26,6 +26,10 @@ pub struct Limits {
 }
 
 impl Limits {
+    pub fn allowance(&self) -> Allowance {
+        Allowance::new(self.memory)
+    }
+
     /// Runs `work` with the threads asked for as rayon's current pool.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         thread_pool(self.threads.unwrap_or(0))?.install(work)
@@ -74,7 +78,7 @@ enum BackendName {
 
 impl Resources {
     pub fn allowance(&self) -> Allowance {
-        Allowance::new(self.limits.memory)
+        self.limits.allowance()
     }
 
     /// The default census of `games` on these resources.

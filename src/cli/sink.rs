@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use saltus::internal::store::atomic::AtomicFile;
 use saltus::internal::store::checkpoint::is_checkpoint;
+use saltus::internal::store::read_census;
 use saltus::{Error, Result};
 use same_file::Handle;
 
@@ -55,6 +56,16 @@ impl Sink {
             _ => [existing(other), None],
         };
         if same_name || (ours.is_some() && theirs.contains(&ours)) { Err(overwrites(role, name)) } else { Ok(()) }
+    }
+
+    /// Refuses to replace any census, since a pipe hides where a command's input came from.
+    pub fn not_a_census(&self) -> Result<()> {
+        match self {
+            Sink::File(to) if to.name.is_file() && read_census(&to.name).is_ok() => {
+                Err(overwrites("the census", &to.name))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {

@@ -1,9 +1,12 @@
 //! `saltus values`.
 
+use std::io::Write;
 use std::path::PathBuf;
 
-use saltus::internal::census::{Aim, Automata, Job};
+use saltus::internal::census::{Aim, Automata, Job, Sequence};
 use saltus::internal::engine::MAX_HEAPS;
+use saltus::internal::store::npy::write_npy;
+use saltus::internal::study::distribution::Distribution;
 use saltus::internal::study::reach::reach;
 use saltus::{Error, Game, Result};
 
@@ -15,7 +18,7 @@ use super::{Status, args};
 
 /// Print `n G(n)`, one heap a line: an OEIS b-file
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  saltus values kayles --from 70 --heaps 100")]
+#[command(after_help = "Examples:\n  saltus values kayles --from 70 --heaps 100\n  saltus values 0.137 --equal 0")]
 pub struct Args {
     /// A code such as 0.77, a set such as 'S(2,5,7)', an id such as g0_77, or a name such as kayles
     #[arg(value_parser = super::games::game)]
@@ -32,7 +35,13 @@ pub struct Args {
     /// How long to look for a proof, if the last heap is too large to compute [default: 10]
     #[arg(long, value_name = "S", value_parser = args::count)]
     seconds: Option<u64>,
-    /// Where to write; - is stdout
+    /// List only the heaps that have this value; those of 0 are the P-positions
+    #[arg(long, value_name = "V", value_parser = args::count)]
+    equal: Option<u64>,
+    /// List each value with the number of its heaps
+    #[arg(long, conflicts_with = "equal")]
+    histogram: bool,
+    /// Where to write; - is stdout, and a name that ends in .npy gets a NumPy array
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
     #[command(flatten)]
@@ -60,12 +69,34 @@ pub fn run(args: Args) -> Result<Status> {
         reached = reach(job, args.heaps, args.seconds, heap_bar())?.map_err(|why| Error::Input(why.to_string()))?;
         &reached
     };
-    sink.write(|out| {
-        let mut values = sequence.values_from(args.from);
-        (args.from..=args.heaps).try_for_each(|heap| {
-            let value = values.next().ok_or_else(|| Error::Failed(format!("heap {heap} has no known value")))?;
-            Ok(writeln!(out, "{heap} {value}")?)
-        })
-    })?;
+    sink.write(|out| write(&args, sequence, out))?;
     Ok(Status::Done)
+}
+
+fn write(args: &Args, sequence: &Sequence, out: &mut dyn Write) -> Result<()> {
+    let is_array = args.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npy"));
+    let (heaps, wide) = (args.from..=args.heaps, args.heaps > MAX_HEAPS as u64);
+    if let Some(value) = args.equal {
+        let distribution = Distribution::new(sequence, heaps)?;
+        let found = || distribution.heaps_with(value);
+        return match is_array {
+            true => write_npy(&[found().count() as u64], wide, found(), out),
+            false => found().try_for_each(|heap| Ok(writeln!(out, "{heap}")?)),
+        };
+    }
+    if args.histogram {
+        let mut counts = Distribution::new(sequence, heaps)?.histogram()?;
+        return match is_array {
+            true => write_npy(&[counts.clone().count() as u64, 2], wide, counts.flat_map(<[u64; 2]>::from), out),
+            false => counts.try_for_each(|(value, count)| Ok(writeln!(out, "{value} {count}")?)),
+        };
+    }
+    let mut values = sequence.values_from(args.from);
+    if is_array {
+        return write_npy(&[args.heaps - args.from + 1], wide, heaps.map_while(|_| values.next()), out);
+    }
+    heaps.into_iter().try_for_each(|heap| {
+        let value = values.next().ok_or_else(|| Error::Failed(format!("heap {heap} has no known value")))?;
+        Ok(writeln!(out, "{heap} {value}")?)
+    })
 }

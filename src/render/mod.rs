@@ -8,4 +8,5 @@ pub mod markup;
 pub mod plot;
 pub mod report;
 pub mod solution;
+pub mod survey;
 pub mod words;

@@ -9,12 +9,14 @@ mod codes;
 mod kept;
 mod lock;
 mod near;
+pub mod npy;
 pub mod row;
 mod same_as;
 mod table;
 mod text;
 mod values;
 
+pub use cell::guarded;
 pub use census::{CensusFile, Origin, read_census};
 pub use certificate::read_certificate;
 pub use codes::read_codes;

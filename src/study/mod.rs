@@ -1,7 +1,10 @@
 //! What findings are used for.
 
 pub mod bench;
+pub mod distribution;
+pub mod find;
 pub mod reach;
 pub mod solve;
 pub mod stats;
+pub mod survey;
 pub mod table;

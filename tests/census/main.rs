@@ -10,6 +10,7 @@ mod driver;
 mod files;
 mod floors;
 mod long_runs;
+mod lookup;
 mod names;
 mod near;
 mod own_results;

@@ -1,0 +1,60 @@
+//! `saltus survey`.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use saltus::Result;
+use saltus::internal::render::survey::{summary, write_csv, write_json, write_latex, write_markdown};
+use saltus::internal::store::read_census;
+use saltus::internal::study::survey::survey;
+
+use super::resources::{Limits, watcher};
+use super::sink::Sink;
+use super::{Status, tell};
+
+/// Write the table of a survey paper: a census's settled games, by sequence and by cousins
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  saltus survey census.csv --out survey.tex")]
+pub struct Args {
+    /// A census, also as a spreadsheet has saved it; - is stdin
+    #[arg(value_name = "CSV")]
+    census: PathBuf,
+    /// [default: by the extension of --out, else markdown]
+    #[arg(long)]
+    format: Option<Format>,
+    /// The most values in a cell of Markdown or LaTeX
+    #[arg(long, value_name = "N", default_value = "60", value_parser = clap::value_parser!(u32).range(2..))]
+    limit: u32,
+    /// Where to write; - is stdout
+    #[arg(long, value_name = "FILE", default_value = "-")]
+    out: PathBuf,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    #[value(alias = "md")]
+    Markdown,
+    #[value(alias = "tex")]
+    Latex,
+    Csv,
+    Json,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let sink = Sink::open(&args.out)?;
+    sink.apart_from(&args.census, "the census")?;
+    sink.not_a_census()?;
+    let census = read_census(&args.census)?;
+    let survey = survey(&census, &args.limits.job([], 0), |job| job.run(watcher()))?;
+    let by_extension = || Format::from_str(args.out.extension()?.to_str()?, true).ok();
+    sink.write(|out| match args.format.or_else(by_extension).unwrap_or(Format::Markdown) {
+        Format::Markdown => Ok(write_markdown(&survey, args.limit as usize, out)?),
+        Format::Latex => Ok(write_latex(&survey, args.limit as usize, out)?),
+        Format::Csv => write_csv(&survey, out),
+        Format::Json => write_json(&survey, out),
+    })?;
+    tell(summary(&survey));
+    Ok(Status::Done)
+}

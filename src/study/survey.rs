@@ -1,0 +1,155 @@
+//! The settled games of a census, grouped as a survey paper would: by sequence, and sequences by cousins.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::census::{Aim, Job};
+use crate::store::CensusFile;
+use crate::{Error, Game, Outcome, Pattern, Result, Row, Values};
+
+/// Up to this heap, games of about the same depth are computed together. A deeper one goes only as far as it must.
+const SHALLOW: usize = 2048;
+
+/// The table of a survey.
+pub struct Survey<'a> {
+    /// The census's window.
+    pub heaps: u64,
+    /// How many of its rows are left out.
+    pub unsettled: usize,
+    /// By class, period and saltus, with cousins together.
+    pub groups: Vec<Group<'a>>,
+}
+
+/// Games with one sequence.
+pub struct Group<'a> {
+    /// In digit order.
+    pub rows: Vec<&'a Row>,
+    /// The index of the first of its cousins, perhaps its own. That one begins with the fewest zeros.
+    pub first_cousin: usize,
+    /// How many more zeros this one begins with.
+    pub shift: u64,
+    /// `None` if it is automatic.
+    pub sequence: Option<Repetition>,
+}
+
+/// A sequence with a pattern.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Repetition {
+    /// The least one.
+    pub pattern: Pattern,
+    /// `G(0..preperiod + period)`.
+    start: Vec<u64>,
+}
+
+impl Repetition {
+    /// `None` unless `values`, which cover the first period, obey `pattern`.
+    fn of(pattern: Pattern, values: &Values) -> Option<Repetition> {
+        let start = values.iter().take((pattern.preperiod + pattern.period) as usize).map(u64::from).collect();
+        let sequence = Repetition { pattern, start };
+        (0..).zip(values.iter()).all(|(heap, value)| sequence.value(heap) == u64::from(value)).then_some(sequence)
+    }
+
+    fn value(&self, heap: u64) -> u64 {
+        let Pattern { period, saltus, preperiod } = self.pattern;
+        let laps = heap.saturating_sub(preperiod) / period;
+        self.start[(heap - laps * period) as usize] + laps * saltus
+    }
+
+    /// One period, from the preperiod on.
+    pub fn periodic_part(&self) -> &[u64] {
+        &self.start[self.pattern.preperiod as usize..]
+    }
+
+    /// Each heap, with its value, that the pattern would get wrong if it were continued backwards.
+    pub fn exceptions(&self) -> Vec<(u64, u64)> {
+        let Pattern { period, saltus, preperiod } = self.pattern;
+        let is_exception = |&(heap, value): &(u64, u64)| {
+            let laps = (preperiod - heap).div_ceil(period);
+            value + laps * saltus != self.value(heap + laps * period)
+        };
+        (0..preperiod).map(|heap| (heap, self.value(heap))).filter(is_exception).collect()
+    }
+
+    /// How many zeros it begins with, and what follows them, which cousins share.
+    fn after_zeros(&self) -> (u64, Repetition) {
+        let zeros = (0..=self.start.len() as u64).find(|&heap| self.value(heap) > 0).unwrap_or(0);
+        let pattern = Pattern { preperiod: self.pattern.preperiod.saturating_sub(zeros), ..self.pattern };
+        let start = (0..pattern.preperiod + pattern.period).map(|heap| self.value(zeros + heap)).collect();
+        (zeros, Repetition { pattern, start })
+    }
+}
+
+impl Group<'_> {
+    /// Whether it is a theorem that its games agree at every heap: each has the pattern by proof, and so its first
+    /// period decides all. A census does not say whether two automata are the same.
+    pub fn is_theorem(&self) -> bool {
+        self.rows.iter().all(|row| row.proof.is_some()) && (self.sequence.is_some() || self.rows.len() == 1)
+    }
+}
+
+/// Groups the settled rows of `census`. Their first values are computed again, by `run` on the resources of `job`.
+pub fn survey<'a>(census: &'a CensusFile, job: &Job, run: impl Fn(Job) -> Result<Outcome>) -> Result<Survey<'a>> {
+    let no_rows = || Error::Input(format!("{}: it has a header but no rows", census.name));
+    let heaps = census.rows.first().ok_or_else(no_rows)?.heaps;
+    let mut kins = cousins(sequences(census, job, run)?);
+    let mut automatic = BTreeMap::<&Game, Vec<&Row>>::new();
+    for row in census.rows.iter().filter(|row| row.class() == "automatic") {
+        automatic.entry(row.same_as.as_ref().unwrap_or(&row.game)).or_default().push(row);
+    }
+    kins.extend(automatic.into_values().map(|rows| vec![Group { rows, first_cousin: 0, shift: 0, sequence: None }]));
+    let mut groups = Vec::new();
+    for kin in kins {
+        let first_cousin = groups.len();
+        groups.extend(kin.into_iter().map(|group| Group { first_cousin, ..group }));
+    }
+    groups.iter_mut().for_each(|group| group.rows.sort_by_key(|row| &row.game));
+    Ok(Survey { heaps, unsettled: census.rows.iter().filter(|row| row.class() == "unsettled").count(), groups })
+}
+
+/// The rows that have a pattern, by their values. `same_as` plays no part.
+fn sequences<'a>(
+    census: &'a CensusFile,
+    job: &Job,
+    run: impl Fn(Job) -> Result<Outcome>,
+) -> Result<HashMap<Repetition, Vec<&'a Row>>> {
+    let mut by_depth = BTreeMap::<usize, Vec<(usize, Pattern)>>::new();
+    for (index, row) in census.rows.iter().enumerate() {
+        let Some(pattern) = row.pattern else { continue };
+        // A second period shows whether the row fits its game.
+        let needed = (pattern.preperiod + 2 * pattern.period) as usize;
+        let depth = if needed <= SHALLOW { needed.next_power_of_two() } else { needed };
+        by_depth.entry(depth.min(row.heaps as usize)).or_default().push((index, pattern));
+    }
+    let mut sequences = HashMap::<_, Vec<_>>::new();
+    for (heaps, batch) in by_depth {
+        let games = Job::new(batch.iter().map(|&(index, _)| census.rows[index].game.clone())).games;
+        let outcome = run(Job { games, heaps, aim: Aim::Values, budget: None, ..job.clone() })?;
+        for (index, pattern) in batch {
+            let (row, line) = (&census.rows[index], census.origins[index].line);
+            let wrong =
+                || Error::Input(format!("{}, line {line}: {} lacks the pattern {pattern}", census.name, row.game));
+            let sequence = Repetition::of(pattern, outcome.entry(&row.game).sequence.computed()).ok_or_else(wrong)?;
+            sequences.entry(sequence).or_default().push(row);
+        }
+    }
+    Ok(sequences)
+}
+
+/// The sets of sequences that differ only in how many zeros they begin with.
+fn cousins(sequences: HashMap<Repetition, Vec<&Row>>) -> Vec<Vec<Group<'_>>> {
+    let mut kins = HashMap::<_, Vec<_>>::new();
+    for (sequence, rows) in sequences {
+        let (zeros, rest) = sequence.after_zeros();
+        kins.entry(rest).or_default().push(Group { rows, first_cousin: 0, shift: zeros, sequence: Some(sequence) });
+    }
+    let first_game = |group: &Group| group.rows.iter().map(|row| &row.game).min().cloned();
+    let mut kins = Vec::from_iter(kins);
+    for (_, kin) in &mut kins {
+        kin.sort_by_cached_key(|group| (group.shift, first_game(group)));
+        let fewest = kin[0].shift;
+        kin.iter_mut().for_each(|group| group.shift -= fewest);
+    }
+    kins.sort_by_cached_key(|(Repetition { pattern, .. }, kin)| {
+        (pattern.saltus > 0, pattern.period, pattern.saltus, first_game(&kin[0]))
+    });
+    kins.into_iter().map(|(_, kin)| kin).collect()
+}
