@@ -35,7 +35,7 @@ pub(super) fn cost(game: &Game, heap: u64) -> u64 {
     let steps = match (rules, rules.most_parts()) {
         (Rules::Repeating { .. }, 3) => n * n * n / 8,
         (Rules::Repeating { .. }, 2) => n * n,
-        (Rules::Subtraction(takes), _) => n * takes.partition_point(|&take| u128::from(take) <= n) as u128,
+        (Rules::Subtraction(takes), _) => takes.iter().map(|&take| n.saturating_sub(take.into())).sum(),
         (_, 3) => n * n / 2,
         (_, 2) => n * n / 64,
         _ => 0,

@@ -86,7 +86,10 @@ fn a_name_stays_text_in_every_format() {
     folder.run("census --codes codes.csv --heaps 20");
     for (file, expected) in [
         ("s.md", r"(=A1\|&lt;b>\*\\input{x}\$\_&amp;% 中)"),
-        ("s.tex", r"(=A1$|$$<$b$>$*\texttt{\symbol{92}}input$\{$x$\}$\texttt{\symbol{36}}\_\&\% [U+4E2D])"),
+        (
+            "s.tex",
+            r"(=A1$|$$<$b$>$*\texttt{\symbol{92}}input$\{$x$\}$\texttt{\symbol{36}}\_\&\% \allowbreak{}[U+4E2D])",
+        ),
         ("s.csv", r",'=A1|<b>*\input{x}$_&% 中,"),
         ("s.json", r#""name": "=A1|<b>*\\input{x}$_&% 中""#),
     ] {

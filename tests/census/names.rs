@@ -54,6 +54,7 @@ fn a_move_of_a_million_is_not_overlooked() {
     assert!(matches!(decide("S(1,1000000)", 2, 0), Verdict::Refuted(at) if (at.heap, at.actual) == (1_000_000, 2)));
     assert!(matches!(decide("S(1,1000000)", 1_000_001, 0), Verdict::Proved(_)));
     assert!(matches!(decide("S(1,999999)", 2, 0), Verdict::Proved(proved) if proved.last_heap() == 1_000_001));
+    assert!(matches!(decide("S(990001..1000000)", 1, 0), Verdict::Refuted(at) if at.heap == 990_001));
     assert!(matches!(decide("S(1..300)", 1, 1), Verdict::Refuted(at) if (at.heap, at.actual) == (301, 0)));
 }
 

@@ -143,6 +143,7 @@ fn write_pages(folder: &Path) {
 
     let mut rng = fastrand::Rng::with_seed(6);
     let mut codes = ["nim", "lasker", "grundy", "0.0", "c.1[08]", "0.3[40]"].map(String::from).to_vec();
+    codes.extend(["S(2,5,7)", "{64}", "s(70, 1, 3)", "gs_2_65", "allbut(3,5,8)"].map(String::from));
     codes.extend((0..60).map(|_| format!("{:x}.{:x}", 4 * rng.u8(..4), rng.u16(..))));
     codes.extend((0..30).map(|_| format!("0.{:b}[{:b}]", rng.u8(..16), rng.u8(..16))));
     let sample = |spelling: &String| {

@@ -65,7 +65,7 @@ fn escape(text: &str) -> String {
             ' '..='~' | '‘' | '’' | '“' | '”' | '–' | '—' => c.into(),
             'À'..='ÿ' if !"ÐÞðþ×÷".contains(c) => c.into(),
             _ if c.is_whitespace() => " ".into(),
-            _ => format!("[U+{:04X}]", c as u32),
+            _ => format!(r"\allowbreak{{}}[U+{:04X}]", c as u32),
         };
     }
     escaped

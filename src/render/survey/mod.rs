@@ -88,7 +88,7 @@ fn line(index: usize, group: &Group, limit: usize) -> [String; HEADINGS.len()] {
             exceptions(sequence, limit),
             periodic_part(sequence, limit),
         ],
-        None => ["", "", "", "", &format!("None: {}", group.rows[0].note)].map(String::from),
+        None => ["", "", "", "", &group.rows[0].note].map(String::from),
     };
     [(index + 1).to_string(), games, equality(group).into(), cousin, period, saltus, preperiod, exceptions, part]
 }
