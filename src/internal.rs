@@ -23,7 +23,7 @@ pub mod pattern {
 }
 
 pub mod proof {
-    pub use crate::proof::{Certificate, Checked, Prover, automaton};
+    pub use crate::proof::{Certificate, Chain, Checked, Prover, automaton};
 }
 
 pub mod store {

@@ -40,6 +40,36 @@ fn removing_the_trend_leaves_a_plain_period() {
 }
 
 #[test]
+fn drops_are_on_a_log_scale_and_count_from_heap_0() {
+    // Kayles goes on 1 4 3 2 1 4 2 6 from heap 4, and has had a 3.
+    let dots = dots(&svg("kayles --from 4 --heaps 11 --view drops"));
+    let unit = dots[1] - dots[2];
+    let drops: Vec<f64> = dots.iter().map(|y| (((dots[1] - y) / unit).exp2() - 1.0).round()).collect();
+    assert_eq!(drops, [2, 0, 1, 2, 3, 0, 2, 0].map(f64::from));
+}
+
+#[test]
+fn a_later_start_shows_the_same_values_and_no_band_before_it() {
+    let [late, early] =
+        ["--from 1200000084 --heaps 1200000107", "--from 84 --heaps 107"].map(|heaps| svg(&format!("kayles {heaps}")));
+    assert_eq!((dots(&late).len(), dots(&late)), (24, dots(&early)));
+    // The key has each colour once.
+    assert!(
+        late.contains(">1,200,000,100<") && ["#dde2e9", "#fbc98a"].iter().all(|band| late.matches(band).count() == 1)
+    );
+    assert_eq!(run("kayles --from 1601").status.code(), Some(2));
+}
+
+#[test]
+fn a_chain_is_drawn_to_a_billion() {
+    let svg = svg("0.bf9 --heaps 1e9 --view drops");
+    assert!(
+        svg.contains("a chain of exceptions") && svg.contains(">1,000,000,000<") && svg.contains(">16,777,216<"),
+        "{svg}"
+    );
+}
+
+#[test]
 fn a_refuted_pattern_is_not_marked() {
     let svg = svg("0.1e9 --heaps 200");
     assert!(svg.contains("3/2/91 breaks at heap 245") && !svg.contains("preperiod"));
@@ -53,8 +83,10 @@ fn a_million_heaps_make_a_small_picture() {
 #[test]
 fn the_smallest_windows_have_no_undefined_lengths() {
     for heaps in 0..5 {
-        let svg = svg(&format!("0.0 nim grundy 0.f --heaps {heaps} --view both"));
-        assert!(!svg.contains("NaN") && !svg.contains("inf") && !svg.contains("=\"-"), "{svg}");
+        for (from, view) in [(0, "both"), (heaps, "both"), (heaps / 2, "drops")] {
+            let svg = svg(&format!("0.0 nim grundy 0.f --from {from} --heaps {heaps} --view {view}"));
+            assert!(!svg.contains("NaN") && !svg.contains("inf") && !svg.contains("=\"-"), "{svg}");
+        }
     }
 }
 

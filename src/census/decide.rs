@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard};
 
 use super::automata::Trier;
-use super::{Aim, Finding, Job};
+use super::{Aim, Finding, Job, chains};
 use crate::engine::{self, Class, Monitor};
 use crate::pattern::{detect, detect_broken};
 use crate::proof::Prover;
@@ -29,7 +29,7 @@ pub(super) enum Provenance {
 
 /// What a class shows short of the window's end.
 pub(super) enum Standing {
-    /// Each member's proof: all of one pattern, or all of automata.
+    /// Each member's proof: all of one pattern, one automaton or one chain.
     Proved(Vec<Finding>),
     /// A pattern that is neither proved for all members nor refuted for all.
     Undecided(Pattern),
@@ -60,6 +60,9 @@ impl<'a> Decider<'a> {
         let by_pattern = self.standing_by_pattern(class)?;
         if matches!(by_pattern, Standing::Proved(_)) {
             return Ok(by_pattern);
+        }
+        if let Some(chain) = chains::shared(self.job, class)? {
+            return Ok(Standing::Proved(vec![Finding::Chain(chain); class.games.len()]));
         }
         let mut findings = Vec::new();
         for game in &class.games {

@@ -1,5 +1,6 @@
 //! What is known of one game.
 
+use crate::proof::Chain;
 use crate::proof::automaton::{self, Automatic, Mistake};
 use crate::{Break, Pattern, Proved, Verdict};
 
@@ -11,6 +12,8 @@ pub enum Finding {
     Proved(Proved),
     /// An automaton that gives every value of a sequence with no pattern.
     Automatic(Automatic),
+    /// A chain of exceptions to `G(n) = n`, which gave the window's values. It settles nothing past heap 10^18.
+    Chain(Chain),
     /// A pattern that the window shows, and that is neither proved nor refuted.
     Observed {
         /// The pattern.
@@ -63,6 +66,11 @@ impl Finding {
     /// The proof, if the sequence is automatic.
     pub fn automatic(&self) -> Option<&Automatic> {
         if let Finding::Automatic(automatic) = self { Some(automatic) } else { None }
+    }
+
+    /// The chain, if it gave the values.
+    pub fn chain(&self) -> Option<&Chain> {
+        if let Finding::Chain(chain) = self { Some(chain) } else { None }
     }
 
     /// The name of the theorem, if anything is proved.

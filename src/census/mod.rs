@@ -2,6 +2,7 @@
 
 mod automata;
 mod builder;
+mod chains;
 mod decide;
 mod finding;
 mod job;

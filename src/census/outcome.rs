@@ -110,7 +110,7 @@ impl Outcome {
     /// census's memory. [`Outcome::proved`] gives any of them without that.
     pub fn values(&self, game: &Game) -> Option<&Values> {
         let (sequence, array) = &self.sequences[self.behind[self.index(game)?].1];
-        if sequence.proved().is_none() && sequence.automatic().is_none() {
+        if sequence.is_computed() {
             return Some(sequence.computed());
         }
         let write_out = || {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::Finding;
+use crate::proof::Chain;
 use crate::proof::automaton::Automatic;
 use crate::{Error, Pattern, Proved, Result, Values};
 
@@ -15,6 +16,8 @@ pub struct Sequence {
     proved: Option<Proved>,
     /// The same of an automaton.
     automatic: Option<Automatic>,
+    /// The same of a chain.
+    chain: Option<Chain>,
     /// How many heaps the window has.
     len: usize,
 }
@@ -26,7 +29,7 @@ impl Sequence {
         let (proved, automatic) =
             (proof.and_then(Finding::proved).cloned(), proof.and_then(Finding::automatic).cloned());
         let len = if proof.is_some() { heaps + 1 } else { computed.len() };
-        Sequence { computed, proved, automatic, len }
+        Sequence { computed, proved, automatic, chain: proof.and_then(Finding::chain).cloned(), len }
     }
 
     /// `G(heap)`, if it is known. With a proof it is known past the window too.
@@ -35,7 +38,7 @@ impl Sequence {
         let computed = usize::try_from(heap).ok().and_then(|heap| self.computed.get(heap));
         let later =
             || self.proved.as_ref().map_or_else(|| self.automatic.as_ref()?.value(heap), |proved| proved.value(heap));
-        computed.map(u64::from).or_else(later)
+        computed.map(u64::from).or_else(later).or_else(|| self.chain.as_ref()?.value(heap))
     }
 
     /// The values from `heap` on, for as long as they are known.
@@ -54,8 +57,7 @@ impl Sequence {
             let last_lap = self.computed.len() - period as usize..self.computed.len();
             (1..).flat_map(move |laps| last_lap.clone().map(move |heap| self.at(heap) + laps * saltus))
         });
-        let later =
-            later.chain(self.automatic.iter().flat_map(|automatic| automatic.values(self.computed.len() as u64)));
+        let later = later.chain(self.values_from(self.computed.len() as u64));
         self.computed.iter().map(u64::from).chain(later.take(self.len - self.computed.len()))
     }
 
@@ -79,18 +81,37 @@ impl Sequence {
         self.automatic.as_ref()
     }
 
+    /// The chain that gives the others.
+    pub fn chain(&self) -> Option<&Chain> {
+        self.chain.as_ref()
+    }
+
+    /// Whether there are no others.
+    pub fn is_computed(&self) -> bool {
+        self.proved.is_none() && self.automatic.is_none() && self.chain.is_none()
+    }
+
     /// The largest value of the window, and its first heap.
     pub fn peak(&self) -> (u64, u64) {
-        if let Some(peak) =
-            self.automatic.as_ref().and_then(|automatic| automatic.automaton().peak(self.heaps() as u64))
-        {
+        self.peak_up_to(self.heaps() as u64)
+    }
+
+    /// The same of the heaps `0..=last` of the window.
+    pub fn peak_up_to(&self, last: u64) -> (u64, u64) {
+        if let Some(peak) = self.automatic.as_ref().and_then(|automatic| automatic.automaton().peak(last)) {
             return peak;
         }
-        let (value, heap) = self.computed.peak();
-        // Under a pattern no value is above the one a period later, so only the window's last period can be higher.
-        let period = self.proved.as_ref().map_or(0, |proved| proved.pattern().period);
-        let last_period = (self.len as u64 - period..self.len as u64).filter_map(|n| Some((self.value(n)?, n)));
-        last_period.fold((value.into(), heap as u64), |peak, next| if next.0 > peak.0 { next } else { peak })
+        let (start, first) = match self.computed.len() as u64 {
+            len if last + 1 < len => ((0, 0), 0),
+            // Under a pattern no value is above the one a period later, so only the last period can be higher.
+            // In a chain one of the last two heaps has the largest value.
+            len => {
+                let span = self.proved.as_ref().map_or(2, |proved| proved.pattern().period);
+                (self.computed.peak(), len.max((last + 1).saturating_sub(span)))
+            }
+        };
+        let later = (first..=last).filter_map(|heap| Some((self.value(heap)?, heap)));
+        later.fold((start.0.into(), start.1 as u64), |peak, next| if next.0 > peak.0 { next } else { peak })
     }
 
     /// The heaps `0..=last` of the window as an array.
@@ -114,6 +135,7 @@ impl Sequence {
             _ if self.automatic().zip(other.automatic()).is_some_and(|(a, b)| a.automaton() == b.automaton()) => {
                 std::cmp::Ordering::Equal
             }
+            _ if self.chain.is_some() && self.chain == other.chain => std::cmp::Ordering::Equal,
             _ => self.iter().cmp(other.iter()),
         }
     }

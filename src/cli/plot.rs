@@ -19,11 +19,15 @@ const MOST_GAMES: usize = 32;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   saltus plot kayles --heaps 200 --out kayles.svg
-  saltus plot 0.28 0.7f --view detrended --out climbers.png")]
+  saltus plot 0.28 0.7f --view detrended --out climbers.png
+  saltus plot 0.83c --from 4000 --heaps 12000 --view drops --out ruler.png")]
 pub struct Args {
     /// Codes, ids or names; each gets a row of the picture
     #[arg(value_name = "CODE", required = true, value_parser = super::games::game)]
     codes: Vec<Game>,
+    /// The first heap
+    #[arg(long, value_name = "N", default_value = "0", value_parser = args::heaps)]
+    from: usize,
     /// The last heap
     #[arg(long, value_name = "N", default_value = "1600", value_parser = args::heaps)]
     heaps: usize,
@@ -50,6 +54,9 @@ enum Format {
 
 pub fn run(args: Args) -> Result<Status> {
     let (format, sink, count) = (format(&args)?, Sink::open(&args.out)?, args.codes.len());
+    if args.from > args.heaps {
+        return Err(Error::Input(format!("--from {} lies past the last heap, --heaps {}", args.from, args.heaps)));
+    }
     if count > MOST_GAMES {
         return Err(Error::Input(format!("a picture holds up to {MOST_GAMES} games, not {count}; try saltus report")));
     }
@@ -58,7 +65,8 @@ pub fn run(args: Args) -> Result<Status> {
     }
     let job = args.source.of(args.limits.job(args.codes.clone(), args.heaps), &sink)?;
     let outcome = Job { aim: Aim::Findings, automata: Automata::Sparingly, ..job }.run(watcher())?;
-    let scene = chart(&Vec::from_iter(args.codes.iter().map(|game| Subject::new(outcome.entry(game)))), args.view);
+    let subjects = Vec::from_iter(args.codes.iter().map(|game| Subject::new(outcome.entry(game), args.from)));
+    let scene = chart(&subjects, args.view);
     sink.write(|out| match format {
         Format::Svg => scene.write_svg(out),
         Format::Png => scene.write_png(out),

@@ -2,6 +2,7 @@
 
 pub mod automaton;
 mod detect;
+mod exceptions;
 mod near;
 
 use std::fmt;
@@ -9,6 +10,7 @@ use std::fmt;
 use crate::Values;
 
 pub use detect::{detect, detect_broken};
+pub use exceptions::{Exception, ExceptionList, exceptions};
 pub use near::{Near, near};
 
 /// The claim that `G(n + period) = G(n) + saltus` for every `n >= preperiod`.

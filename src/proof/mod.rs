@@ -5,6 +5,7 @@ mod blocks;
 mod budget;
 mod case;
 mod certificate;
+mod chain;
 mod dimensions;
 mod evidence;
 mod exact;
@@ -19,6 +20,7 @@ mod verdict;
 
 pub use budget::Budget;
 pub use certificate::{Certificate, Checked};
+pub use chain::Chain;
 pub use verdict::{Break, Proved, Verdict};
 
 use self::case::{Argument, Case};

@@ -25,10 +25,12 @@ struct Classified<'a> {
     periodic_part: Option<Vec<u64>>,
     refuted: Option<Value>,
     formula: Option<Vec<String>>,
+    near: Option<Value>,
+    chain: Option<Vec<u64>>,
 }
 
 /// What is known of a game that the user called `name`.
-pub fn json<'a>(Entry { row, finding, sequence }: Entry<'a>, name: &'a str) -> impl Serialize + use<'a> {
+pub fn json<'a>(entry @ Entry { row, finding, sequence }: Entry<'a>, name: &'a str) -> impl Serialize + use<'a> {
     let one_period = |Pattern { period, preperiod, .. }| {
         (preperiod..preperiod + period.min(SHOWN)).filter_map(|heap| sequence.value(heap)).collect()
     };
@@ -56,5 +58,7 @@ pub fn json<'a>(Entry { row, finding, sequence }: Entry<'a>, name: &'a str) -> i
         periodic_part: row.pattern.map(one_period),
         refuted,
         formula: finding.automatic().and_then(|automatic| automatic.formula()).map(|formula| formula.clauses()),
+        near: row.near.map(|near| json!({"period": near.period, "saltus": near.saltus, "breaks": near.share()})),
+        chain: super::near::chain(entry).map(|chain| chain.exceptions().to_vec()),
     }
 }

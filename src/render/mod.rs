@@ -5,6 +5,7 @@ pub mod finding;
 pub mod graphviz;
 pub mod json;
 pub mod markup;
+mod near;
 pub mod plot;
 pub mod report;
 pub mod solution;

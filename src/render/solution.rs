@@ -47,6 +47,10 @@ pub fn write_words(
     if let Some(automatic) = sequence.automatic() {
         writeln!(out, "{game} is given by {} (proved: automaton).\n", automatic.automaton().description())?;
     }
+    if let Some(chain) = sequence.chain() {
+        let count = chain.exceptions().len();
+        writeln!(out, "Up to heap 10^18, {game} has G(n) = n but for a chain of {count} exceptions.\n")?;
+    }
     if let Some(proved) = sequence.proved() {
         let Pattern { period, saltus, preperiod } = proved.pattern();
         let pattern = format!("period {period}, saltus {saltus} and preperiod {preperiod}");

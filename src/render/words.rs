@@ -27,7 +27,7 @@ fn deeper(game: &Game, heaps: u64) -> String {
 }
 
 /// Says whether the game is periodic, arithmetic-periodic, automatic or unsettled, and why.
-pub fn describe(Entry { row, finding, sequence }: Entry, out: &mut dyn Write) -> io::Result<()> {
+pub fn describe(entry @ Entry { row, finding, sequence }: Entry, out: &mut dyn Write) -> io::Result<()> {
     let Row { game, heaps, max_value, max_heap, .. } = row;
     match finding {
         Finding::Proved(proved) => {
@@ -62,14 +62,12 @@ pub fn describe(Entry { row, finding, sequence }: Entry, out: &mut dyn Write) ->
                 "{game} is unsettled: heaps 0 to {heaps} show no pattern. The last automaton learned {mistake}."
             )
         }
+        Finding::Chain(_) => writeln!(out, "{game} is unsettled, though its values are known up to heap 10^18."),
         Finding::Nothing => writeln!(out, "{game} is unsettled: heaps 0 to {heaps} show no pattern."),
     }?;
     let Some(Pattern { period, preperiod, .. }) = finding.pattern() else {
-        return writeln!(
-            out,
-            "Its largest value so far is {max_value}, first at heap {max_heap}.{}",
-            deeper(game, *heaps)
-        );
+        writeln!(out, "Its largest value so far is {max_value}, first at heap {max_heap}.{}", deeper(game, *heaps))?;
+        return super::near::describe(entry, out);
     };
     write!(out, "One period, from heap {preperiod}:")?;
     let mut values = (preperiod..preperiod + period.min(SHOWN)).filter_map(|heap| sequence.value(heap));

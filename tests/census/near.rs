@@ -22,8 +22,8 @@ fn the_columns_come_back_from_a_spreadsheet() {
     let folder = Folder::new();
     let flags = "0.bf9 0.f6 0.77";
     let [whole, shard] = ["", "--shard 1/1"].map(|shard| folder.run(&format!("census {flags} {shard} --out -")));
-    assert!(whole.contains(",near_period,near_saltus,near_breaks\n") && whole.ends_with(",43,32,0.000000\n"));
-    assert!(whole.contains(",1,1,0.002497\n"), "{whole}");
+    assert!(whole.contains(",near_period,near_saltus,near_breaks,") && whole.ends_with(",43,32,0.000000,\n"));
+    assert!(whole.contains(",1,1,0.002497,\n"), "{whole}");
     for saved in ["0.002497", "\"0,002497\"", "2.497E-03", "0.2497%", "\"0,2497 %\""] {
         folder.write("saved.csv", shard.replace("0.002497", saved).replace("0.000000", "0"));
         assert_eq!(folder.run("merge saved.csv"), whole, "{saved}");
@@ -33,12 +33,30 @@ fn the_columns_come_back_from_a_spreadsheet() {
         ("0.002497", "", "line 3: near_breaks \"\" is not a share"),
         (",43,32,", ",0,32,", "line 4: near_period 0"),
         (",43,32,", ",43,,", "line 4: near_saltus is empty"),
-        (",,,\n", ",1,1,0.5\n", "line 2: this row is periodic"),
+        (",,,,\n", ",1,1,0.5,\n", "line 2: this row is periodic"),
     ] {
         folder.write("saved.csv", shard.replacen(from, to, 1));
         folder.refuses("merge saved.csv", cause);
     }
     // Someone who deletes one of the three columns has no use for them.
     folder.write("saved.csv", shard.replace("near_saltus", "mine"));
-    assert!(folder.run("merge saved.csv").lines().skip(1).all(|row| row.ends_with(",,,")));
+    assert!(folder.run("merge saved.csv").lines().skip(1).all(|row| row.ends_with(",,,,")));
+}
+
+#[test]
+fn classify_lists_exceptions_only_when_they_are_few() {
+    let folder = Folder::new();
+    let words = folder.run("classify 0.1e9 --no-prove");
+    assert!(words.contains("Its nearest rule is G(n + 3) = G(n) + 2, which 1.5% of the later heaps break."), "{words}");
+    let from: usize = words.split_once("\nHeaps ").unwrap().1.split(' ').next().unwrap().parse().unwrap();
+    let outcome = Census::new(games("0.1e9")).run().unwrap();
+    let g = Vec::from_iter(outcome.values(&games("0.1e9")[0]).unwrap().iter().map(i64::from));
+    let usual = |n: usize| g[1596 + n % 3] + 2 * (n as i64 / 3 - 532);
+    let line = |n: usize| format!("  G({n}) = {}, not {}", g[n], usual(n));
+    let expected = Vec::from_iter((from..=1600).filter(|&n| g[n] != usual(n)).map(line));
+    assert_eq!(Vec::from_iter(words.lines().filter(|line| line.starts_with("  G("))), expected);
+    assert!(from < 100 && words.ends_with("G(1518) = 681, not 1010\n"), "{words}");
+
+    let [many, chaos] = ["0.91", "0.e"].map(|code| folder.run(&format!("classify {code} --no-prove")));
+    assert!(many.ends_with("of the later heaps break.\n") && !chaos.contains("nearest"), "{many}{chaos}");
 }

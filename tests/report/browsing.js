@@ -23,6 +23,17 @@ test("filters and order", async () => {
   assert.equal(await listed(), "0.28 0.77 0.f 0.007 0.3c8");
 });
 
+test("the most regular unsettled games can be put first", async () => {
+  await visit("regular");
+  await page.click("#by-nearness");
+  assert.equal(await listed(), "0.bf9 0.94 0.e 0.2048 0.77");
+  assert.equal(await text("#rows td:nth-child(8)"), "0.098% off 1/1");
+  await follow("0.bf9");
+  assert.match(await text("#verdict"), /nearest rule, G\(n \+ 1\) = G\(n\) \+ 1, fails at 0.098% /);
+  await follow("0.2048");
+  assert.match(await text("#note.formula"), /where 2\^m exactly divides k/);
+});
+
 test("the search knows spellings, names and verdicts", async () => {
   await visit("full");
   for (const [query, codes] of [

@@ -110,6 +110,18 @@ fn each_source_of_values_gives_the_same_page() {
     }
 }
 
+/// Computing these windows would take far longer than is allowed.
+#[test]
+fn an_automaton_or_a_chain_draws_a_deep_window() {
+    let folder = tempfile::tempdir().unwrap();
+    let rows = "\
+        0.83c,,automatic,proved,,,,automaton,1000000,571428,999999,,\n\
+        0.bf9,,unsettled,open,,,,,1000000,1000000,1000000,,\n";
+    fs::write(folder.path().join("c.csv"), format!("{HEADER}{rows}")).unwrap();
+    let (page, warning) = run(folder.path(), "report c.csv --seconds 300");
+    assert!(warning.is_empty() && page.matches("[[0,1000000,1000000,\"").count() == 2, "{warning}");
+}
+
 /// Noise is the dearest sequence to outline, and the three-digit census has 646 unsettled ones.
 #[test]
 fn a_deep_three_digit_census_stays_under_ten_megabytes() {
@@ -137,6 +149,8 @@ fn write_pages(folder: &Path) {
         "report full.csv --out full.html",
         &format!("census 0.3c8 grundy nim 0.1[23] {long} --heaps 6000 --backend cpu --out mixed.csv"),
         "report mixed.csv --seconds 3600 --out mixed.html",
+        "census 0.2048 0.bf9 0.77 0.94 0.e --automatic --heaps 4096 --backend cpu --out regular.csv",
+        "report regular.csv --seconds 3600 --out regular.html",
     ] {
         run(folder, line);
     }

@@ -22,6 +22,18 @@ impl Axis {
         let (first, last) = ((self.low / step as f64).ceil() as i64, (self.high / step as f64).floor() as i64);
         (first..=last).map(move |index| index * step)
     }
+
+    /// The place of a count on a log scale that has room for 0.
+    pub fn logarithm(count: u64) -> f64 {
+        (1.0 + count as f64).log2()
+    }
+
+    /// 0, and powers of two whose [`Axis::logarithm`] is in range, at least about `gap` pixels apart.
+    pub fn powers(&self, gap: f64) -> impl Iterator<Item = u64> + use<> {
+        let (step, high) = (((self.high - self.low) * gap / (self.to - self.from).abs()).ceil() as usize, self.high);
+        let powers = (if step > 1 { step } else { 0 }..64).step_by(step.max(1)).map(|power| 1 << power);
+        std::iter::once(0).chain(powers).take_while(move |&count| Axis::logarithm(count) <= high)
+    }
 }
 
 #[cfg(test)]

@@ -1,8 +1,8 @@
 //! Lays out the picture: a row for each game, with one or two panels.
 
-use super::Subject;
 use super::axis::Axis;
 use super::scene::{Anchor, CELL, Colour, Rect, Run, Scene, Shape};
+use super::subject::{Dot, Subject};
 use crate::Pattern;
 use crate::render::markup::{cut, grouped};
 
@@ -39,6 +39,16 @@ pub enum View {
     Detrended,
     /// The two side by side
     Both,
+    /// How far each value lies below the largest so far, on a log scale
+    Drops,
+}
+
+/// What one panel measures upwards.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Height {
+    Value,
+    Detrended,
+    Drop,
 }
 
 /// A picture of `subjects`, one below another.
@@ -49,17 +59,18 @@ pub fn chart(subjects: &[Subject], view: View) -> Scene {
     for (row, subject) in subjects.iter().enumerate() {
         let top = (row * ROW_HEIGHT) as f64;
         heading(&mut scene, subject, top);
-        let panels: &[bool] = match view {
-            View::Detrended => &[true],
-            View::Both => &[false, true],
-            View::Auto if subject.climbs() => &[false, true],
-            View::Auto | View::Values => &[false],
+        let panels: &[Height] = match view {
+            View::Detrended => &[Height::Detrended],
+            View::Drops => &[Height::Drop],
+            View::Both => &[Height::Value, Height::Detrended],
+            View::Auto if subject.climbs() => &[Height::Value, Height::Detrended],
+            View::Auto | View::Values => &[Height::Value],
         };
         let width = (WIDTH as f64 - MARGIN) / panels.len() as f64;
-        for (column, &detrended) in panels.iter().enumerate() {
+        for (column, &height) in panels.iter().enumerate() {
             let x = MARGIN + column as f64 * width;
             let area = Rect { x, y: top + 58.0, width: width - MARGIN, height: ROW_HEIGHT as f64 - 58.0 };
-            panel(&mut scene, subject, area, detrended);
+            panel(&mut scene, subject, area, height);
         }
     }
     scene
@@ -83,23 +94,32 @@ fn heading(scene: &mut Scene, subject: &Subject, top: f64) {
     }
 }
 
-fn panel(scene: &mut Scene, subject: &Subject, area: Rect, detrended: bool) {
-    let slope = if detrended { subject.slope() } else { 0.0 };
-    let heights = || (0..=subject.heaps).map(|heap| subject.value(heap) - slope * heap as f64);
-    let (low, high) = heights().fold((0.0, 1.0), |(low, high): (f64, f64), y| (low.min(y), high.max(y)));
+fn panel(scene: &mut Scene, subject: &Subject, area: Rect, height: Height) {
+    let slope = if height == Height::Detrended { subject.slope() } else { 0.0 };
+    let height_of = |Dot { heap, value, drop }| match height {
+        Height::Drop => Axis::logarithm(drop),
+        _ => value as f64 - slope * heap as f64,
+    };
+    let floor = if height == Height::Drop { 0.0 } else { f64::INFINITY };
+    let (low, high) =
+        subject.points().map(height_of).fold((floor, f64::MIN), |(low, high), y| (y.min(low), y.max(high)));
+    let high = high.max(low + 1.0);
     let (top, bottom, pad) = (area.y + 20.0, area.y + area.height - 36.0, (high - low) * 0.04);
     let y = Axis { low: low - pad, high: high + pad, from: bottom, to: top };
 
-    let labels: Vec<(i64, String)> = y.ticks(30.0).map(|tick| (tick, signed(tick))).collect();
+    let labels: Vec<(f64, String)> = match height {
+        Height::Drop => y.powers(20.0).map(|drop| (Axis::logarithm(drop), grouped(drop))).collect(),
+        _ => y.ticks(30.0).map(|tick| (tick as f64, signed(tick))).collect(),
+    };
     let longest = labels.iter().map(|(_, label)| label.chars().count()).fold(4, usize::max);
     let (left, right) = (area.x + (CHARACTER * longest as f64).round() + 8.0, area.x + area.width);
-    let x = Axis { low: -0.5, high: subject.heaps as f64 + 0.5, from: left, to: right };
+    let x = Axis { low: subject.from as f64 - 0.5, high: subject.heaps as f64 + 0.5, from: left, to: right };
 
     if let Some(pattern) = subject.pattern {
         bands(scene, pattern, x, y);
     }
     for (tick, label) in labels {
-        let at = y.pixel(tick as f64).round();
+        let at = y.pixel(tick).round();
         scene.rect(GRID, left, at, right - left, 1.0);
         scene.text(MUTED, (left - 7.0, at + 4.5), LABEL_SIZE, Anchor::End, &label);
     }
@@ -112,12 +132,17 @@ fn panel(scene: &mut Scene, subject: &Subject, area: Rect, detrended: bool) {
         scene.text(MUTED, (inside, bottom + 18.0), LABEL_SIZE, Anchor::Middle, &signed(tick));
     }
     scene.text(MUTED, ((left + right) / 2.0, bottom + 33.0), LABEL_SIZE, Anchor::Middle, "heap n");
-    let name = if detrended { detrended_name(subject, slope) } else { "value G(n)".into() };
+    let name = match height {
+        Height::Value => "value G(n)".into(),
+        Height::Detrended => detrended_name(subject, slope),
+        Height::Drop => "drops: the largest value so far less G(n), on a log scale".into(),
+    };
     scene.text(INK, (left, top - 7.0), LABEL_SIZE, Anchor::Start, &name);
 
-    let points = heights().enumerate().map(|(heap, height)| (x.pixel(heap as f64), y.pixel(height)));
-    if subject.heaps <= MOST_DOTS {
-        let radius = (0.8 * ((right - left) / (subject.heaps + 1) as f64).sqrt() + 0.6).clamp(1.0, 3.5);
+    let points = subject.points().map(|point| (x.pixel(point.heap as f64), y.pixel(height_of(point))));
+    let steps = subject.heaps - subject.from;
+    if steps <= MOST_DOTS {
+        let radius = (0.8 * ((right - left) / (steps + 1) as f64).sqrt() + 0.6).clamp(1.0, 3.5);
         scene.shapes.push((POINT, Shape::Dots { centres: points.collect(), radius }));
     } else {
         cells(scene, points, Rect { x: left, y: top, width: right - left, height: bottom - top });
@@ -141,19 +166,25 @@ fn detrended_name(subject: &Subject, slope: f64) -> String {
 
 /// Shades the preperiod, the first period, and where there is room every other period after it.
 fn bands(scene: &mut Scene, Pattern { period, preperiod, .. }: Pattern, x: Axis, y: Axis) {
-    let width = |heaps: u64| x.pixel(heaps as f64 - 0.5) - x.from;
-    let mut band =
-        |colour, left: f64, width: f64| scene.rect(colour, left, y.to, width.min(x.to - left), y.from - y.to);
-    // However long the window, a band stays wide enough to see.
-    let before = if preperiod == 0 { 0.0 } else { width(preperiod).max(1.5) };
-    if preperiod > 0 {
-        band(PREPERIOD, x.from, before);
+    let (first, edge) = (x.low.ceil() as u64, |heap: u64| x.pixel(heap as f64 - 0.5));
+    let mut band = |colour, left: f64, right: f64| {
+        let (left, right) = (left.max(x.from), right.min(x.to));
+        if left < right {
+            scene.rect(colour, left, y.to, right - left, y.from - y.to);
+        }
+    };
+    // However long the window, a band that it has stays wide enough to see.
+    let start = if first < preperiod { edge(preperiod).max(x.from + 1.5) } else { edge(preperiod) };
+    band(PREPERIOD, x.from, start);
+    let width = edge(period) - edge(0);
+    if width >= 6.0 {
+        let pairs = (first.saturating_sub(preperiod) / (2 * period)).max(1)..;
+        let lefts = pairs.map(|pair| edge(preperiod + 2 * pair * period));
+        lefts.take_while(|&left| left < x.to).for_each(|left| band(LATER_PERIODS, left, left + width));
     }
-    if width(period) >= 6.0 {
-        let lefts = (1..).map(|pair| x.from + width(preperiod + 2 * pair * period));
-        lefts.take_while(|&left| left < x.to).for_each(|left| band(LATER_PERIODS, left, width(period)));
+    if first < preperiod + period {
+        band(PERIOD, start, start + width.max(1.5));
     }
-    band(PERIOD, x.from + before, width(period).max(1.5));
 }
 
 /// Fills every cell that holds a point, so that one rare value in a million still shows.

@@ -8,11 +8,12 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::picture::Picture;
-use crate::census::{Aim, Job};
+use crate::census::{Aim, Automata, Job};
 use crate::engine::MAX_HEAPS;
+use crate::pattern::near;
 use crate::store::row::Row;
 use crate::store::{CensusFile, checkpoint, read_values};
-use crate::{Error, Game, Result, Values};
+use crate::{Error, Game, Outcome, Progress, Result, Values};
 
 /// The room for all outlines, which keeps the page of a three-digit census under 10 MB.
 const OUTLINE_BYTES: usize = 8_500_000;
@@ -20,8 +21,18 @@ const OUTLINE_BYTES: usize = 8_500_000;
 /// The least and the most room for one share of it: some 70 and 6,000 points.
 const SHARE_BYTES: (usize, usize) = (400, 30_000);
 
-/// The part of the time that games with a pattern may take. They are few, and go first.
-const PATTERN_TIME: f64 = 0.7;
+/// The part of the time by which games with a pattern must be done, and then the nearly regular ones. Both are few.
+const PATTERN_TIME: f64 = 0.5;
+const REGULAR_TIME: f64 = 0.85;
+
+/// A game is nearly regular if at most this share of the heaps break its nearest rule.
+const REGULAR: f64 = 0.01;
+
+/// The window in which that rule is looked for, if the census has none.
+const RANKING_WINDOW: u64 = 2048;
+
+/// The most heaps that are written out from a proof.
+const MOST_WRITTEN: u64 = 1 << 22;
 
 /// A census with one picture for each distinct sequence and verdict.
 pub struct Gallery<'a> {
@@ -78,26 +89,56 @@ impl<'a> Gallery<'a> {
     /// Computes the values that are still wanted, on the resources of `job`, for about `time` at most. `show` is told
     /// the share of the time that is spent, and the heap reached.
     pub fn compute(&mut self, job: &Job, time: Duration, mut show: impl FnMut(f64, usize)) -> Result<()> {
-        let mut wanting = Vec::from_iter((0..self.pictures.len()).filter(|&index| self.pictures[index].wants_values()));
-        wanting.sort_by_key(|&index| self.pictures[index].wanted());
-        let (patterned, others): (Vec<_>, Vec<_>) = wanting.iter().partition(|&&at| self.pictures[at].claim.is_some());
-        // Each pattern wants its own depth. The other games all want the window, and go there side by side.
-        let pattern_time = if others.is_empty() { 1.0 } else { PATTERN_TIME };
-        let batches = patterned.chunks(1).map(|one| (one, pattern_time)).chain([(&others[..], 1.0)]);
         let began = Instant::now();
         let spent = || began.elapsed().as_secs_f64() / time.as_secs_f64();
-        for (batch, allowed) in batches.filter(|&(batch, allowed)| !batch.is_empty() && spent() < allowed) {
-            let game = |&index: &usize| &self.pictures[index].row.game;
-            let (games, heaps) = (Job::new(batch.iter().map(game).cloned()).games, self.pictures[batch[0]].wanted());
-            let heaps = heaps.min(MAX_HEAPS as u64) as usize;
-            let job = Job { games, heaps, aim: Aim::Values, open_ended: true, budget: None, ..job.clone() };
-            let outcome = job.run(|progress: crate::Progress| {
+        let mut run = |gallery: &mut Self, batch: &[usize], job: Job, allowed: f64| {
+            if batch.is_empty() || time.is_zero() || spent() >= allowed {
+                return Ok(None);
+            }
+            let games = Job::new(batch.iter().map(|&index| gallery.pictures[index].row.game.clone())).games;
+            let outcome = Job { games, aim: Aim::Values, open_ended: true, ..job }.run(|progress: Progress| {
                 show(spent().min(1.0), progress.reached);
                 if spent() < allowed { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             })?;
-            self.offer(&batch.iter().map(|index| (*index, outcome.entry(game(index)).sequence.computed())).collect());
+            gallery.offer_outcome(&outcome).map(|()| Some(outcome))
+        };
+        let plain = |heaps: u64| Job { heaps: heaps.min(MAX_HEAPS as u64) as usize, budget: None, ..job.clone() };
+        let window = self.rows[0].0.heaps;
+
+        // Each pattern wants its own depth. The other games all want the window, and go there side by side.
+        let mut patterned = self.wanting(|picture| picture.claim.is_some());
+        patterned.sort_by_key(|&index| self.pictures[index].wanted());
+        let allowed = if self.wanting(|picture| picture.claim.is_none()).is_empty() { 1.0 } else { PATTERN_TIME };
+        for index in patterned {
+            run(self, &[index], plain(self.pictures[index].wanted()), allowed)?;
         }
-        Ok(())
+
+        // A short plot misleads most where the game is nearly regular. An older census does not say which those are.
+        let unranked = self.wanting(|picture| picture.row.class() == "unsettled" && picture.row.near.is_none());
+        let ranked = run(self, &unranked, plain(window.min(RANKING_WINDOW)), REGULAR_TIME)?;
+        let rule = |row: &Row| row.near.or_else(|| near(ranked.as_ref()?.values(&row.game)?));
+        let is_regular = |row: &Row| row.class() == "automatic" || rule(row).is_some_and(|it| it.share() <= REGULAR);
+        let regular = self.wanting(|picture| picture.claim.is_none() && is_regular(picture.row));
+        let with_proofs = Job { automata: Automata::Sparingly, budget: job.budget, ..plain(window.min(MOST_WRITTEN)) };
+        let allowed = if self.wanting(|_| true).len() == regular.len() { 1.0 } else { REGULAR_TIME };
+        run(self, &regular, with_proofs, allowed)?;
+
+        let others = self.wanting(|picture| picture.claim.is_none());
+        run(self, &others, plain(window), 1.0).map(drop)
+    }
+
+    /// The indices of the pictures that want values, among those that `keep` picks.
+    fn wanting(&self, keep: impl Fn(&Picture) -> bool) -> Vec<usize> {
+        let wants = |&index: &usize| self.pictures[index].wants_values() && keep(&self.pictures[index]);
+        (0..self.pictures.len()).filter(wants).collect()
+    }
+
+    fn offer_outcome(&mut self, outcome: &Outcome) -> Result<()> {
+        let computed = |picture: &&mut Picture| outcome.row(&picture.row.game).is_some();
+        self.pictures.par_iter_mut().filter(computed).try_for_each(|picture| {
+            let sequence = outcome.entry(&picture.row.game).sequence;
+            sequence.written_out(sequence.heaps()).map(|values| picture.offer(&values, self.share_bytes))
+        })
     }
 
     /// How many pictures end before their verdict can be seen, and how many there are.

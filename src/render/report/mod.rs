@@ -101,7 +101,7 @@ fn data(Gallery { rows, pictures, .. }: &Gallery) -> String {
             row.max_heap,
             row.note,
             row.refutation().map(|(pattern, heap)| (figures(pattern), heap)),
-            null,
+            row.near.map(|near| (near.period, near.saltus, near.share())),
             picture,
         ]);
         *known.entry(finding).or_insert_with_key(|finding| {

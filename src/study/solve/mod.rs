@@ -50,10 +50,13 @@ pub fn solve(game: &Game, sequence: &Sequence, heaps: &[u64], limit: usize) -> R
     }
 
     let options = Options::new(game, sequence.computed(), sequence.proved().map(|proved| proved.pattern()));
-    let each = |heap: u64, parts: usize, target: u64, found: OnOption| match sequence.automatic() {
-        Some(automatic) if parts > 0 => Rules::of(game)
+    let each = |heap: u64, parts: usize, target: u64, found: OnOption| match (sequence.automatic(), sequence.chain()) {
+        (Some(automatic), _) if parts > 0 => Rules::of(game)
             .takes(parts, heap)
             .try_for_each(|take| automatic.automaton().partitions(heap - take, parts, target, found)),
+        (_, Some(chain)) if parts > 0 => {
+            Rules::of(game).takes(parts, heap).try_for_each(|take| chain.partitions(heap - take, parts, target, found))
+        }
         _ => options.each(heap, parts, target, found),
     };
     let mut moves = BTreeSet::new();

@@ -99,11 +99,13 @@ function showCaption(row, points, { from, to, wanted, outline }, { what }) {
   const thinned = `: an outline of ${grouped(points.length)} of them, which favours rare values and drops`;
   const source = !outline ? ", computed in this page" : points.length <= to - from ? thinned : "";
   const id = idOf(row.code);
+  const heaps = from ? `--from ${from} --heaps ${to}` : `--heaps ${wanted}`;
+  const command = `saltus plot ${id} ${heaps} --view ${byId("view").value} --out ${id}.svg`;
   byId("plot").setAttribute("aria-label", shows);
   byId("caption").replaceChildren(
     `${shows}${source}. `,
     agrees(row, points, census.heaps) ? "" : element("b", {}, "These values contradict this row of the census. "),
     "For a file: ",
-    element("code", {}, `saltus plot ${id} --heaps ${wanted} --out ${id}.svg`),
+    element("code", {}, command),
   );
 }

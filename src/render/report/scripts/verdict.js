@@ -24,7 +24,7 @@ function finding(row) {
 export function verdictInWords(row) {
   const [period, saltus, breaks] = row.near ?? [];
   const near = row.near
-    ? ` The nearest law, ${law(period, saltus)}, fails at ${percent(breaks)} of the later heaps.`
+    ? ` The nearest rule, ${law(period, saltus)}, fails at ${percent(breaks)} of the later heaps.`
     : "";
   const largest = `the largest value is ${grouped(row.maxValue)}, first at heap ${grouped(row.maxHeap)}`;
   return `${finding(row)}${near} Up to heap ${grouped(census.heaps)} ${largest}.`;
