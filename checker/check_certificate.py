@@ -1,0 +1,611 @@
+#!/usr/bin/env python3
+"""Checks a certificate of saltus, with nothing but Python's standard library.
+
+It follows docs/certificates.md, docs/proofs.md and docs/automaton-theorem.md, keeps their
+letters, and shares no code with saltus. The exit status is 0 for a true certificate, 3 for a
+false one, 2 for a malformed one, and 4 for one that is too large to check.
+"""
+
+import argparse
+import json
+import math
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from heapq import heappop, heappush
+from itertools import count, product
+from pathlib import Path
+from typing import Any, TypeVar
+
+BITS = (0, 1)
+BIT_PAIRS = tuple(product(BITS, BITS))
+
+Point = tuple[int, int]  # a heap and a value
+Rows = dict[int, int]  # a set of points: for each value, an integer with a bit for each heap
+Split = tuple[int, ...]  # a carry, then three states or residues in falling order
+Column = dict[int, int]  # the row of each state that the column has
+Key = TypeVar("Key", bound=Hashable)
+
+
+class VerdictError(Exception):
+    status: int
+    word: str
+
+
+class MalformedError(VerdictError):
+    status, word = 2, "malformed"
+
+
+class FalseError(VerdictError):
+    status, word = 3, "false"
+
+
+class TooLargeError(VerdictError):
+    status, word = 4, "too large"
+
+
+def form(holds: object, fault: str) -> None:
+    if not holds:
+        raise MalformedError(fault)
+
+
+def claim(holds: object, fault: str) -> None:
+    if not holds:
+        raise FalseError(fault)
+
+
+def limit(size: int, most: int, what: str) -> None:
+    if size > most:
+        raise TooLargeError(f"it needs more than {most} {what}")
+
+
+# Reading
+
+
+def unique_keys(items: list[tuple[str, Any]]) -> dict[str, Any]:
+    form(len(dict(items)) == len(items), "an object has the same key twice")
+    return dict(items)
+
+
+def field(owner: Any, key: str, kind: type = object) -> Any:
+    form(isinstance(owner, dict) and key in owner, f"`{key}` is missing")
+    form(isinstance(owner[key], kind), f"`{key}` has the wrong type")
+    return owner[key]
+
+
+def number(value: Any, name: str, least: int = 0, most: int = 2**64 - 1) -> int:
+    whole = type(value) is int and least <= value <= most
+    form(whole, f"{name} must be an integer from {least} to {most}")
+    return int(value)
+
+
+class Code:
+    def __init__(self, text: str) -> None:
+        tail = ""
+        if re.fullmatch(r"S\([1-9][0-9]{0,6}(,[1-9][0-9]{0,6})*\)", text):
+            moves = [int(k) for k in text[2:-1].split(",")]
+            form(moves == sorted(set(moves)), "the moves of `code` must rise")
+            form(len(moves) <= 10**4 and 64 < moves[-1] <= 10**6, "`code` is no set in range")
+            self.digits = [0] * (moves[-1] + 1)
+            for k in moves:
+                self.digits[k] = 3
+        elif match := re.fullmatch(r"([048c])\.([0-9a-f]*)(?:\[([0-9a-f]+)\])?", text):
+            lead, body, tail = match.groups("")
+            form(len(body + tail) <= 64, "`code` has more than 64 digits")
+            if tail:
+                shortest = tail != "0" and tail not in (tail * 2)[1:-1] and body[-1:] != tail[-1]
+            else:
+                shortest = body == "0" or body[-1:] not in ("", "0")
+                body = body.rstrip("0")
+            form(shortest, "`code` is not in its shortest form")
+            self.digits = [int(d, 16) for d in lead + body]
+        else:
+            raise MalformedError("`code` is not a code")
+        self.finite, self.t, self.q = not tail, len(self.digits) - 1, len(tail) or 1
+        self.digits += [int(d, 16) for d in tail]
+        self.h = max(1, max(self.digits).bit_length() - 1)
+
+    def taken(self, parts: int, most: int) -> list[Point]:
+        """The points (k, 0), up to k = most, for which d(k) allows so many parts."""
+        digits = self.digits + self.digits[self.t + 1 :] * (most // self.q)
+        return [(k, 0) for k, digit in enumerate(digits[: most + 1]) if digit >> parts & 1]
+
+    def m(self, p: int) -> int:
+        return self.q // math.gcd(self.q, p)
+
+
+@dataclass
+class Pattern:
+    p: int
+    s: int
+    e: int
+
+    def value(self, start: list[int], n: int) -> int:
+        periods = max(0, (n - self.e) // self.p)
+        return start[n - periods * self.p] + periods * self.s
+
+
+# Sets of points
+
+
+def rows_of(points: Sequence[Point]) -> Rows:
+    """The points must come by rising heap."""
+    rows: dict[int, bytearray] = defaultdict(lambda: bytearray(points[-1][0] // 8 + 1))
+    for a, y in points:
+        rows[y][a // 8] |= 1 << a % 8
+    return {y: int.from_bytes(row, "little") for y, row in rows.items()}
+
+
+def pair_off(points: Sequence[Point]) -> tuple[Point, list[Point], list[Point]]:
+    """Gives an offset, and lists A and B such that the points are A, A + offset and B."""
+    sample = points[:: len(points) // 12]
+    votes = Counter((abs(a - b), y ^ z) for b, z in sample for a, y in points if a != b)
+    gap, flip = max(votes, key=lambda offset: (votes[offset], -offset[0]))
+    unused = set(points)
+    firsts: list[Point] = []
+    others: list[Point] = []
+    for a, y in points:
+        if (a, y) in unused:
+            (firsts if (a + gap, y ^ flip) in unused else others).append((a, y))
+            unused.discard((a + gap, y ^ flip))
+    return (gap, flip), firsts, others
+
+
+def add(source: Rows, points: Sequence[Point], result: Rows | None = None) -> Rows:
+    """Joins to the result every sum of two points: heaps add, and values take the nim-sum."""
+    result = defaultdict(int) if result is None else result
+    # This loop only saves time: source + (A, A + offset) is (source, source + offset) + A.
+    while len(points) > 24 and len(source) > 8:
+        offset, firsts, others = pair_off(points)
+        if 8 * len(firsts) < len(points):
+            break
+        add(add(source, [(0, 0), offset]), firsts, result)
+        points = others
+    for a, y in points:
+        for v, heaps in source.items():
+            result[v ^ y] |= heaps << a
+    return result
+
+
+@dataclass(eq=False)
+class Block:
+    parts: Sequence[Point]  # its points, but for heap 0
+    has_heap_0: bool
+    own: int  # its points, packed
+    lower: int  # the heap of each point, with every smaller low value
+    every: int  # the heap of each point, with every low value
+
+
+class Plane:
+    """Blocks of `width` heaps by `height` values. A packed set has a bit for each place in one."""
+
+    def __init__(self, code: Code, width: int, height: int, most_taken: int) -> None:
+        limit(max(width, 64) * height, 2**31, "points in a block")
+        self.code, self.most_taken = code, most_taken
+        self.row_bytes, self.height = width // 8 + 1, height
+        self.all = (1 << 8 * self.row_bytes * height) - 1
+        self.block, self.sums, self.missed = cache(self._block), cache(self._sums), cache(self._missed)
+
+    def pack(self, rows: Iterable[int]) -> int:
+        mask = (1 << 8 * self.row_bytes) - 1
+        pieces = ((row & mask).to_bytes(self.row_bytes, "little") for row in rows)
+        return int.from_bytes(b"".join(pieces), "little")
+
+    def _block(self, points: tuple[Point, ...], has_heap_0: bool) -> Block:
+        own, lower, heaps = [0] * self.height, [0] * self.height, 0
+        for x, y in points:
+            own[y] |= 1 << x
+        for y in reversed(range(self.height)):
+            lower[y] = heaps
+            heaps |= own[y]
+        parts = points[1:] if has_heap_0 else points
+        return Block(parts, has_heap_0, *map(self.pack, (own, lower, [heaps] * self.height)))
+
+    def _sums(self, parts: int, blocks: tuple[Block, ...]) -> Rows:
+        if not blocks:
+            return rows_of(self.code.taken(parts, self.most_taken))
+        return add(self.sums(parts, blocks[:-1]), blocks[-1].parts)
+
+    def _missed(self, blocks: tuple[Block, ...], shift: int) -> int:
+        """The points (x, y) that are no option, where x + shift is the parts and k added up."""
+        rows = [0] * self.height
+        # Blocks with heap 0 come last, and each may give the missing part.
+        for j in range(sum(not block.has_heap_0 for block in blocks), 4):
+            for v, heaps in self.sums(j, blocks[:j]).items():
+                rows[v] |= heaps >> shift if shift >= 0 else heaps << -shift
+        return self.all ^ self.pack(rows)
+
+
+def covered(points: int, missed: Iterable[int]) -> bool:
+    """Whether each point is an option of some split, given the points that each split misses."""
+    for misses in missed:
+        if not points:
+            break
+        points &= misses
+    return not points
+
+
+# Splits and types
+
+
+def make_split(carry: int, *three: int) -> Split:
+    return (carry, *sorted(three, reverse=True))
+
+
+class Splits:
+    """Numbers the splits as they are met, so that a set of them is an integer."""
+
+    def __init__(self, step_one: Callable[[Split, int, int], Iterable[Split]]) -> None:
+        self.met: list[Split] = []
+        self.bit = cache(self._new_bit)
+        self.step_one = cache(lambda *given: sum(map(self.bit, set(step_one(*given)))))
+        self.first = self.bit((0, 0, 0, 0))
+
+    def _new_bit(self, split: Split) -> int:
+        limit(len(self.met), 2**16, "splits")
+        self.met.append(split)
+        return 1 << len(self.met) - 1
+
+    def members(self, splits: int) -> list[Split]:
+        return [self.met[one.start()] for one in re.finditer("1", f"{splits:b}"[::-1])]
+
+    def step(self, splits: int, eta: int, nu: int) -> int:
+        stepped = 0
+        for split in self.members(splits):
+            stepped |= self.step_one(split, eta, nu)
+        return stepped
+
+
+def list_types(
+    first_key: Key, first_splits: int, children: Callable[[Key, int], Iterable[tuple[int, Key, int]]]
+) -> Iterator[tuple[int, Key, int]]:
+    """The column, key and splits of each listed type. A child comes with its column's last bit."""
+    listed: dict[Key, list[int]] = defaultdict(list)
+    ticket, length = count(), count(1)
+    waiting = [(0, 0, next(ticket), first_key, first_splits)]
+    while waiting:
+        column, _, _, key, splits = heappop(waiting)
+        if not any(other & splits == other for other in listed[key]):
+            limit(next(length), 200_000, "types")
+            listed[key].append(splits)
+            yield column, key, splits
+            for eta, child, more in children(key, splits):
+                heappush(waiting, (2 * column + eta, more.bit_count(), next(ticket), child, more))
+
+
+# Theorems 1, 5 and 2. Like check_automaton, each returns the theorem's last heap.
+
+
+def check_heaps(code: Code, pattern: Pattern, start: list[int], last: int) -> int:
+    """Sees that each heap up to the last obeys the mex rule."""
+    limit(last, 2**24, "heaps")
+    parts = [(n, pattern.value(start, n)) for n in range(1, last + 1)]
+    limit(last * len({value for _, value in parts}), 2**32, "points")
+    heaps = rows_of(parts)
+    options = defaultdict(int, rows_of(code.taken(0, last)))
+    for j in range(1, code.h + 1):
+        taken = code.taken(j, last)
+        # The same sum either way round, but the list should be the shorter set.
+        sums = add(heaps, taken) if code.finite else add(rows_of(taken), parts)
+        for _ in range(j - 1):
+            sums = add(sums, parts)
+        add(sums, [(0, 0)], options)
+    higher, v = (2 << last) - 2, 0
+    while higher:
+        own = heaps.get(v, 0)
+        higher ^= own
+        claim(not own & options[v], f"a heap has its claimed value {v} as an option")
+        claim(higher & options[v] == higher, f"a heap lacks the option {v} below its claimed value")
+        v += 1
+    return last
+
+
+def check_exact_period(code: Code, pattern: Pattern, start: list[int]) -> int:
+    claim(pattern.s == 0, "exact-period needs a saltus of 0")
+    P = code.m(pattern.p) * pattern.p
+    T = code.t if code.finite else code.t + P
+    return check_heaps(code, pattern, start, code.h * (max(pattern.e, 1) + P) + T - 1)
+
+
+def check_no_split(code: Code, pattern: Pattern, start: list[int]) -> int:
+    p, s, e = pattern.p, pattern.s, pattern.e
+    claim(s >= 1 and code.h == 1, "no-split needs a saltus, and no digit above 3")
+    M = max(start) + code.m(p) * s
+    A = max(r + p * ((M - start[r]) // s) for r in range(e, e + p))
+    return check_heaps(code, pattern, start, A + code.t + code.m(p) * p)
+
+
+def check_carry_types(code: Code, pattern: Pattern, start: list[int]) -> int:
+    p, s, e = pattern.p, pattern.s, pattern.e
+    claim(s >= 1, "carry-types needs a saltus")
+    ms = code.m(p) * s
+    Q = ms & -ms
+    o = ms // Q
+    limit(o, 78, "as the odd part of its saltus")
+    D = [s * n - p * start[n] for n in range(e, e + p)]
+    while True:
+        low, high = min(0, *D), max(D) + p * (Q - 1)
+        if Q > max(start) and high - 3 * low < 2 * p * Q and 3 * high - low + s * code.t < 4 * p * Q:
+            break
+        Q *= 2
+    R = p * Q * o // s
+
+    # Heaps are counted from a base in each block. The weights bound the heaps, and k too.
+    plane = Plane(code, (high - low) // s + 1, Q, p * Q * (o + 5) // s)
+    bases = [0] + [-(-(low + p * Q * X) // s) for X in range(1, o + 1)]
+    points: list[list[Point]] = [[] for _ in bases]
+    limit(R, 2**24, "heaps")
+    for n in range((high + p * Q * o) // s + 1):
+        X, x = divmod(pattern.value(start, n), Q)
+        if X <= o:
+            points[X].append((n - bases[X], x))
+    blocks = [plane.block(tuple(points[X]), X == 0) for X in range(o + 1)]
+
+    def residue(X: int) -> int:
+        return X and (X - 1) % o + 1
+
+    def step_one(split: Split, eta: int, nu: int) -> Iterator[Split]:
+        for x, y in BIT_PAIRS:
+            bits = (x, y, x ^ y ^ nu)
+            c = 2 * split[0] + sum(bits) - eta
+            three = [residue(2 * C + bit) for C, bit in zip(split[1:], bits, strict=True)]
+            if -3 <= c <= 1:
+                yield make_split(c, *three)
+            elif c < -3 and not code.finite:
+                yield make_split(-4 - (-4 - c) % o, *three)
+
+    splits = Splits(step_one)
+
+    # When V = H the key holds the splits as well, so that only an equal set stands for them.
+    def children(key: tuple[int, bool, int], S: int) -> Iterator[tuple[int, tuple[int, bool, int], int]]:
+        for eta, nu in BIT_PAIRS:
+            if key[1] or nu <= eta:
+                below, stepped = key[1] or nu < eta, splits.step(S, eta, nu)
+                yield eta, (residue(2 * key[0] + eta), below, 0 if below else stepped), stepped
+
+    @cache
+    def missed(C: int, split: Split) -> int:
+        c, *three = split
+        shift = bases[C] - sum(bases[X] for X in three) - R * (c + C - sum(three)) // o
+        return plane.missed(tuple(blocks[X] for X in three), shift)
+
+    for H, (C, below, _), S in list_types((0, False, splits.first), splits.first, children):
+        misses, block = [missed(C, split) for split in splits.members(S)], blocks[C]
+        lacking = f"a heap of block {H} lacks an option below its claimed value"
+        claim(covered(block.every if below else block.lower, misses), lacking)
+        clear = below or all(block.own & one == block.own for one in misses)
+        claim(clear, f"a heap of block {H} has its claimed value as an option")
+    return (high + p * Q * H) // s
+
+
+# Theorems 3 and 4
+
+
+class Automaton:
+    def __init__(self, data: Any) -> None:
+        block, states = field(data, "block"), field(data, "states", list)
+        self.B = number(field(block, "heaps"), "a block's heaps", 1, 2**20)
+        self.Q = number(field(block, "values"), "a block's values", 1, 2**20)
+        form(self.Q.bit_count() == 1, "a block's values must be a power of two")
+        self.next: list[dict[Point, int]] = []
+        self.points: list[dict[int, int]] = []
+        for state in states:
+            targets, points = field(state, "next", list), field(state, "points", list)
+            form(len(targets) == 4, "`next` must have four entries")
+            given = [(bits, q) for bits, q in zip(BIT_PAIRS, targets, strict=True) if q is not None]
+            self.next.append({bits: number(q, "a state", 0, len(states) - 1) for bits, q in given})
+            self.points.append({})
+            x = -1
+            for point in points:
+                form(isinstance(point, list) and len(point) == 2, "a point must be a pair")
+                x = number(point[0], "the next point's x", x + 1, self.B - 1)
+                self.points[-1][x] = number(point[1], "a point's y", 0, self.Q - 1)
+        into_0 = [(q, b) for q, out in enumerate(self.next) for b in out if out[b] == 0]
+        form(into_0 == [(0, (0, 0))], "state 0 must follow itself by (0, 0), and follow nothing else")
+        form(self.points[0].get(0) == 0, "state 0 must have the point (0, 0)")
+        dead = {q for q, points in enumerate(self.points) if not points}
+        while live := {q for q in dead if not dead.issuperset(self.next[q].values())}:
+            dead -= live
+        form(not dead, "a state leads to no point")
+        self.column = cache(self._column)
+
+    def step_column(self, column: Column, eta: int) -> Column:
+        found = [
+            (self.next[q][eta, omega], 2 * row + omega)
+            for (q, row), omega in product(column.items(), BITS)
+            if (eta, omega) in self.next[q]
+        ]
+        # A count of 2 fails in some later profile, as every state leads to a point.
+        claim(len(dict(found)) == len(found), "the automaton gives a heap two values")
+        return dict(found)
+
+    def _column(self, H: int) -> Column:
+        if H:
+            return self.step_column(self.column(H // 2), H % 2)
+        column = {0: 0}
+        while (more := self.step_column(column, 0)) != column:
+            column = more
+        return column
+
+    def value(self, n: int) -> int:
+        H, x = divmod(n, self.B)
+        rows: Column = self.column(H)
+        return next(W * self.Q + self.points[q][x] for q, W in rows.items() if x in self.points[q])
+
+    def check_profiles(self) -> None:
+        waiting, seen = [self.column(0)], set()
+        while waiting:
+            column = waiting.pop()
+            if frozenset(column) not in seen:
+                seen.add(frozenset(column))
+                limit(len(seen), 200_000, "profiles")
+                heaps = sorted(x for q in column for x in self.points[q])
+                claim(heaps == list(range(self.B)), "the automaton gives a heap no value, or two")
+                waiting += [self.step_column(column, eta) for eta in BITS]
+
+    def couples(self, g: int, rise: int) -> set[tuple[int, int | None]]:
+        """F₀, where None is a rejected block."""
+        gaps = {(g >> i) + more for i in range(g.bit_length() + 1) for more in BITS}
+        lifts = {(rise >> i) + more for i in range(rise.bit_length() + 1) for more in BITS}
+        waiting: list[tuple[int, int | None, bool, int, int]] = [(0, 0, False, 0, 0)]
+        seen = set(waiting)
+        while waiting:
+            q, r, begun, gap, lift = waiting.pop()
+            for ((x, u), q2), (x2, u2) in product(self.next[q].items(), BIT_PAIRS):
+                r2 = None if r is None else self.next[r].get((x2, u2))
+                new = (q2, r2, begun or x == 1, 2 * gap + x2 - x, 2 * lift + u2 - u)
+                if new[3] in gaps and new[4] in lifts and new not in seen:
+                    seen.add(new)
+                    waiting.append(new)
+        return {(q, r) for q, r, *rest in seen if rest == [True, g, rise]}
+
+    def pattern(self) -> Pattern | None:
+        """The pattern of Theorem 4, if there is any."""
+        first_with: dict[frozenset[int], int] = {}
+        later = 1
+        while (H := first_with.setdefault(frozenset(self.column(later)), later)) == later:
+            later += 1
+        rises = {self.column(later)[q] - row for q, row in self.column(H).items()}
+        for rise in sorted(rise for rise in rises if rise >= 0):
+            F = frozenset(self.couples(later - H, rise))
+            earlier: set[object] = set()
+            while F not in earlier:
+                if all(self.points[q].items() <= ({} if r is None else self.points[r]).items() for q, r in F):
+                    j = len(earlier)
+                    return Pattern((later - H) * self.B << j, rise * self.Q << j, self.B << j)
+                earlier.add(F)
+                limit(len(earlier), 10_000, "sets of couples")
+                F = frozenset(
+                    (q2, None if r is None else self.next[r].get(bits))
+                    for q, r in F
+                    for bits, q2 in self.next[q].items()
+                )
+        return None
+
+
+def check_values(code: Code, automaton: Automaton) -> int:
+    """Theorem 3."""
+    B, follow = automaton.B, automaton.next
+    claim(code.finite and code.t <= B, "an automaton needs a finite code no longer than a block")
+    automaton.check_profiles()
+    plane = Plane(code, B, automaton.Q, code.t)
+    blocks = [plane.block(tuple(P.items()), q == 0) for q, P in enumerate(automaton.points)]
+
+    def step_one(split: Split, eta: int, nu: int) -> Iterator[Split]:
+        for a, b, c in product(*(follow[q] for q in split[1:])):
+            r = 2 * split[0] + eta - a[0] - b[0] - c[0]
+            if a[1] ^ b[1] ^ c[1] == nu and 0 <= r <= 3:
+                yield make_split(r, follow[split[1]][a], follow[split[2]][b], follow[split[3]][c])
+
+    @cache
+    def missed(split: Split) -> int:
+        three = sorted((blocks[q] for q in split[1:]), key=blocks.index, reverse=True)
+        return plane.missed(tuple(three), split[0] * B)
+
+    splits = Splits(step_one)
+    closure = splits.first
+    while (more := splits.step(closure, 0, 0)) != closure:
+        closure = more
+
+    # The pairs of one column and state are taken together.
+    last, listed, waiting = 0, [0] * len(blocks), [(0, 0, closure)]
+    while waiting:
+        H, q, S = heappop(waiting)
+        if S := S & ~listed[q]:
+            last, own = H, blocks[q].own
+            listed[q] |= S
+            clear = all(own & missed(split) == own for split in splits.members(S))
+            claim(clear, f"a heap of column {H} has its claimed value as an option")
+            for (eta, omega), child in follow[q].items():
+                heappush(waiting, (2 * H + eta, child, splits.step(S, eta, omega)))
+
+    def children(key: tuple[int, bool], S: int) -> Iterator[tuple[int, tuple[int, bool], int]]:
+        for ((eta, omega), child), nu in product(follow[key[0]].items(), BITS):
+            if key[1] or nu <= omega:
+                yield eta, (child, key[1] or nu < omega), splits.step(S, eta, nu)
+
+    for H, (q, below), S in list_types((0, False), closure, children):
+        needed = blocks[q].every if below else blocks[q].lower
+        lacking = f"a heap of column {H} lacks an option below its claimed value"
+        claim(covered(needed, map(missed, splits.members(S))), lacking)
+    return B * (max(last, H) + 1) - 1
+
+
+def check_automaton(code: Code, pattern: Pattern | None, automaton: Automaton) -> int:
+    last_heap = check_values(code, automaton)
+    known = automaton.pattern()
+    if pattern is None:
+        claim(known is None, "the values have a pattern")
+    elif known is None:
+        raise FalseError("the values have no pattern")
+    else:
+        end = max(pattern.e, known.e) + known.p
+        limit(end - pattern.e, 2**26, "heaps to compare")
+        for n in range(pattern.e, end):
+            holds = automaton.value(n + pattern.p) == automaton.value(n) + pattern.s
+            claim(holds, f"the pattern fails at heap {n + pattern.p}")
+    return last_heap
+
+
+# The certificate
+
+PATTERN_THEOREMS = {
+    "exact-period": check_exact_period,
+    "carry-types": check_carry_types,
+    "no-split": check_no_split,
+}
+
+
+def check(text: bytes) -> str:
+    """Says what a true certificate proves. Any other raises a VerdictError."""
+    try:
+        data = json.loads(text, object_pairs_hook=unique_keys)
+    except (ValueError, RecursionError) as error:
+        raise MalformedError(f"it is not JSON: {error}") from error
+    number(field(data, "format"), "`format`", 1, 1)
+    field(data, "version", str)
+    code, theorem = Code(field(data, "code", str)), field(data, "theorem", str)
+    last_heap = number(field(data, "last_heap"), "`last_heap`", 0, 2**128 - 1)
+    stated, evidence, pattern = field(data, "claim"), field(data, "evidence"), None
+    form(field(stated, "kind") in ("pattern", "automatic"), "the claim is of no known kind")
+    if stated["kind"] == "pattern":
+        keys = (("period", 1), ("saltus", 0), ("preperiod", 0))
+        pattern = Pattern(*(number(field(stated, key), f"`{key}`", least) for key, least in keys))
+
+    if theorem == "automaton":
+        bound = check_automaton(code, pattern, Automaton(field(evidence, "automaton")))
+    elif theorem in PATTERN_THEOREMS and pattern:
+        start = [number(value, "a value") for value in field(evidence, "values", list)]
+        form(len(start) == pattern.e + pattern.p, "`values` must have e + p numbers")
+        claim(start[0] == 0, "heap 0 has the value 0")
+        bound = PATTERN_THEOREMS[theorem](code, pattern, start)
+    else:
+        raise MalformedError("`theorem` names no theorem for a claim of this kind")
+    claim(last_heap == bound, f"`last_heap` should be {bound}")
+    what = f"has the pattern {pattern.p}/{pattern.s}/{pattern.e}" if pattern else "is automatic"
+    return f"{data['code']} {what}, by the {theorem} theorem with last heap {bound}"
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path, help="a certificate, as `saltus prove` writes it")
+    path = parser.parse_args(arguments).file
+    try:
+        print(f"true: {check(path.read_bytes())}.")
+    except OSError as error:
+        print(f"cannot read {path}: {error.strerror}.", file=sys.stderr)
+        return MalformedError.status
+    except MemoryError:
+        print("too large: the memory ran out.", file=sys.stderr)
+        return TooLargeError.status
+    except VerdictError as error:
+        print(f"{error.word}: {error}.", file=sys.stdout if error.status == 3 else sys.stderr)
+        return error.status
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
