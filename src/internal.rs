@@ -9,12 +9,12 @@ pub mod engine {
     #[cfg(feature = "gpu")]
     pub use crate::engine::gpu;
     pub use crate::engine::{
-        Class, Crew, Goal, Hardware, MAX_HEAPS, Monitor, OPENING, Recruits, Refusal, SimdLevel, Worker, direct, extend,
-        thread_pool,
+        Class, Crew, Goal, Hardware, MAX_HEAPS, MAX_SLIDING_HEAPS, Monitor, OPENING, Recruits, Refusal, SimdLevel,
+        Worker, direct, extend, thread_pool,
     };
 
     pub mod two_heap {
-        pub use crate::engine::two_heap::{Mask, depth};
+        pub use crate::engine::two_heap::{Mask, SlidingWindow, SparsePeriod, depth};
     }
 }
 
@@ -34,7 +34,8 @@ pub mod store {
 
 pub mod census {
     pub use crate::census::{
-        Aim, Allowance, Automata, Entry, Finding, Job, Milestone, Sequence, Shard, Watcher, merge,
+        Aim, Allowance, Automata, Course, Entry, Finding, Job, Milestone, Ruling, Sequence, Shard, Slid, Slider,
+        Watcher, merge,
     };
 }
 

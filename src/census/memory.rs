@@ -45,6 +45,11 @@ impl Allowance {
         }
     }
 
+    /// Whether one game may take these bytes.
+    pub(super) fn allows(self, needed: u64) -> Result<(), Shortage> {
+        if needed <= self.bytes { Ok(()) } else { Err(Shortage { needed, allowance: self, shards_help: false }) }
+    }
+
     fn remedy(self) -> &'static str {
         if self.capped { "raise the process's limit (ulimit)" } else { "raise --memory" }
     }

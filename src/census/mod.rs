@@ -12,6 +12,7 @@ mod merge;
 mod outcome;
 mod sequence;
 mod shard;
+mod slide;
 mod stages;
 mod watch;
 
@@ -24,4 +25,5 @@ pub use merge::merge;
 pub use outcome::{Cutoff, Entry, Outcome};
 pub use sequence::Sequence;
 pub use shard::Shard;
+pub use slide::{Course, Ruling, Slid, Slider};
 pub use watch::{Milestone, Progress, Watcher};

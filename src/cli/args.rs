@@ -1,6 +1,6 @@
 //! Parsers for the flags that several commands share.
 
-use saltus::internal::engine::MAX_HEAPS;
+use saltus::internal::engine::{MAX_HEAPS, MAX_SLIDING_HEAPS};
 use saltus::internal::study::reach::MAX_HEAP;
 
 /// A whole number as `1600`, `100_000`, `1e5`, `2.5e6` or `2^20`.
@@ -31,9 +31,18 @@ pub fn count(text: &str) -> Result<u64, String> {
 
 /// A [`count`] of heaps that the engines can index.
 pub fn heaps(text: &str) -> Result<usize, String> {
+    heaps_up_to(text, MAX_HEAPS)
+}
+
+/// A [`count`] of heaps that a sparse game can reach.
+pub fn sliding_heaps(text: &str) -> Result<usize, String> {
+    heaps_up_to(text, MAX_SLIDING_HEAPS)
+}
+
+fn heaps_up_to(text: &str, limit: usize) -> Result<usize, String> {
     match count(text)? {
-        heaps if heaps <= MAX_HEAPS as u64 => Ok(heaps as usize),
-        _ => Err(format!("the limit is {MAX_HEAPS} heaps")),
+        heaps if heaps <= limit as u64 => Ok(heaps as usize),
+        _ => Err(format!("the limit is {limit} heaps")),
     }
 }
 

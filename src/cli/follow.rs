@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::sync::mpsc::channel;
 use std::time::Instant;
 
-use saltus::internal::census::{Job, Milestone};
+use saltus::internal::census::{Job, Milestone, Slider, Watcher};
 use saltus::{Game, Outcome, Progress, Result};
 
 use super::forecast::Timeline;
@@ -66,6 +66,15 @@ impl Display {
 
 /// Runs a job that may be long. It stops on a signal that has been caught, and then says how far it got.
 pub fn follow(job: Job) -> Result<Outcome> {
+    follow_by(job, |job, watcher| job.run(watcher))
+}
+
+/// The same for some `work` of a slider.
+pub fn follow_slider<T>(slider: &Slider, work: impl FnOnce(&Slider, &mut dyn Watcher) -> Result<T>) -> Result<T> {
+    follow_by(slider.job.clone(), |job, watcher| work(&Slider { job: job.clone(), ..slider.clone() }, watcher))
+}
+
+fn follow_by<T>(job: Job, work: impl FnOnce(&Job, &mut dyn Watcher) -> Result<T>) -> Result<T> {
     let mut display = Display::new(job.games.first().filter(|_| job.games.len() == 1).cloned());
     let ((log, milestones), is_log) = (channel(), !std::io::stderr().is_terminal());
     let (job, mut last_line) = (Job { log: Some(log), ..job }, Instant::now());
@@ -79,7 +88,7 @@ pub fn follow(job: Job) -> Result<Outcome> {
             }
         }
     };
-    let outcome = job.run(|progress: Progress| {
+    let outcome = work(&job, &mut |progress: Progress| {
         display.show(progress);
         drain(&display);
         if is_log && job.checkpoint.is_none() && progress.sequences > 0 && last_line.elapsed() >= job.save_every {

@@ -1,19 +1,20 @@
 //! `saltus prove`.
 
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use saltus::internal::census::{Aim, Automata, Finding, Job};
+use saltus::internal::census::{Aim, Automata, Course, Finding, Job, Ruling, Slider};
+use saltus::internal::engine::MAX_HEAPS;
 use saltus::internal::game::Rules;
 use saltus::internal::proof::Certificate;
-use saltus::internal::render::words::{found, verdict};
+use saltus::internal::render::words::{found, no_sparse_period, sparse_proof, verdict};
 use saltus::internal::render::{graphviz, json};
 use saltus::{Budget, Error, Game, Pattern, Progress, Result};
 
+use super::follow::follow_slider;
 use super::progress::Bar;
-use super::resources::{Limits, watcher};
+use super::resources::{Limits, unless_interrupted, watcher};
 use super::sink::Sink;
-use super::source::Source;
+use super::source::SlidingSource;
 use super::{Status, args, tell};
 
 /// Decide whether G(n + P) = G(n) + S for every n >= E, or find a pattern or an automaton and prove that
@@ -28,10 +29,10 @@ pub struct Args {
     #[arg(value_parser = super::games::game)]
     code: Game,
     /// The pattern, as period/saltus/preperiod [default: look for a pattern or an automaton]
-    #[arg(value_name = "P/S/E", value_parser = pattern, conflicts_with_all = ["period", "saltus", "preperiod", "checkpoint"])]
+    #[arg(value_name = "P/S/E", value_parser = pattern, conflicts_with_all = ["period", "saltus", "preperiod"])]
     pattern: Option<Pattern>,
     /// How many heaps one repetition takes
-    #[arg(long, value_name = "P", value_parser = args::count, conflicts_with = "checkpoint")]
+    #[arg(long, value_name = "P", value_parser = args::count)]
     period: Option<u64>,
     /// What each repetition adds
     #[arg(long, value_name = "S", default_value = "0", value_parser = args::count, requires = "period")]
@@ -39,8 +40,9 @@ pub struct Args {
     /// The first heap from which the pattern holds
     #[arg(long, value_name = "E", default_value = "0", value_parser = args::count, requires = "period")]
     preperiod: u64,
-    /// With no pattern given, look for one in heaps 0 to N
-    #[arg(long, value_name = "N", default_value = "16384", value_parser = args::heaps)]
+    /// With no pattern given, look for one in heaps 0 to N. Past 2^24, and up to 2^44, a sparse game is followed
+    /// this far for a given pattern too, whatever the budget
+    #[arg(long, value_name = "N", default_value = "16384", value_parser = args::sliding_heaps)]
     heaps: usize,
     /// The most work to do, in steps of about one machine-word operation
     #[arg(long, value_name = "STEPS", default_value_t = Budget::default().0, value_parser = args::count)]
@@ -55,7 +57,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
     #[command(flatten)]
-    source: Source,
+    source: SlidingSource,
     #[command(flatten)]
     limits: Limits,
 }
@@ -72,23 +74,20 @@ pub fn run(args: Args) -> Result<Status> {
     let (game, Args { saltus, preperiod, .. }) = (&args.code, &args);
     let given = args.pattern.or(args.period.map(|period| Pattern { period, saltus: *saltus, preperiod: *preperiod }));
     let job = Job { budget: Some(Budget(args.budget)), ..args.limits.job([game.clone()], args.heaps) };
-    let (finding, answer) = match given {
-        Some(pattern) => {
-            let finding = decide(&job, pattern)?;
-            let answer = verdict(game, pattern, &finding);
-            (finding, answer)
+    let job = Job { aim: Aim::Findings, automata: Automata::Thoroughly, ..job };
+    let mut slider = args.source.of(job, out.as_ref().unwrap_or(&Sink::Stdout))?;
+    if certificate_sink.is_some() {
+        if args.heaps > MAX_HEAPS {
+            return Err(Error::Input(format!(
+                "a certificate lists values, so with one the limit is {MAX_HEAPS} heaps"
+            )));
         }
-        None => {
-            let job = args.source.of(job, out.as_ref().unwrap_or(&Sink::Stdout))?;
-            let outcome = Job { aim: Aim::Findings, automata: Automata::Thoroughly, ..job }.run(watcher())?;
-            (outcome.entry(game).finding.clone(), found(outcome.entry(game)))
-        }
-    };
-    let (status, certificate) = match &finding {
-        Finding::Proved(proved) => (Status::Done, Some(Certificate::of_pattern(game, proved))),
-        Finding::Automatic(automatic) => (Status::Done, Some(Certificate::of_automatic(game, automatic))),
-        Finding::Refuted { .. } if given.is_some() => (Status::Refuted, None),
-        _ => (Status::Undecided, None),
+        // No window is then narrow enough.
+        slider.width = MAX_HEAPS / 8 + 1;
+    }
+    let Answer { status, text: answer, certificate } = match given {
+        Some(pattern) => of_pattern(&slider, pattern)?,
+        None => of_game(&slider)?,
     };
     match (certificate_sink, &certificate) {
         (Some(sink), Some(certificate)) => sink.write(|out| Ok(json::write_line(out, certificate)?))?,
@@ -105,6 +104,60 @@ pub fn run(args: Args) -> Result<Status> {
         return Ok(status);
     };
     status.after(out.write(|out| Ok(writeln!(out, "{answer}")?)))
+}
+
+struct Answer {
+    status: Status,
+    text: String,
+    certificate: Option<Certificate>,
+}
+
+impl Answer {
+    fn of(game: &Game, finding: &Finding, text: String) -> Answer {
+        let certificate = match finding {
+            Finding::Proved(proved) => Some(Certificate::of_pattern(game, proved)),
+            Finding::Automatic(automatic) => Some(Certificate::of_automatic(game, automatic)),
+            _ => None,
+        };
+        Answer { status: if certificate.is_some() { Status::Done } else { Status::Undecided }, text, certificate }
+    }
+
+    fn bare(status: Status, text: String) -> Answer {
+        Answer { status, text, certificate: None }
+    }
+}
+
+fn of_pattern(slider: &Slider, pattern: Pattern) -> Result<Answer> {
+    let game = &slider.job.games[0];
+    if !slider.may_slide() && slider.job.source.as_ref().or(slider.keep.as_ref()).is_some() {
+        let cause = "with a pattern, --checkpoint serves only a sparse game, --heaps past 2^24 and no --certificate";
+        return Err(Error::Input(cause.into()));
+    }
+    let finding = match follow_slider(slider, |slider, watcher| slider.decide(pattern, watcher))? {
+        Some(Ruling::Proved(least)) => return Ok(Answer::bare(Status::Done, sparse_proof(game, pattern, least))),
+        Some(Ruling::Unproved(finding)) => finding,
+        None => decide(&slider.job, pattern)?,
+    };
+    let answer = Answer::of(game, &finding, verdict(game, pattern, &finding));
+    Ok(if matches!(finding, Finding::Refuted { .. }) { Answer { status: Status::Refuted, ..answer } } else { answer })
+}
+
+fn of_game(slider: &Slider) -> Result<Answer> {
+    let game = &slider.job.games[0];
+    Ok(match follow_slider(slider, |slider, watcher| slider.run(watcher))? {
+        Course::Sliding(slid) => match slid.period {
+            Some(least) => Answer::bare(Status::Done, sparse_proof(game, least.pattern, least)),
+            None => Answer::bare(Status::Undecided, no_sparse_period(game, slider.job.heaps)),
+        },
+        Course::Whole(job) => {
+            let outcome = job.run(watcher())?;
+            // An open-ended job gives what it has when it is stopped.
+            if unless_interrupted().is_break() {
+                return Err(Error::Cancelled);
+            }
+            Answer::of(game, outcome.entry(game).finding, found(outcome.entry(game)))
+        }
+    })
 }
 
 /// Those of the answer, the certificate and the graph. The answer leaves stdout to either of the others.
@@ -132,7 +185,7 @@ fn decide(job: &Job, pattern: Pattern) -> Result<Finding> {
     let last_heap = parts as f64 * (pattern.preperiod as f64 + pattern.period as f64);
     let show = move |Progress { heap, .. }| {
         bar.iter().for_each(|bar| bar.show((heap as f64 / last_heap).min(1.0), || format!("heap {heap}")));
-        ControlFlow::Continue(())
+        unless_interrupted()
     };
     Ok(job.decide(pattern, show)?.remove(0))
 }

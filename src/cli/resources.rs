@@ -146,7 +146,7 @@ fn size(text: &str) -> Result<u64, String> {
     bytes.map_err(|_| "expected a size such as 512MiB or 8G".into())
 }
 
-fn seconds(text: &str) -> Result<Duration, String> {
+pub fn seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or_else(|| "expected a number of seconds, such as 60 or 0.5".into())
 }

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use saltus::internal::census::Job;
+use saltus::internal::census::{Course, Job, Slider};
 use saltus::internal::engine::two_heap::Mask;
 use saltus::internal::study::stats::{self, Request, Stats};
-use saltus::{Outcome, Result};
+use saltus::{Game, Outcome, Result};
 
-use super::follow::follow;
+use super::follow::{follow, follow_slider};
 use super::forecast::Forecast;
 use super::games::Games;
 use super::resources::{Limits, Saving, unless_interrupted};
@@ -21,8 +21,8 @@ use super::{Status, args, interrupt};
 pub struct Args {
     #[command(flatten)]
     games: Games,
-    /// The last heap
-    #[arg(long, value_name = "N", default_value = "1600", value_parser = args::heaps)]
+    /// The last heap: up to 2^31 − 1, or 2^44 in a sparse game
+    #[arg(long, value_name = "N", default_value = "1600", value_parser = args::sliding_heaps)]
     heaps: usize,
     /// Count rare heaps by this mask: bits from the lowest with the last repeating, or a number such as 0x1ee;
     /// +n or +n+1 after it adds the heap's parity [default: the one with the fewest]
@@ -49,31 +49,42 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 fn rows(args: &Args) -> Result<Vec<Stats>> {
-    // A checkpoint holds all the games. Without one, a game at a time takes less memory.
+    let job = |games: &[Game]| stats::job(args.saving.of(args.limits.job(games.to_vec(), args.heaps)));
+    let slider = |game: &Game| Slider::new(job(std::slice::from_ref(game)));
+    let request = |game: &Game| Request { game: game.clone(), heaps: args.heaps, mask: args.mask, depth: true };
     let all = args.games.list()?;
-    let together = if args.saving.checkpoint.is_some() { all.len() } else { 1 };
-    let mut rows = Vec::new();
-    for games in all.chunks(together) {
-        let outcome = compute(args.saving.of(args.limits.job(games.to_vec(), args.heaps)))?;
-        for game in games {
-            let request = Request { game: game.clone(), heaps: args.heaps, mask: args.mask, depth: true };
-            rows.push(figures(&request, &outcome, &args.limits)?);
+    all.iter().try_for_each(|game| slider(game).check())?;
+    // A checkpoint holds all the games. Without one, a game at a time takes less memory.
+    if args.saving.checkpoint.is_some() {
+        if !all.iter().any(|game| slider(game).may_slide()) {
+            let outcome = follow(job(&all))?;
+            return all.iter().map(|game| figures(&request(game), &outcome, &args.limits)).collect();
+        }
+        follow(Job { heaps: 0, ..job(&all) })?;
+    }
+    all.iter().map(|game| row(&request(game), &slider(game), &args.limits)).collect()
+}
+
+/// Computes one row, with progress bars.
+pub fn row(request: &Request, slider: &Slider, limits: &Limits) -> Result<Stats> {
+    match follow_slider(slider, |slider, watcher| slider.run(watcher))? {
+        Course::Whole(job) => figures(request, &follow(*job)?, limits),
+        Course::Sliding(slid) => {
+            let watch = depth_bar(request, request.heaps_replayed(&slid).unwrap_or(slid.window.len()));
+            limits.install(|| request.sliding_stats(&slid, &watch))
         }
     }
-    Ok(rows)
 }
 
-/// The values and findings that statistics are taken from, with a progress bar.
-pub fn compute(job: Job) -> Result<Outcome> {
-    follow(stats::job(job))
+fn figures(request: &Request, outcome: &Outcome, limits: &Limits) -> Result<Stats> {
+    let watch = depth_bar(request, request.heaps_scanned(outcome));
+    limits.install(|| request.stats(outcome, &watch))
 }
 
-/// One row, with a progress bar.
-pub fn figures(request: &Request, outcome: &Outcome, limits: &Limits) -> Result<Stats> {
-    let forecast = Forecast::new(format!("{}: finding the depth, heap", request.game), request.heaps_scanned(outcome));
-    let watch = |done| {
+fn depth_bar(request: &Request, heaps: usize) -> impl Fn(usize) -> bool + Sync + use<> {
+    let forecast = Forecast::new(format!("{}: finding the depth, heap", request.game), heaps);
+    move |done| {
         forecast.show(done);
         unless_interrupted().is_continue()
-    };
-    limits.install(|| request.stats(outcome, &watch))
+    }
 }

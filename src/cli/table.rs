@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use saltus::internal::census::Job;
-use saltus::internal::study::stats::{Kept, Request};
+use saltus::internal::census::{Job, Slider};
+use saltus::internal::engine::MAX_HEAPS;
+use saltus::internal::study::stats::{Kept, Request, job};
 use saltus::internal::study::table::{self, Mark, Scope};
 use saltus::{Error, Game, Result};
 
 use super::resources::{Limits, watcher};
 use super::sink::Sink;
-use super::source::Source;
+use super::source::SlidingSource;
 use super::{Status, args, stats, tell};
 
 /// Recompute a published table beside its published figures
@@ -21,7 +22,7 @@ pub struct Args {
     /// The table; with no name, the tables are listed
     name: Option<Name>,
     /// The last heap; a figure that needs more is marked as not reached
-    #[arg(long, value_name = "N", default_value = "1600", value_parser = args::heaps)]
+    #[arg(long, value_name = "N", default_value = "1600", value_parser = args::sliding_heaps)]
     heaps: usize,
     /// Take these games as far as the publication did, or to their proof, whatever --heaps says
     #[arg(long, value_name = "CODE", num_args = 1..)]
@@ -39,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
     #[command(flatten)]
-    source: Source,
+    source: SlidingSource,
     #[command(flatten)]
     limits: Limits,
 }
@@ -68,6 +69,9 @@ pub fn run(args: Args) -> Result<Status> {
     let Some(name) = args.name else {
         return list(&sink);
     };
+    if matches!(name, Name::Essay | Name::Hexadecimal) && args.heaps > MAX_HEAPS {
+        return Err(Error::Input(format!("the limit is {MAX_HEAPS} heaps in this table")));
+    }
     if let Some(path) = &args.keep {
         if matches!(name, Name::Essay | Name::Hexadecimal) {
             return Err(Error::Input("--keep works only with the tables flammenkamp and solved".into()));
@@ -76,14 +80,14 @@ pub fn run(args: Args) -> Result<Status> {
     }
     let kept = args.keep.as_deref().map(Kept::open).transpose()?;
     // A table has games that the checkpoint lacks, so there is no warning of those.
-    let Job { source, .. } = args.source.of(Job::new([]), &sink)?;
+    let Slider { job: Job { source, save_every, .. }, keep, width } = args.source.of(Job::new([]), &sink)?;
     let compute = &mut |request: &Request| {
         if let Some(found) = kept.as_ref().map(|kept| kept.find(request)).transpose()?.flatten() {
             return Ok(found);
         }
-        let outcome =
-            stats::compute(Job { source: source.clone(), ..args.limits.job([request.game.clone()], request.heaps) })?;
-        let stats = stats::figures(request, &outcome, &args.limits)?;
+        let job =
+            job(Job { source: source.clone(), save_every, ..args.limits.job([request.game.clone()], request.heaps) });
+        let stats = stats::row(request, &Slider { job, keep: keep.clone(), width }, &args.limits)?;
         kept.iter().try_for_each(|kept| kept.add(&stats))?;
         Ok(stats)
     };

@@ -31,6 +31,9 @@ pub use worker::{Goal, Refusal, Worker};
 /// The largest `--heaps`. No value exceeds twice its heap, so every value fits 32 bits.
 pub const MAX_HEAPS: usize = (1 << 31) - 1;
 
+/// The last heap of a game that goes on in a [`two_heap::SlidingWindow`].
+pub const MAX_SLIDING_HEAPS: usize = if usize::BITS < 64 { MAX_HEAPS } else { (1u64 << 44) as usize };
+
 /// Told the last heap finished, many times a second. When it returns `false`, the engine stops early and
 /// keeps what it has: the values are then a shorter, exact prefix.
 pub type Watch<'a> = &'a (dyn Fn(usize) -> bool + Sync);

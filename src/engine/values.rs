@@ -94,6 +94,15 @@ impl Values {
             .map_err(|_| crate::Error::Failed(format!("there is not enough memory for {heaps} values")))
     }
 
+    /// A copy of the values of `heaps`, at the same width.
+    pub(crate) fn part(&self, heaps: std::ops::Range<usize>) -> Values {
+        Values(match &self.0 {
+            Store::U8(cells) => Store::U8(cells[heaps].to_vec()),
+            Store::U16(cells) => Store::U16(cells[heaps].to_vec()),
+            Store::U32(cells) => Store::U32(cells[heaps].to_vec()),
+        })
+    }
+
     pub(crate) fn truncate(&mut self, len: usize) {
         with_cells!(&mut self.0, cells => cells.truncate(len));
     }

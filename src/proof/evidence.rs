@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Break;
-use crate::engine::{self, Store, Values, Watch, with_cells};
+use crate::engine::{self, Values, Watch, with_cells};
 use crate::{Error, Game, Pattern, Result};
 
 /// A long computation stops at this heap first, to see how much memory the rest will take.
@@ -73,12 +73,7 @@ impl<'a> Evidence<'a> {
     /// The values before [`Self::first_claim`], which must be covered.
     pub fn start(&mut self) -> Arc<Values> {
         let len = self.first_claim() as usize;
-        let copy = || match &self.values.0 {
-            Store::U8(cells) => Store::U8(cells[..len].to_vec()),
-            Store::U16(cells) => Store::U16(cells[..len].to_vec()),
-            Store::U32(cells) => Store::U32(cells[..len].to_vec()),
-        };
-        self.start.get_or_insert_with(|| Arc::new(Values(copy()))).clone()
+        self.start.get_or_insert_with(|| Arc::new(self.values.part(0..len))).clone()
     }
 
     fn compare(&mut self, from: usize) -> Result<(), Halt> {

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use crate::census::{Entry, Finding};
+use crate::engine::two_heap::SparsePeriod;
 use crate::game::Rules;
 use crate::proof::automaton::Automatic;
 use crate::{Game, Outcome, Pattern, Row};
@@ -106,6 +107,21 @@ pub fn verdict(game: &Game, pattern: Pattern, finding: &Finding) -> String {
         Finding::Observed { undecided: Some(cause), .. } => format!("undecided {pattern} for {game}: {cause}."),
         _ => format!("undecided {pattern} for {game}: no proof was tried."),
     }
+}
+
+/// What `prove` says of a `pattern` that follows from the `least` period of a sliding window.
+pub fn sparse_proof(game: &Game, pattern: Pattern, least: SparsePeriod) -> String {
+    let SparsePeriod { pattern: own, last_heap, .. } = least;
+    let period = if own == pattern { "The period".into() } else { format!("Its least pattern, {own},") };
+    format!(
+        "proved {pattern} for {game} by the sparse-period theorem. {period} holds up to heap {last_heap}, and past \
+         that heap the moves that decide a value have counterparts in an earlier repetition."
+    )
+}
+
+/// What `prove` says of a sliding window that has found no period.
+pub fn no_sparse_period(game: &Game, heaps: usize) -> String {
+    format!("undecided for {game}: a sliding window finds no period by heap {heaps}.")
 }
 
 /// What `prove` found when it was given no pattern. The first word is `proved` or `undecided`.

@@ -1,29 +1,40 @@
 //! Saved values, to resume or deepen a run. `docs/formats.md` gives the layout.
 //!
-//! The file holds games and their computed values, and nothing else: verdicts are made anew, and any back end or
-//! window can go on from it.
+//! The file holds games with their computed values or sliding windows, and nothing else: verdicts are made anew, and
+//! any back end or window can go on from it.
 
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::Path;
 
-use crate::engine::{Class, Store, with_cells};
+use super::record::{Put, Record, damaged, take, write_class, write_window};
+use crate::engine::Class;
+use crate::engine::two_heap::SlidingWindow;
 use crate::store::atomic::AtomicFile;
 use crate::store::lock::Lock;
-use crate::{Error, Game, Result, Values};
+use crate::{Error, Game, Result};
 
 const MAGIC: &[u8; 16] = b"saltus values\r\n\x1a";
-const VERSION: u32 = 1;
+
+/// A file with no sliding window keeps the first format, which every release reads.
+const PLAIN: u32 = 1;
+const WITH_WINDOWS: u32 = 2;
 
 /// A checkpoint file, which need not exist yet. No other run can open it until this is dropped.
 pub struct Checkpoint {
     file: AtomicFile,
     /// The games that this run has loaded.
     taken: HashSet<Game>,
-    /// How many classes have other members. Each save copies them from the file before it, so they take no memory.
-    others: u64,
+    /// What it has not loaded. Each save copies that from the file before it, so it takes no memory.
+    others: Counts,
     _lock: Lock,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Counts {
+    classes: u64,
+    windows: u64,
 }
 
 /// Whether `path` is a file that starts as a checkpoint does.
@@ -34,8 +45,10 @@ pub fn is_checkpoint(path: &Path) -> bool {
 /// The classes of a checkpoint, for a reader that will not save to it and so takes no lock.
 pub fn read_classes(path: &Path) -> Result<Vec<Class>> {
     let mut classes = Vec::new();
-    let keep = |class| {
-        classes.push(class);
+    let keep = |record| {
+        if let Record::Class(class) = record {
+            classes.push(class);
+        }
         Ok(())
     };
     File::open(path).and_then(|file| read(file, keep)).map_err(|cause| unreadable(path, cause))?;
@@ -48,6 +61,11 @@ pub fn read_games(path: &Path, games: &[Game]) -> Result<Vec<Class>> {
     Ok(selection.map_err(|cause| unreadable(path, cause))?.classes)
 }
 
+/// The sliding window of `game`, if the checkpoint has one.
+pub fn read_window(path: &Path, game: &Game) -> Result<Option<SlidingWindow>> {
+    Ok(File::open(path).and_then(|file| select_window(file, game)).map_err(|cause| unreadable(path, cause))?.0)
+}
+
 fn unreadable(path: &Path, cause: io::Error) -> Error {
     Error::Input(format!("cannot read {}: {cause}", path.display()))
 }
@@ -57,23 +75,51 @@ fn unreadable(path: &Path, cause: io::Error) -> Error {
 struct Selection {
     classes: Vec<Class>,
     found: HashSet<Game>,
-    /// How many of the file's classes have other members.
-    others: u64,
+    /// The classes that have other members, and the windows.
+    others: Counts,
 }
 
 fn select(file: File, games: &[Game]) -> io::Result<Selection> {
     let (wanted, mut selection) = (HashSet::<&Game>::from_iter(games), Selection::default());
-    read(file, |mut class| {
+    read(file, |record| {
+        let mut class = match record {
+            Record::Class(class) => class,
+            Record::Window(state) => {
+                // A game that has only a window belongs to the file too.
+                if wanted.contains(&state.game) && selection.found.insert(state.game.clone()) {
+                    selection.classes.push(Class::new(vec![state.game]));
+                }
+                selection.others.windows += 1;
+                return Ok(());
+            }
+        };
         let members = class.games.len();
         class.games.retain(|game| wanted.contains(game));
         if !class.games.iter().all(|game| selection.found.insert(game.clone())) {
             return Err(io::Error::other("it holds a code twice"));
         }
-        selection.others += u64::from(class.games.len() < members);
+        selection.others.classes += u64::from(class.games.len() < members);
         selection.classes.extend((!class.games.is_empty()).then_some(class));
         Ok(())
     })?;
     Ok(selection)
+}
+
+/// The window of `game`, and what else the file holds.
+fn select_window(file: File, game: &Game) -> io::Result<(Option<SlidingWindow>, Counts)> {
+    let (mut window, mut others) = (None, Counts::default());
+    read(file, |record| {
+        match record {
+            Record::Class(_) => others.classes += 1,
+            Record::Window(state) if state.game != *game => others.windows += 1,
+            Record::Window(state) => {
+                let restored = SlidingWindow::restore(*state);
+                window = Some(restored.ok_or_else(|| damaged("a sliding window contradicts itself"))?);
+            }
+        }
+        Ok(())
+    })?;
+    Ok((window, others))
 }
 
 impl Checkpoint {
@@ -87,103 +133,111 @@ impl Checkpoint {
             let advice = "wait for it to end, or name another file";
             Error::Input(format!("another run is using the checkpoint {}; {advice}", path.display()))
         };
-        Ok(Checkpoint { _lock: Lock::try_take(&file)?.ok_or_else(in_use)?, file, taken: HashSet::new(), others: 0 })
+        let _lock = Lock::try_take(&file)?.ok_or_else(in_use)?;
+        Ok(Checkpoint { file, taken: HashSet::new(), others: Counts::default(), _lock })
     }
 
     /// The saved classes of `games`, or `None` if there is no file. Refuses a file that is damaged or lacks one.
     pub fn load(&mut self, games: &[Game]) -> Result<Option<Vec<Class>>> {
-        let path = self.file.path();
-        let refuse = |cause: &dyn std::fmt::Display| {
-            Error::Input(format!("cannot resume from {}: {cause}; the file is left as it is", path.display()))
-        };
-        let Selection { classes, found, others } = match File::open(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            file => file.and_then(|file| select(file, games)).map_err(|error| refuse(&error))?,
+        let Some(Selection { classes, found, others }) = self.select(|file| select(file, games))? else {
+            return Ok(None);
         };
         if let Some(game) = games.iter().find(|game| !found.contains(game)) {
-            return Err(refuse(&format!("it belongs to a run of other codes, without {game}")));
+            return Err(self.refuse(format!("it belongs to a run of other codes, without {game}")));
         }
         (self.taken, self.others) = (found, others);
         Ok(Some(classes))
     }
 
-    /// Replaces the file, whole or not at all. The games that were not loaded stay as they are.
+    /// The sliding window of `game`, if there is one. Either way, [`Checkpoint::save_window`] may follow.
+    pub fn load_window(&mut self, game: &Game) -> Result<Option<SlidingWindow>> {
+        let (window, others) = self.select(|file| select_window(file, game))?.unwrap_or_default();
+        (self.taken, self.others) = (HashSet::new(), others);
+        Ok(window)
+    }
+
+    /// `None` if there is no file.
+    fn select<T>(&self, select: impl FnOnce(File) -> io::Result<T>) -> Result<Option<T>> {
+        match File::open(self.file.path()) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            file => file.and_then(select).map(Some).map_err(|error| self.refuse(error)),
+        }
+    }
+
+    fn refuse(&self, cause: impl std::fmt::Display) -> Error {
+        Error::Input(format!("cannot resume from {}: {cause}; the file is left as it is", self.file.path().display()))
+    }
+
+    /// Replaces the file, whole or not at all. The games that were not loaded stay as they are, and so do all windows.
     pub fn save<'a>(&self, classes: impl IntoIterator<Item = &'a Class>) -> Result<()> {
-        let classes = Vec::from_iter(classes);
+        self.write(&Vec::from_iter(classes), None)
+    }
+
+    /// The same, with only this game's window changed.
+    pub fn save_window(&self, window: &SlidingWindow) -> Result<()> {
+        self.write(&[], Some(window))
+    }
+
+    fn write(&self, classes: &[&Class], window: Option<&SlidingWindow>) -> Result<()> {
         self.file.write(|out| {
             let mut sum = crc32fast::Hasher::new();
-            let mut put = |bytes: &[u8]| {
+            let put = &mut |bytes: &[u8]| {
                 sum.update(bytes);
                 out.write_all(bytes)
             };
+            let windows = self.others.windows + u64::from(window.is_some());
             put(MAGIC)?;
-            put(&VERSION.to_le_bytes())?;
-            put(&(classes.len() as u64 + self.others).to_le_bytes())?;
-            classes.into_iter().try_for_each(|class| write_class(class, &mut put))?;
-            self.copy_others(&mut put)?;
+            put(&(if windows > 0 { WITH_WINDOWS } else { PLAIN }).to_le_bytes())?;
+            put(&(classes.len() as u64 + self.others.classes).to_le_bytes())?;
+            if windows > 0 {
+                put(&windows.to_le_bytes())?;
+            }
+            classes.iter().try_for_each(|class| write_class(class, put))?;
+            self.copy_others(window.map(SlidingWindow::game), put)?;
+            window.iter().try_for_each(|window| write_window(&window.state, put))?;
             Ok(out.write_all(&sum.finalize().to_le_bytes())?)
         })
     }
 
-    fn copy_others(&self, put: &mut impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
-        let mut copied = 0;
-        if self.others > 0 {
-            read(File::open(self.file.path())?, |mut class| {
-                class.games.retain(|game| !self.taken.contains(game));
-                copied += u64::from(!class.games.is_empty());
-                if class.games.is_empty() { Ok(()) } else { write_class(&class, put) }
+    fn copy_others(&self, sliding: Option<&Game>, put: Put) -> io::Result<()> {
+        let mut copied = Counts::default();
+        if self.others != copied {
+            read(File::open(self.file.path())?, |record| match record {
+                Record::Class(mut class) => {
+                    class.games.retain(|game| !self.taken.contains(game));
+                    copied.classes += u64::from(!class.games.is_empty());
+                    if class.games.is_empty() { Ok(()) } else { write_class(&class, put) }
+                }
+                Record::Window(state) if sliding == Some(&state.game) => Ok(()),
+                Record::Window(state) => {
+                    copied.windows += 1;
+                    write_window(&state, put)
+                }
             })?;
         }
         if copied == self.others { Ok(()) } else { Err(io::Error::other("it was replaced during the run")) }
     }
 }
 
-fn write_class(class: &Class, put: &mut impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
-    let ids = class.games.iter().map(Game::id).collect::<Vec<_>>().join(" ");
-    put(&(ids.len() as u64).to_le_bytes())?;
-    put(ids.as_bytes())?;
-    with_cells!(&class.values.0, cells => {
-        put(&[width_of(cells)])?;
-        put(&(cells.len() as u64).to_le_bytes())?;
-        for chunk in cells.chunks(1 << 16) {
-            put(bytemuck::cast_slice(&chunk.iter().map(|cell| cell.to_le()).collect::<Vec<_>>()))?;
-        }
-    });
-    Ok(())
-}
-
-fn width_of<T>(_: &[T]) -> u8 {
-    size_of::<T>() as u8
-}
-
-fn damaged(cause: &str) -> io::Error {
-    io::Error::other(format!("it is damaged ({cause})"))
-}
-
-fn take<const N: usize>(input: &mut impl Read) -> io::Result<[u8; N]> {
-    let mut bytes = [0; N];
-    input.read_exact(&mut bytes).map_err(|error| match error.kind() {
-        io::ErrorKind::UnexpectedEof => damaged("it ends early"),
-        _ => error,
-    })?;
-    Ok(bytes)
-}
-
-/// Checks the whole file, and then gives `visit` one class at a time.
-fn read(file: File, mut visit: impl FnMut(Class) -> io::Result<()>) -> io::Result<()> {
+/// Checks the whole file, and then gives `visit` one record at a time.
+fn read(file: File, mut visit: impl FnMut(Record) -> io::Result<()>) -> io::Result<()> {
     let (length, mut input) = (file.metadata()?.len(), BufReader::new(file));
     if take(&mut input).ok().as_ref() != Some(MAGIC) {
         return Err(io::Error::other(if length == 0 { "it is empty" } else { "it is not a saltus checkpoint" }));
     }
     let version = u32::from_le_bytes(take(&mut input)?);
-    if version != VERSION {
-        return Err(io::Error::other(format!("it has format {version}, and this saltus reads format {VERSION}")));
+    if version != PLAIN && version != WITH_WINDOWS {
+        let known = format!("formats {PLAIN} and {WITH_WINDOWS}");
+        return Err(io::Error::other(format!("it has format {version}, and this saltus reads {known}")));
     }
     let header = input.stream_position()?;
     verify(&mut input, length)?;
     input.seek(io::SeekFrom::Start(header))?;
     let mut body = input.take((length - 4).saturating_sub(header));
-    (0..u64::from_le_bytes(take(&mut body)?)).try_for_each(|_| visit(read_class(&mut body)?))?;
+    let classes = u64::from_le_bytes(take(&mut body)?);
+    let windows = if version == PLAIN { 0 } else { u64::from_le_bytes(take(&mut body)?) };
+    (0..classes).try_for_each(|_| visit(Record::class(&mut body)?))?;
+    (0..windows).try_for_each(|_| visit(Record::window(&mut body)?))?;
     if body.limit() == 0 { Ok(()) } else { Err(damaged("it goes on past its last class")) }
 }
 
@@ -203,34 +257,4 @@ fn verify(input: &mut BufReader<File>, length: u64) -> io::Result<()> {
     input.rewind()?;
     io::copy(&mut input.take(length - 4), &mut sum)?;
     if take(input)? == sum.0.finalize().to_le_bytes() { Ok(()) } else { Err(damaged("its checksum does not match")) }
-}
-
-fn read_class(body: &mut io::Take<impl Read>) -> io::Result<Class> {
-    let ids = String::from_utf8(read_cells(body, u8::from_le)?).map_err(|_| damaged("a code is not text"))?;
-    let games = ids.split(' ').map(str::parse).collect::<Result<Vec<Game>>>();
-    let games = games.map_err(|error| damaged(&error.to_string()))?;
-    let values = Values(match take(body)? {
-        [1] => Store::U8(read_cells(body, u8::from_le)?),
-        [2] => Store::U16(read_cells(body, u16::from_le)?),
-        [4] => Store::U32(read_cells(body, u32::from_le)?),
-        _ => return Err(damaged("its values have no known width")),
-    });
-    // The engines size their tables by these bounds.
-    let per_counter = if games.iter().any(|game| game.digit(0) == 0) { 1 } else { 2 };
-    if values.iter().enumerate().any(|(heap, value)| value as usize > per_counter * heap) {
-        return Err(damaged("a value is too large for its heap"));
-    }
-    Ok(Class { games, values })
-}
-
-/// A count, then that many little-endian integers.
-fn read_cells<T: bytemuck::Pod>(body: &mut io::Take<impl Read>, from_le: fn(T) -> T) -> io::Result<Vec<T>> {
-    let count = u64::from_le_bytes(take(body)?);
-    if count > body.limit() / size_of::<T>() as u64 {
-        return Err(damaged("it ends early"));
-    }
-    let mut cells = vec![T::zeroed(); count as usize];
-    body.read_exact(bytemuck::cast_slice_mut(&mut cells))?;
-    cells.iter_mut().for_each(|cell| *cell = from_le(*cell));
-    Ok(cells)
 }

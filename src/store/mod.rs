@@ -10,6 +10,7 @@ mod kept;
 mod lock;
 mod near;
 pub mod npy;
+mod record;
 pub mod row;
 mod same_as;
 mod table;

@@ -19,5 +19,6 @@ mod published;
 mod released;
 mod resume;
 mod shards;
+mod sliding;
 mod support;
 mod tables;

@@ -104,7 +104,7 @@ fn bad_input_names_its_cause() {
     folder.write("notes", "mine\n");
     for (args, cause) in [
         ("stats 0.6 --mask 494", "0x1ee"),
-        ("stats 0.6 --heaps 1e9 --memory 1G", "--memory"),
+        ("stats 0.6 --heaps 1e7 --memory 1M", "--memory"),
         ("table nonesuch", "flammenkamp"),
         ("table solved --full 0.77", "0.77 has no row"),
         ("table essay --keep rows", "--keep"),

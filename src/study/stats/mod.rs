@@ -1,6 +1,7 @@
 //! One game in depth: the columns of Flammenkamp's tables.
 
 mod kept;
+mod sliding;
 mod window;
 
 pub use kept::Kept;
@@ -88,7 +89,7 @@ impl Request {
         let (Request { game, heaps, mask, depth }, entry) = (self, outcome.entry(&self.game));
         let (pattern, proved) = (entry.finding.pattern(), entry.finding.proved().is_some());
         let last_exception_value = pattern.and_then(|pattern| entry.sequence.value(pattern.preperiod.checked_sub(1)?));
-        let window = Counter::new(entry)?;
+        let window = Counter::new(entry, *heaps)?;
         let mask = mask.unwrap_or_else(|| window.best_mask(game));
         let (rare, last_rare) = window.rare(mask);
         let depth = if *depth { two_heap::depth(game, &window.stored, mask, watch)? } else { None };

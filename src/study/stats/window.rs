@@ -34,10 +34,11 @@ pub struct Counter<'a> {
 }
 
 impl<'a> Counter<'a> {
-    pub fn new(entry: Entry<'a>) -> Result<Self> {
+    /// Under a proved period with no saltus, `heaps` may lie past the entry's window.
+    pub fn new(entry: Entry<'a>, heaps: usize) -> Result<Self> {
         let pattern = entry.finding.proved().map(Proved::pattern);
         let (lap, rise) = pattern.map_or((0, 0), |pattern| (2 * pattern.period as usize, 2 * pattern.saltus as usize));
-        let (heaps, max_value) = (entry.sequence.heaps(), entry.row.max_value as usize);
+        let max_value = entry.row.max_value as usize;
         Ok(Counter { stored: entry.sequence.written_out(last_needed(entry))?, heaps, max_value, lap, rise })
     }
 
@@ -69,7 +70,7 @@ impl<'a> Counter<'a> {
             } else {
                 value % (1 << MASK_BITS) + ((high.count_ones() as usize % 2) << MASK_BITS)
             };
-            counts[folded][heap % 2] += 1 + laps as u32;
+            counts[folded][heap % 2] += 1 + laps as u64;
         });
         let splits: Vec<usize> = match Rules::of(game) {
             Rules::Repeating { .. } => Vec::new(),

@@ -9,7 +9,7 @@ mod solved;
 mod write;
 
 use crate::census::Job;
-use crate::engine::MAX_HEAPS;
+use crate::engine::{MAX_HEAPS, MAX_SLIDING_HEAPS};
 use crate::study::stats::{Request, Stats};
 use crate::{Error, Game, Outcome, Pattern, Result};
 
@@ -48,9 +48,10 @@ impl Scope {
         self.only.is_empty() || self.only.contains(game)
     }
 
-    /// The last heap for `game`, which the publication took to heap `published`.
+    /// The last heap for `game`, which the publication took to heap `published`, or with `u64::MAX` to a proof.
     fn reach(&self, game: &Game, published: u64) -> usize {
-        published.min(if self.full.contains(game) { MAX_HEAPS } else { self.heaps } as u64) as usize
+        let full = if published == u64::MAX { MAX_HEAPS } else { MAX_SLIDING_HEAPS };
+        published.min(if self.full.contains(game) { full } else { self.heaps } as u64) as usize
     }
 }
 

@@ -1,6 +1,7 @@
 //! The non-trivial solved octal games.
 
 use super::{Comparison, Compute, Figure, Line, Scope, Section, published};
+use crate::engine::{MAX_HEAPS, MAX_SLIDING_HEAPS};
 use crate::study::stats::Request;
 use crate::{Game, Result};
 
@@ -18,7 +19,8 @@ pub fn solved(scope: &Scope, compute: Compute) -> Result<Comparison> {
     scope.check(&games.iter().collect::<Vec<_>>())?;
     let mut lines = Vec::new();
     for (row, game) in rows.iter().zip(games).filter(|(_, game)| scope.shows(game)) {
-        let heaps = scope.reach(&game, u64::MAX);
+        let is_far = 2 * (row.preperiod + row.period) > MAX_HEAPS as u64;
+        let heaps = scope.reach(&game, if is_far { MAX_SLIDING_HEAPS as u64 } else { u64::MAX });
         let stats = compute(&Request { game, heaps, mask: None, depth: false })?;
         let proved = stats.pattern.filter(|_| stats.proved);
         let cells = vec![

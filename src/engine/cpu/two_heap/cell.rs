@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::ops::BitXor;
 
 /// One stored value: `u8`, `u16` or `u32`.
-pub trait Cell: bytemuck::Pod + Default + Eq + BitXor<Output = Self> + Send + Sync {
+pub trait Cell: bytemuck::Pod + Default + Ord + BitXor<Output = Self> + Send + Sync {
     /// The value as an index.
     fn index(self) -> usize;
     /// A value that is known to fit.

@@ -30,7 +30,7 @@ pub fn masked_cost(phase: &Phase, heap: usize, rare: usize, rate: f64) -> f64 {
         return f64::INFINITY;
     }
     // Rare values are the easier to find, the fewer heaps have them. A new rare heap takes a whole lap.
-    let finding = 12.0 * phase.tally.bound() as f64 + 0.3 * rare as f64;
+    let finding = 12.0 * phase.bound as f64 + 0.3 * rare as f64;
     1.5 * rare as f64 + finding + rate * 0.3 * (heap / 2 * phase.moves.splits.len()) as f64
 }
 
@@ -75,7 +75,7 @@ impl Dense {
 
     /// Appends exact values to `g`.
     pub fn run<T: Cell>(&mut self, g: &mut Vec<T>, mut space: Option<&mut Space>, phase: &Phase) -> Stop {
-        let (moves, bound) = (phase.moves, phase.tally.bound());
+        let (moves, bound) = (phase.moves, phase.bound);
         // Neighbouring shares both fill the rows between them.
         let overlap = moves.most_split() - moves.least_split();
         let width = (64 + 3 * overlap).next_power_of_two() - overlap;
@@ -155,7 +155,7 @@ impl Share {
             }
             let is_open = |value: usize| settled < value && value < plan.bound && !plan.is_common(heap, value);
             let mut value = self.rows.next_hole(moves, g, 0, &[]);
-            while is_open(value) && moves.least_witness(g, heap, value).is_some() {
+            while is_open(value) && moves.least_witness(g, heap, value, usize::MAX).is_some() {
                 value = self.rows.next_hole(moves, g, value + 1, &[]);
             }
             if value == plan.bound {

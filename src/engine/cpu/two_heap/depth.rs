@@ -5,7 +5,7 @@ use super::cell::Cell;
 use super::mask::Mask;
 use super::moves::Moves;
 use super::tally::Tally;
-use super::witness::Witnesses;
+use super::witness::{Doubt, Witnesses};
 use crate::engine::{SimdLevel, Values, Watch, with_cells};
 use crate::{Error, Game, Result};
 
@@ -23,23 +23,22 @@ pub fn depth(game: &Game, values: &Values, mask: Mask, watch: Watch) -> Result<O
 /// Any witness within the depth so far will do, so only the doubts need their least one. The largest heaps go
 /// first: a heap below twice the depth cannot raise it, and that spares a dense game nearly all of its heaps.
 fn deepest<T: Cell>(moves: &Moves, g: &[T], mask: Mask, watch: Watch) -> Result<usize> {
-    let least = |heap: usize, value: usize| {
-        let wrong = || Error::Failed(format!("the value of heap {heap} is wrong: no option has the value {value}"));
-        moves.least_witness(g, heap, value).ok_or_else(wrong)
+    let deepen = |depth: usize, Doubt { heap, value }| match heap > 2 * depth {
+        true => moves.least_witness(g, heap, value, usize::MAX).map(|part| depth.max(part)).ok_or_else(|| {
+            Error::Failed(format!("the value of heap {heap} is wrong: no option has the value {value}"))
+        }),
+        false => Ok(depth),
     };
     let mut tally = Tally::default();
     tally.update(g);
     let (mut depth, mut end, mut len) = (0, g.len(), 1);
     while end > FIRST_FAST.max(2 * depth) {
         let start = (end - len.min(end / 4)).max(FIRST_FAST).max(2 * depth);
-        let mut witnesses = Witnesses::new(moves, &tally, mask, g, start..end, depth);
+        let mut witnesses = Witnesses::new(moves, tally.bound(), mask, g, start..end, depth);
         for first in (start..end).step_by(witnesses.block()) {
             let last = end.min(first + witnesses.block());
-            for doubt in witnesses.doubts(g, first..last, rayon::current_num_threads() > 1) {
-                if doubt.heap > 2 * depth {
-                    depth = depth.max(least(doubt.heap, doubt.value)?);
-                }
-            }
+            let doubts = witnesses.doubts(g, first..last, rayon::current_num_threads() > 1);
+            depth = doubts.into_iter().try_fold(depth, deepen)?;
             if !watch(g.len() - end + last - start) {
                 return Err(Error::Cancelled);
             }
@@ -47,9 +46,17 @@ fn deepest<T: Cell>(moves: &Moves, g: &[T], mask: Mask, watch: Watch) -> Result<
         (end, len) = (start, end.min(2 * len));
     }
     for (heap, own) in g[..end].iter().enumerate().skip(2 * depth) {
-        for value in (0..own.index()).filter(|&value| mask.is_rare(heap, value)) {
-            depth = depth.max(least(heap, value)?);
-        }
+        let rare = (0..own.index()).filter(|&value| mask.is_rare(heap, value));
+        depth = rare.map(|value| Doubt { heap, value }).try_fold(depth, deepen)?;
     }
     Ok(depth)
+}
+
+/// Raises `depth` to the least witness of each doubt, up to the first that has none with a part of at most `most`.
+/// Gives that one's heap.
+pub fn deepen<T: Cell>(moves: &Moves, g: &[T], doubts: &[Doubt], most: usize, depth: &mut usize) -> Option<usize> {
+    let mut lacks_witness = |doubt: &Doubt| {
+        moves.least_witness(g, doubt.heap, doubt.value, most).map(|part| *depth = part.max(*depth)).is_none()
+    };
+    doubts.iter().find(|doubt| lacks_witness(doubt)).map(|doubt| doubt.heap)
 }

@@ -57,7 +57,7 @@ pub enum Guesser<'a> {
 impl<'a> Guesser<'a> {
     /// The faster way for the heaps after `g`.
     pub fn new<T: Cell>(phase: &Phase<'a>, mask: Mask, g: &[T], rare: &[Rare]) -> Self {
-        let (moves, bound) = (phase.moves, phase.tally.bound());
+        let (moves, bound) = (phase.moves, phase.bound);
         let threads = if phase.threaded { rayon::current_num_threads() } else { 1 };
         let (own, shared) = split_at_heap(rare, BATCH);
         let marking = 40 + own.len() + shared.len() / threads.min(1 + shared.len() / 2000);

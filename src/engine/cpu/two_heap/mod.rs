@@ -2,28 +2,39 @@
 //!
 //! The heaps are taken in phases. Each phase picks the best mask for the values so far, and then the cheapest
 //! exact method: `sparse`, or `dense` with or without the mask. `docs/two-heap.md` describes them.
+//! A game whose rare heaps have ended can go on in a sliding `window`.
 
 mod cell;
 mod dense;
 mod depth;
 mod guess;
+mod landmarks;
 mod mask;
 mod moves;
 mod nibbles;
 mod one_hot;
+mod period;
 mod planes;
+mod replay;
 mod rows;
 mod sieve;
 mod space;
 mod sparse;
+mod strip;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod window;
 mod witness;
 
 pub use depth::depth;
+pub(crate) use landmarks::{Landmark, Landmarks, Recurrence};
 pub use mask::Mask;
+pub use period::SparsePeriod;
+pub(crate) use strip::Strip;
 pub use tally::best_mask;
+pub(crate) use window::WindowState;
+pub use window::{Advance, SlidingWindow};
 
 use cell::Cell;
 use dense::Dense;
@@ -51,8 +62,8 @@ enum Method {
 /// What a method works from.
 struct Phase<'a> {
     moves: &'a Moves,
-    /// Of the values before the phase. Its bound holds throughout the phase.
-    tally: &'a Tally,
+    /// A power of two above every value, throughout the phase.
+    bound: usize,
     /// The heap after the phase's last.
     end: usize,
     threaded: bool,
@@ -92,12 +103,12 @@ fn extend_by(moves: &Moves, forced: Option<Method>, values: &mut Values, heaps: 
         } else {
             with_cells!(&values.0, g => tally.update(g));
             let threaded = len >= FIRST_THREADED && rayon::current_num_threads() > 1;
-            let phase = Phase { moves, tally: &tally, end, threaded, watch };
+            let phase = Phase { moves, bound: tally.bound(), end, threaded, watch };
             if len < FIRST_FAST {
                 values.push(with_cells!(&values.0, g => moves.next(g, tally.bound())) as u32);
                 if watch(len) { Stop::Done } else { Stop::Asked }
             } else {
-                with_cells!(&mut values.0, g => match forced.unwrap_or_else(|| choose(g, &phase)) {
+                with_cells!(&mut values.0, g => match forced.unwrap_or_else(|| choose(g, &tally, &phase)) {
                     Method::Dense(mask) => dense.run(g, mask.map(|mask| space_of(mask, &mut space)), &phase),
                     Method::Sparse(mask) => sparse::run(g, space_of(mask, &mut space), &phase),
                 })
@@ -119,8 +130,8 @@ fn space_of(mask: Mask, last: &mut Option<Space>) -> &mut Space {
 }
 
 /// The method that should take the fewest cycles a heap.
-fn choose<T: Cell>(g: &[T], phase: &Phase) -> Method {
-    let (heap, (mask, rare)) = (g.len(), best_mask(phase.tally.counts(), &phase.moves.splits));
+fn choose<T: Cell>(g: &[T], tally: &Tally, phase: &Phase) -> Method {
+    let (heap, (mask, rare)) = (g.len(), best_mask(tally.counts(), &phase.moves.splits));
     let recent = heap - (heap / 8).min(4096)..heap;
     let rate = recent.clone().filter(|&heap| mask.is_rare(heap, g[heap].index())).count() as f64 / recent.len() as f64;
     let costs = [

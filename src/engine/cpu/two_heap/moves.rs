@@ -90,51 +90,65 @@ impl Moves {
         )
     }
 
-    /// The least smaller part among the options of `heap` with this value, where a move that does not split counts
-    /// as 0. `None` if no option has the value.
-    pub fn least_witness<T: Cell>(&self, g: &[T], heap: usize, value: usize) -> Option<usize> {
+    /// The least smaller part, up to `most`, among the options of `heap` with this value, where a move that does not
+    /// split counts as 0.
+    pub fn least_witness<T: Cell>(&self, g: &[T], heap: usize, value: usize, most: usize) -> Option<usize> {
         if self.unsplit(g, heap).any(|option| option == value) {
             return Some(0);
         }
-        // Stretches grow, so that one digit's long search does not hide another's early witness.
-        let mut start = 1;
-        while start <= heap / 2 {
-            let end = start + (2 * start).clamp(256, 8192);
-            let rests = self.splits.iter().filter_map(|&k| heap.checked_sub(k));
-            let found = rests.filter_map(|rest| self.find(g, rest, start..end.min(self.parts_end(rest)), T::of(value)));
-            if let Some(part) = found.min() {
-                return Some(part);
-            }
-            start = end;
-        }
-        None
+        let value = T::of(value);
+        let find = |rest: usize, parts: Range<usize>| {
+            let parts = parts.start..parts.end.min(self.parts_end(rest));
+            let step = self.simd.run(
+                #[inline(always)]
+                || first_step(g, rest, parts.clone(), value),
+            );
+            (step?..parts.end).find(|&a| g[a] ^ g[rest - a] == value)
+        };
+        stretches(most.min(heap / 2))
+            .find_map(|parts| self.splits.iter().filter_map(|&k| find(heap.checked_sub(k)?, parts.clone())).min())
     }
 
-    /// The first `a` in `parts` with `G(a) ^ G(rest - a) = value`.
-    fn find<T: Cell>(&self, g: &[T], rest: usize, parts: Range<usize>, value: T) -> Option<usize> {
-        const STEP: usize = 256;
-        if parts.is_empty() {
-            return None;
-        }
-        let (small, large) = (&g[parts.clone()], &g[rest + 1 - parts.end..=rest - parts.start]);
-        let clear = self.simd.run(
-            #[inline(always)]
-            || {
-                let mut clear = 0;
-                for (small, large) in small.as_chunks::<STEP>().0.iter().zip(large.as_rchunks::<STEP>().1.iter().rev())
+    /// Whether there is a [`Moves::least_witness`], for a heap at which every move is possible.
+    #[inline(always)]
+    pub fn has_witness<T: Cell>(&self, g: &[T], heap: usize, value: usize, most: usize) -> bool {
+        for parts in stretches(most.min(heap / 2)) {
+            for k in &self.splits {
+                if first_step(g, heap - k, parts.start..parts.end.min(self.parts_end(heap - k)), T::of(value)).is_some()
                 {
-                    let mut hit = false;
-                    for i in 0..STEP {
-                        hit |= small[i] ^ large[STEP - 1 - i] == value;
-                    }
-                    if hit {
-                        break;
-                    }
-                    clear += STEP;
+                    return true;
                 }
-                clear
-            },
-        );
-        (parts.start + clear..parts.end).find(|&a| g[a] ^ g[rest - a] == value)
+            }
+        }
+        self.takes.iter().any(|k| g[heap - k].index() == value)
     }
+}
+
+/// The parts from 1 to `last`. Stretches grow, so that one digit's long search does not hide another's early witness.
+#[inline(always)]
+fn stretches(last: usize) -> impl Iterator<Item = Range<usize>> {
+    let from = move |start: usize, len: usize| (start <= last).then(|| start..(start + len).min(last + 1));
+    std::iter::successors(from(1, 1024), move |parts| from(parts.end, (2 * parts.len()).min(8192)))
+}
+
+/// A part shortly before the first `a` in `parts` with `G(a) ^ G(rest - a) = value`.
+#[inline(always)]
+fn first_step<T: Cell>(g: &[T], rest: usize, parts: Range<usize>, value: T) -> Option<usize> {
+    const STEP: usize = 256;
+    if parts.is_empty() {
+        return None;
+    }
+    let (small, large) = (&g[parts.clone()], &g[rest + 1 - parts.end..=rest - parts.start]);
+    let ((small, small_end), (large_end, large)) = (small.as_chunks::<STEP>(), large.as_rchunks::<STEP>());
+    for (step, (small, large)) in small.iter().zip(large.iter().rev()).enumerate() {
+        let mut hit = false;
+        for i in 0..STEP {
+            hit |= small[i] ^ large[STEP - 1 - i] == value;
+        }
+        if hit {
+            return Some(parts.start + step * STEP);
+        }
+    }
+    let hit = small_end.iter().zip(large_end.iter().rev()).fold(false, |hit, (&a, &b)| hit | (a ^ b == value));
+    hit.then_some(parts.end - small_end.len())
 }

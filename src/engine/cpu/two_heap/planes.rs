@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::cell::Cell;
 
-/// Heaps are read this many 64-bit words at a time.
-pub const WORDS: usize = 8;
+/// The most 64-bit words of one read.
+pub const MOST_WORDS: usize = 32;
 
 /// One bitset for each value that occurs in a window of heaps.
 pub struct Planes {
@@ -23,7 +23,7 @@ impl Planes {
     /// Room for `capacity` heaps, and a plane for each of `values`, which are below `bound`.
     pub fn new(values: impl Iterator<Item = usize>, bound: usize, capacity: usize) -> Planes {
         // An odd number of cache lines, so that the planes fall in different sets.
-        let stride = ((capacity / 512 + 3) | 1) * 64;
+        let stride = ((capacity / 512 + 2 + MOST_WORDS / 8) | 1) * 64;
         let (mut starts, mut len) = (vec![0; bound], stride);
         for value in values {
             starts[value] = len as u32;
@@ -85,7 +85,7 @@ pub struct PlaneView<'a>(&'a [u8]);
 impl PlaneView<'_> {
     /// The words at a plane's start, plus one for every 8 heaps further on.
     #[inline(always)]
-    pub fn read(self, at: u32) -> [u64; WORDS] {
+    pub fn read<const WORDS: usize>(self, at: u32) -> [u64; WORDS] {
         let words = self.0[at as usize..at as usize + 8 * WORDS].as_chunks().0;
         std::array::from_fn(|word| u64::from_le_bytes(words[word]))
     }

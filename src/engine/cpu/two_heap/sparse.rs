@@ -11,7 +11,7 @@ use super::{Phase, Stop};
 
 /// About how many cycles a heap takes, when `rare` heaps are rare and the share `rate` of new ones.
 pub fn cost(phase: &Phase, heap: usize, rare: usize, rate: f64) -> f64 {
-    let (bound, guess) = (phase.tally.bound(), guess_cost(rare));
+    let (bound, guess) = (phase.bound, guess_cost(rare));
     // Many rare heaps mean that the values settled late, and then the early heaps are poor anchors.
     let check = check_cost(bound) * (1.0 + (rare as f64 / 4096.0).powi(2));
     let plan = 3000.0 * bound as f64 / (phase.end - heap) as f64;
@@ -32,10 +32,10 @@ fn check_cost(bound: usize) -> f64 {
 
 /// Appends exact values to `g`.
 pub fn run<T: Cell>(g: &mut Vec<T>, space: &mut Space, phase: &Phase) -> Stop {
-    let (moves, bound) = (phase.moves, phase.tally.bound());
+    let (moves, bound) = (phase.moves, phase.bound);
     space.sort(g);
     let mut guesser = Guesser::new(phase, space.mask, g, &space.rare);
-    let mut witnesses = Witnesses::new(moves, phase.tally, space.mask, g, g.len()..phase.end, usize::MAX);
+    let mut witnesses = Witnesses::new(moves, bound, space.mask, g, g.len()..phase.end, usize::MAX);
     // Past this, another mask or method may have become better.
     let most_rare = 2 * space.rare.len() + 64;
     while g.len() < phase.end && space.rare.len() <= most_rare {
@@ -43,7 +43,7 @@ pub fn run<T: Cell>(g: &mut Vec<T>, space: &mut Space, phase: &Phase) -> Stop {
         let end = phase.end.min(start + block(space, bound).min(witnesses.block()));
         guesser.extend(g, &space.rare, end);
         let doubts = witnesses.doubts(g, start..g.len(), phase.threaded);
-        let wrong = doubts.iter().find(|doubt| moves.least_witness(g, doubt.heap, doubt.value).is_none());
+        let wrong = doubts.iter().find(|doubt| moves.least_witness(g, doubt.heap, doubt.value, usize::MAX).is_none());
         if let Some(wrong) = wrong {
             witnesses.withdraw(g, wrong.heap);
             g.truncate(wrong.heap);
@@ -69,6 +69,10 @@ fn block(space: &Space, bound: usize) -> usize {
     let recent = &space.rare[space.rare.len().saturating_sub(8)..];
     let gap = (space.sorted - recent.first().map_or(0, |rare| rare.heap as usize)) / recent.len().max(1);
     let guess = guess_cost(space.rare.len());
-    // The upper limit keeps a block to a few hundredths of a second.
-    ((2.0 * check_cost(bound) * gap as f64 / guess).sqrt().min(5e7 / guess) as usize).max(8)
+    ((2.0 * check_cost(bound) * gap as f64 / guess).sqrt() as usize).clamp(8, longest_block(space.rare.len()))
+}
+
+/// Keeps a block to a few hundredths of a second.
+pub fn longest_block(rare: usize) -> usize {
+    ((1e8 / guess_cost(rare)) as usize).max(8)
 }

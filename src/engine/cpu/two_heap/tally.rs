@@ -1,35 +1,24 @@
-//! How often and where each value has occurred, and the best mask that follows from it.
+//! How often each value has occurred, and the best mask that follows from it.
 
 use super::cell::Cell;
 use super::mask::Mask;
-
-/// How many of each value's first heaps are kept.
-const FIRSTS: usize = 96;
 
 /// A histogram that grows with the sequence.
 #[derive(Default)]
 pub struct Tally {
     /// For each value, how many even and how many odd heaps have it.
-    counts: Vec<[u32; 2]>,
-    /// For each value, its first heaps after heap 0.
-    firsts: Vec<Vec<u32>>,
+    counts: Vec<[u64; 2]>,
     len: usize,
 }
 
 impl Tally {
     /// Counts the values of `g` that are new since the last call.
     pub fn update<T: Cell>(&mut self, g: &[T]) {
-        for (heap, value) in g.iter().map(|value| value.index()).enumerate().skip(self.len) {
-            if value >= self.counts.len() {
-                self.counts.resize((value + 1).next_power_of_two(), [0; 2]);
-                self.firsts.resize(self.counts.len(), Vec::new());
-            }
-            let count = &mut self.counts[value][heap % 2];
-            *count += 1;
-            if *count as usize <= FIRSTS && heap > 0 && self.firsts[value].len() < FIRSTS {
-                self.firsts[value].push(heap as u32);
-            }
+        let new = &g[self.len..];
+        if let Some(highest) = new.iter().copied().reduce(T::max) {
+            self.counts.resize(self.counts.len().max((highest.index() + 1).next_power_of_two()), [0; 2]);
         }
+        (self.len..).zip(new).for_each(|(heap, value)| self.counts[value.index()][heap % 2] += 1);
         self.len = g.len();
     }
 
@@ -38,13 +27,8 @@ impl Tally {
         self.counts.len()
     }
 
-    /// The first heaps with this value, in order.
-    pub fn firsts(&self, value: usize) -> &[u32] {
-        &self.firsts[value]
-    }
-
     /// For each value, how many even and how many odd heaps have it.
-    pub fn counts(&self) -> &[[u32; 2]] {
+    pub fn counts(&self) -> &[[u64; 2]] {
         &self.counts
     }
 }
@@ -53,14 +37,14 @@ impl Tally {
 ///
 /// The Walsh–Hadamard transform of the histogram is, for every mask at once, its rare heaps less its common ones.
 /// Heap parity is tried if all of `splits` have one parity. Bits above the values are set, as Flammenkamp has them.
-pub fn best_mask(counts: &[[u32; 2]], splits: &[usize]) -> (Mask, usize) {
-    let total: i64 = counts.iter().flatten().map(|&count| i64::from(count)).sum();
+pub fn best_mask(counts: &[[u64; 2]], splits: &[usize]) -> (Mask, usize) {
+    let total: i64 = counts.iter().flatten().map(|&count| count as i64).sum();
     let shared = splits.first().map(|k| k % 2).filter(|parity| splits.iter().all(|k| k % 2 == *parity));
     let best = |parity: Option<u8>| {
-        let signed = |&[even, odd]: &[u32; 2]| match parity {
-            None => i64::from(even) + i64::from(odd),
-            Some(0) => i64::from(even) - i64::from(odd),
-            Some(_) => i64::from(odd) - i64::from(even),
+        let signed = |&[even, odd]: &[u64; 2]| match parity {
+            None => even as i64 + odd as i64,
+            Some(0) => even as i64 - odd as i64,
+            Some(_) => odd as i64 - even as i64,
         };
         let mut excess: Vec<i64> = counts.iter().map(signed).collect();
         for level in 0..excess.len().ilog2() {
