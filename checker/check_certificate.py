@@ -489,7 +489,7 @@ class Automaton:
 def check_values(code: Code, automaton: Automaton) -> int:
     """Theorem 3."""
     B, follow = automaton.B, automaton.next
-    claim(code.finite and code.t <= B, "an automaton needs a finite code no longer than a block")
+    claim(code.finite and code.t <= min(B, 64), "an automaton needs a finite code no longer than a block")
     automaton.check_profiles()
     plane = Plane(code, B, automaton.Q, code.t)
     blocks = [plane.block(tuple(P.items()), q == 0) for q, P in enumerate(automaton.points)]
@@ -581,6 +581,7 @@ def check(text: bytes) -> str:
         start = [number(value, "a value") for value in field(evidence, "values", list)]
         form(len(start) == pattern.e + pattern.p, "`values` must have e + p numbers")
         claim(start[0] == 0, "heap 0 has the value 0")
+        claim(pattern.s <= 2 * pattern.p, "no value exceeds twice its heap")
         bound = PATTERN_THEOREMS[theorem](code, pattern, start)
     else:
         raise MalformedError("`theorem` names no theorem for a claim of this kind")

@@ -114,6 +114,21 @@ def test_a_pattern_that_breaks_at_the_last_heap_is_false(judge):
     assert "option" in judge(certificate("0.002", (1, 0, 0), "exact-period", 4, values=[0]), FALSE)
 
 
+def test_a_lack_of_memory_is_no_verdict():
+    start = values("0.1d9", 300) + [0] * 400_000
+    data = certificate("0.1d9", (1, 1, len(start) - 1), "carry-types", 0, values=start)
+    command = ["sh", "-c", 'ulimit -d 1000000; exec "$0" check -', SALTUS]
+    done = subprocess.run(command, input=json.dumps(data), capture_output=True, text=True, check=False)
+    assert done.returncode == 4 and "memory" in done.stdout, done
+
+
+def test_a_set_has_no_automaton(judge):
+    lap = list(enumerate(values("S(2,5,100)", 105)))
+    states = [{"next": [q, None, 1, None], "points": lap} for q in (0, 1)]
+    automaton = {"block": {"heaps": 105, "values": 4}, "states": states}
+    assert "finite code" in judge(certificate("S(2,5,100)", (7, 0, 0), "automaton", 0, automaton=automaton), FALSE)
+
+
 def test_nim_has_two_proofs(judge):
     judge(certificate("0.[3]", (1, 1, 0), "no-split", 2, values=[0]), TRUE)
 
@@ -149,6 +164,7 @@ STATES = "evidence.automaton.states"
         ("0.28", "theorem", "no-split", FALSE),
         ("0.28", "theorem", "exact-period", FALSE),
         ("0.28", "claim.saltus", 32, FALSE),
+        ("0.28", "claim.saltus", 2**64 - 1, FALSE),
         ("0.330[3]", "claim.saltus", lambda s: s + 1, FALSE),
         ("0.330[3]", "code", "4.330[3]", FALSE),
         ("0.83c", "code", "0.838", FALSE),

@@ -145,6 +145,9 @@ impl Certificate {
         if !applies {
             return Ok(Checked::False(format!("the {} theorem does not apply to {pattern} in {game}", self.theorem)));
         }
+        if pattern.saltus > 2 * pattern.period {
+            return Ok(Checked::False(format!("{pattern} climbs too fast, as no value exceeds twice its heap")));
+        }
         let wrong_value = |actual: &Values| {
             let (heap, (actual, claimed)) =
                 actual.iter().zip(claimed).enumerate().find(|(_, (a, c))| u64::from(*a) != **c)?;
@@ -156,7 +159,12 @@ impl Certificate {
             return Ok(wrong);
         }
         let prover = Prover { argument, ..Prover::new(budget) };
-        Ok(match prover.decide(&[game], pattern, &first, &|_| goes_on())?.remove(0) {
+        let verdict = match prover.decide(&[game], pattern, &first, &|_| goes_on()) {
+            // The pattern is in range, so it is the memory that falls short, and no fault of the certificate.
+            Err(Error::Input(cause)) => Verdict::Undecided(cause),
+            verdicts => verdicts?.remove(0),
+        };
+        Ok(match verdict {
             Verdict::Undecided(cause) => Checked::Undecided(cause),
             Verdict::Refuted(at) => Checked::False(format!(
                 "in {game}, {pattern} first fails at heap {}, whose value is {}, not {}",
@@ -177,7 +185,7 @@ impl Certificate {
         goes_on: &dyn Fn() -> bool,
     ) -> Result<Checked> {
         let Some(decision) = automaton::decide(game, automaton, budget, goes_on)? else {
-            return Ok(Checked::False(format!("a move of {game} can take more counters than a block has heaps")));
+            return Ok(Checked::False(format!("{game} is no finite code with as few digits as a block has heaps")));
         };
         Ok(match (decision, claimed) {
             (Decision::Undecided(cause), _) => Checked::Undecided(cause),
