@@ -15,13 +15,20 @@ pub struct Monitor {
     table_bytes: AtomicU64,
 }
 
-/// Work as the engines count it, which is the same on every machine.
+/// Work as the engines count it, which on one thread is the same on every machine.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Counts {
     /// Options enumerated, pairs tabled or tiles read.
     pub steps: u64,
     /// What the searches read from the tables of rests.
     pub table_bytes: u64,
+}
+
+impl std::ops::AddAssign for Counts {
+    fn add_assign(&mut self, more: Counts) {
+        self.steps += more.steps;
+        self.table_bytes += more.table_bytes;
+    }
 }
 
 impl Monitor {

@@ -1,7 +1,9 @@
 //! The `cpu` back end against the direct enumeration.
 
+use std::slice::from_ref;
+
 use rayon::prelude::*;
-use saltus::internal::engine::{Class, Crew, Goal, Monitor, SimdLevel, direct};
+use saltus::internal::engine::{Class, Crew, Goal, Monitor, SimdLevel, direct, thread_pool};
 use saltus::{Backend, Census, Game};
 
 use crate::support::{advance, assert_direct, compute, csv, games, random_games};
@@ -67,6 +69,20 @@ fn deep_values_obey_the_mex_rule() {
             assert_eq!(g[heap], direct::next(&class.games[0], &g[..heap]), "{:?} at {heap}", class.games);
         }
     });
+}
+
+/// Past heap 16,384 threads share a class. `0.205200c` needs pairs in every group, and `0.94` many whole searches.
+#[test]
+fn threads_that_share_a_class_change_no_value() {
+    for game in games("0.205200c 0.94 4.18") {
+        let on = |threads| thread_pool(threads).unwrap().install(|| compute(&mut Crew::cpu(), from_ref(&game), 18_000));
+        let classes = on(1);
+        assert!(on(5) == classes, "{game}");
+        let g = classes[0].values.to_vec();
+        for heap in 17_998..=18_000 {
+            assert_eq!(g[heap], direct::next(&game, &g[..heap]), "{game} at {heap}");
+        }
+    }
 }
 
 #[test]

@@ -32,12 +32,26 @@ pub fn next(game: &Game, g: &[u32]) -> u32 {
     for rest in rests(3) {
         for a in 1..rest / 3 + 1 {
             let (first, middles, lasts) = (g[a], &g[a..=(rest - a) / 2], &g[..=rest - 2 * a]);
-            for (middle, last) in middles.iter().zip(lasts.iter().rev()) {
-                seen[(first ^ middle ^ last) as usize] = true;
-            }
+            mark_sums(first, middles, lasts, &mut seen);
         }
     }
     seen.iter().position(|&seen| !seen).unwrap_or(bound) as u32
+}
+
+/// Marks the nim-sum of `first`, each of `middles`, and its partner from the end of `lasts`.
+#[inline(never)]
+fn mark_sums(first: u32, middles: &[u32], lasts: &[u32], seen: &mut [bool]) {
+    // The length is a power of two above every sum, so the mask changes none. It spares a bounds check.
+    let mask = seen.len().checked_sub(1).expect("there is room for the value 0");
+    let mut mark = |middles: &[u32], lasts: &[u32]| {
+        for (middle, last) in middles.iter().zip(lasts.iter().rev()) {
+            seen[(first ^ middle ^ last) as usize & mask] = true;
+        }
+    };
+    // Eight at a time, which the compiler unrolls.
+    let (eights, left_over) = middles.as_chunks::<8>();
+    eights.iter().zip(lasts.as_rchunks::<8>().1.iter().rev()).for_each(|(middles, lasts)| mark(middles, lasts));
+    mark(left_over, &lasts[..lasts.len() - 8 * eights.len()]);
 }
 
 /// How many moves [`next`] enumerates at `heap`.

@@ -84,16 +84,25 @@ impl SimdLevel {
     /// Runs `work` compiled for this level. That reaches only the code that is inlined into it.
     #[inline(always)]
     pub(super) fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        self.run_with(
+            #[inline(always)]
+            |_| work(),
+        )
+    }
+
+    /// The same, and gives `work` the level as a constant, so that asking about it costs nothing.
+    #[inline(always)]
+    pub(super) fn run_with<R>(self, work: impl FnOnce(SimdLevel) -> R) -> R {
         #[cfg(target_arch = "x86_64")]
         {
             #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-            fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
-                work()
+            fn with_avx2<R>(work: impl FnOnce(SimdLevel) -> R) -> R {
+                work(SimdLevel(Level::Avx2))
             }
             #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
             #[target_feature(enable = "avx512vbmi,avx512vbmi2,avx512vpopcntdq,avx512bitalg,gfni")]
-            fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
-                work()
+            fn with_avx512<R>(work: impl FnOnce(SimdLevel) -> R) -> R {
+                work(SimdLevel(Level::Avx512))
             }
             match self.0 {
                 // SAFETY: a `SimdLevel` only ever holds a level that is available.
@@ -103,7 +112,7 @@ impl SimdLevel {
                 Level::Portable | Level::Neon => {}
             }
         }
-        work()
+        work(SimdLevel(if self.has_neon() && cfg!(target_arch = "aarch64") { Level::Neon } else { Level::Portable }))
     }
 }
 

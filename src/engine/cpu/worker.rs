@@ -9,7 +9,7 @@ use super::{direct, extend};
 use crate::engine::monitor::PauseRule;
 use crate::engine::{Class, Counts, Goal, Monitor, Refusal, Values, Worker};
 use crate::game::Rules;
-use crate::{Game, Result};
+use crate::{Error, Game, Result};
 
 /// Up to this heap, sharing one computation among a class of two-heap games beats the better method for each.
 const SHARED_TWO_HEAP: usize = 4096;
@@ -47,6 +47,11 @@ impl Core {
 
     fn shelf(&self) -> MutexGuard<'_, Shelf> {
         self.shelf.lock().expect("nothing panics under this lock")
+    }
+
+    fn keep_in_hand(&mut self, class: Class, error: Error) -> Error {
+        self.class = Some(class);
+        error
     }
 
     /// Ends the work on the class in hand, which has become `classes`.
@@ -99,13 +104,18 @@ impl Worker for Core {
         let watch = watch(monitor, class.values.len());
         let finite = class.games.iter().all(|game| Rules::of(game).is_finite());
         let classes = if finite && (class.most_parts() == 3 || self.goal.stage <= SHARED_TWO_HEAP) {
-            let (classes, counts) = three_heap::advance(class, &mut self.tables, self.goal, &watch);
+            let (next, counts) = match three_heap::advance(&mut class, &mut self.tables, self.goal, &watch) {
+                Ok(outcome) => outcome,
+                Err(error) => return Err(self.keep_in_hand(class, error)),
+            };
             monitor.count(counts);
-            classes
+            match next {
+                Some(next) => class.split(next),
+                None => vec![class],
+            }
         } else if class.games.len() == 1 {
             if let Err(error) = extend(&class.games[0], &mut class.values, self.goal.stage, &watch) {
-                self.class = Some(class);
-                return Err(error);
+                return Err(self.keep_in_hand(class, error));
             }
             vec![class]
         } else if finite {

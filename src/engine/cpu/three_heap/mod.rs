@@ -1,15 +1,25 @@
 //! Finite codes with three-heap splits, in about quadratic time. `docs/algorithms.md` has the method.
 
+mod band;
+mod block;
+mod closing;
 mod cover;
-mod pair_rows;
+mod fresh;
+mod gaps;
+mod parts;
+mod ranking;
+mod rests;
+mod search;
 mod solver;
 mod splits;
 mod table;
 mod tile;
+mod vector;
 
 use crate::engine::moves::reach;
 use crate::engine::{Class, Counts, Goal, SimdLevel, Values, Watch, direct};
-use crate::{Game, Result};
+use crate::{Error, Game, Result};
+use rests::OutOfMemory;
 use solver::Solver;
 
 /// Below this heap the tables cost more than they save, and most classes have yet to split.
@@ -34,10 +44,10 @@ macro_rules! with_solver {
 }
 
 impl Tables {
-    fn new(class: &Class, last: usize) -> Tables {
+    fn new(class: &Class, goal: Goal) -> Tables {
         Tables(match reach(&class.games) {
-            ..=24 => ByTile::Short(Box::new(Solver::new(class, last))),
-            _ => ByTile::Long(Box::new(Solver::new(class, last))),
+            ..=24 => ByTile::Short(Box::new(Solver::new(&class.games, class.values.to_vec(), goal))),
+            _ => ByTile::Long(Box::new(Solver::new(&class.games, class.values.to_vec(), goal))),
         })
     }
 
@@ -48,55 +58,64 @@ impl Tables {
 
     /// Whether they serve as far as `heap`.
     pub fn reaches(&self, heap: usize) -> bool {
-        with_solver!(&self.0, solver => heap <= solver.last)
+        with_solver!(&self.0, solver => heap <= solver.goal.last)
     }
 }
 
 /// Appends exact values of `game` up to heap `heaps`.
 pub fn extend(game: &Game, values: &mut Values, heaps: usize, watch: Watch) -> Result<()> {
-    let class = Class { games: vec![game.clone()], values: std::mem::take(values) };
-    *values = advance(class, &mut None, Goal::only(heaps), watch).0.remove(0).values;
-    Ok(())
+    let mut class = Class { games: vec![game.clone()], values: std::mem::take(values) };
+    let outcome = advance(&mut class, &mut None, Goal::only(heaps), watch);
+    *values = class.values;
+    outcome.map(drop)
 }
 
 /// Advances a class of finite codes to the goal's stage, or to the first heap at which it splits, or until `watch`
 /// says to stop. `tables` are made if there are none, and must otherwise continue the class and reach the stage.
-pub fn advance(mut class: Class, tables: &mut Option<Tables>, goal: Goal, watch: Watch) -> (Vec<Class>, Counts) {
+/// If it splits, each member's next value is returned.
+pub fn advance(
+    class: &mut Class,
+    tables: &mut Option<Tables>,
+    goal: Goal,
+    watch: Watch,
+) -> Result<(Option<Vec<u32>>, Counts)> {
     let warm = goal.stage.min(reach(&class.games).max(WARM_UP));
     while !class.reaches(warm) {
         let g = class.values.to_vec();
         let next: Vec<u32> = class.games.iter().map(|game| direct::next(game, &g)).collect();
         if next.iter().any(|&value| value != next[0]) {
-            return (class.split(next), Counts::default());
+            return Ok((Some(next), Counts::default()));
         }
         class.values.push(next[0]);
     }
     if class.reaches(goal.stage) {
-        return (vec![class], Counts::default());
+        return Ok((None, Counts::default()));
     }
-    let tables = tables.get_or_insert_with(|| Tables::new(&class, goal.last));
-    with_solver!(&mut tables.0, solver => run(solver, class, goal.stage, watch))
+    let kept = tables.get_or_insert_with(|| Tables::new(class, goal));
+    with_solver!(&mut kept.0, solver => run(solver, class, goal.stage, watch)).map_err(|OutOfMemory| {
+        *tables = None;
+        Error::Failed(format!("memory ran out at heap {} of {}", class.values.len(), class.games[0]))
+    })
 }
 
-fn run<const L: usize>(solver: &mut Solver<L>, mut class: Class, stage: usize, watch: Watch) -> (Vec<Class>, Counts) {
-    solver.aim(stage);
+fn run<const L: usize>(
+    solver: &mut Solver<L>,
+    class: &mut Class,
+    stage: usize,
+    watch: Watch,
+) -> Result<(Option<Vec<u32>>, Counts), OutOfMemory> {
+    solver.goal.stage = stage;
     let (mut disagreement, simd) = (None, SimdLevel::current());
     while solver.g.len() <= stage && disagreement.is_none() {
-        let last = solver.g.len() - 1;
-        disagreement = simd.run(
-            #[inline(always)]
-            || solver.block(|| watch(last)),
-        );
-        if solver.g.len() - 1 == last || !watch(solver.g.len() - 1) {
+        if solver.prepare(simd)? {
+            disagreement = solver.block(simd);
+            class.values.extend(solver.g[class.values.len()..].iter().copied());
+        }
+        if !watch(solver.g.len() - 1) {
             break;
         }
     }
-    class.values.extend(solver.g[class.values.len()..].iter().copied());
-    let classes = match disagreement {
-        Some(next) => class.split(next),
-        None => vec![class],
-    };
-    (classes, solver.take_counts())
+    Ok((disagreement, solver.take_counts()))
 }
 
 /// About how many bytes [`advance`] takes to reach `heaps` from `values`, if they go on growing as they have.

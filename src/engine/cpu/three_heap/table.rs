@@ -1,67 +1,144 @@
-//! For each size, a set of values, stored group by group so that a [`Tile`] is one contiguous read.
-//!
-//! A group's storage starts at its first size, which halves the memory of a climbing game.
+//! For each size, the set of the values of its rests, with an index of where they are dense.
 
-use super::tile::{GroupBits, Tile, tile_at};
+use super::band::{Band, Densities, WORD};
+use super::tile::{BAND, Chunk, EMPTY, Strip, strip_bands};
+use super::vector::prefetch;
 
-/// A size beyond every heap, which still leaves room to add another.
-pub const NEVER: usize = usize::MAX / 4;
+/// Empty bands before size 0, so that a tile may hang over that end.
+const MARGIN: usize = 4;
 
+/// Where one word of groups has its chunks in one band.
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    occupied: u64,
+    first: u32,
+}
+
+/// The index of one word of groups, by band. It starts near their first size, which halves it for a climbing game.
 #[derive(Default)]
-pub struct Column<const L: usize> {
-    /// From size `first`, with `L` empty cells on each side so that a tile may hang over the ends.
-    cells: Vec<GroupBits>,
+pub struct Column {
     first: usize,
-    /// The largest size marked.
-    pub last: usize,
+    /// The band after the last that has anything.
+    end: usize,
+    /// With a strip's length of empty slots at each end.
+    slots: Vec<Slot>,
+    /// The groups with a chunk in the strip from that band on.
+    strips: Vec<u64>,
+    /// Only for pairs.
+    densities: Vec<Densities>,
 }
 
-impl<const L: usize> Column<L> {
-    /// The tile from size `total - part`. It must meet `first..=last`.
+impl Column {
+    /// A strip with anything in it starts at or after the first of these places, and before the second.
     #[inline(always)]
-    pub fn tile(&self, total: usize, part: usize) -> &Tile<L> {
-        tile_at(&self.cells, total + L - self.first - part)
+    pub fn span(&self) -> (Place, Place) {
+        (Place(BAND * self.first), Place(BAND * self.end))
+    }
+
+    /// How dense each group is in the band of `place`, and in the next.
+    #[inline(always)]
+    pub fn densities(&self, place: Place) -> Option<&[Densities; 2]> {
+        self.densities.get((place.0 / BAND).wrapping_sub(self.first)..)?.first_chunk()
+    }
+
+    /// Whether the strip of `group` that begins with the band of `place` holds anything.
+    #[inline(always)]
+    pub fn holds(&self, group: usize, place: Place) -> bool {
+        self.strips
+            .get((place.0 / BAND).wrapping_sub(self.first))
+            .is_some_and(|groups| groups >> (group % WORD) & 1 != 0)
+    }
+
+    #[inline(always)]
+    fn slots<const L: usize>(&self, place: Place) -> Option<&[Slot]> {
+        self.slots.get((place.0 / BAND).wrapping_sub(self.first)..)?.get(..strip_bands::<L>())
     }
 }
 
-pub struct RestTable<const L: usize> {
-    /// The largest size that there is room for.
-    limit: usize,
-    pub columns: Vec<Column<L>>,
-    /// Each group's least size, or [`NEVER`]. Apart from `columns`, so that ruling groups out stays in cache.
-    pub first: Vec<usize>,
+/// A size, counted from the start of the margin.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub struct Place(usize);
+
+impl Place {
+    /// What `part` leaves of `size`. It may be up to three bands larger than that.
+    #[inline(always)]
+    pub fn of(size: usize, part: usize) -> Place {
+        Place(size + MARGIN * BAND - part)
+    }
+
+    #[inline(always)]
+    pub fn shift(self) -> usize {
+        self.0 % BAND
+    }
 }
 
-impl<const L: usize> RestTable<L> {
+pub struct RestTable {
+    /// With the margin, and as many empty ones at the end as a strip can overhang.
+    bands: Vec<Box<[Chunk]>>,
+    columns: Vec<Column>,
+}
+
+const OVERHANG: usize = strip_bands::<128>() - 1;
+
+impl RestTable {
     pub fn new() -> Self {
-        RestTable { limit: 0, columns: Vec::new(), first: Vec::new() }
+        let bands = vec![[Chunk::default()].into(); MARGIN + OVERHANG];
+        RestTable { bands, columns: Vec::new() }
     }
 
-    /// Makes room for the sizes up to `limit`.
-    pub fn lengthen(&mut self, limit: usize) {
-        let more = limit.saturating_sub(self.limit);
-        self.limit += more;
-        for column in self.columns.iter_mut().filter(|column| !column.cells.is_empty()) {
-            column.cells.reserve_exact(more);
-            column.cells.resize(column.cells.len() + more, 0);
-        }
+    /// How many bands have been added.
+    pub fn len(&self) -> usize {
+        self.bands.len() - MARGIN - OVERHANG
     }
 
-    /// Makes room for `count` groups.
-    pub fn grow(&mut self, count: usize) {
-        self.columns.resize_with(count, Column::default);
-        self.first.resize(count, NEVER);
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
     }
 
-    /// Sets a group's values at `size`, which never decreases.
+    /// Adds the next band.
     #[inline(always)]
-    pub fn mark(&mut self, group: usize, size: usize, values: GroupBits) {
-        let column = &mut self.columns[group];
-        if column.cells.is_empty() {
-            column.cells = vec![0; self.limit - size + 2 * L];
-            (column.first, self.first[group]) = (size, size);
+    pub fn push<const L: usize>(&mut self, band: Band) {
+        let (at, mut first) = (MARGIN + self.len(), 1);
+        self.columns.resize_with(self.columns.len().max(band.occupied.len()), Column::default);
+        for (word, column) in self.columns.iter_mut().enumerate() {
+            let occupied = band.occupied.get(word).copied().unwrap_or(0);
+            if column.slots.is_empty() {
+                if occupied == 0 {
+                    continue;
+                }
+                column.first = at.saturating_sub(OVERHANG);
+            }
+            column.end = if occupied == 0 { column.end } else { at + 1 };
+            column.slots.resize(at - column.first + 1 + OVERHANG, Slot::default());
+            column.slots[at - column.first] = Slot { occupied, first: first - 1 };
+            column.strips.resize(at - column.first + 1, 0);
+            column.strips.iter_mut().rev().take(strip_bands::<L>()).for_each(|groups| *groups |= occupied);
+            if !band.densities.is_empty() {
+                column.densities.resize(at - column.first, Densities::EMPTY);
+                column.densities.push(band.densities.get(word).copied().unwrap_or(Densities::EMPTY));
+            }
+            first += occupied.count_ones();
         }
-        column.last = size;
-        column.cells[size - column.first + L] = values;
+        self.bands.insert(at, band.chunks);
+    }
+
+    #[inline(always)]
+    pub fn column(&self, word: usize) -> Option<&Column> {
+        self.columns.get(word)
+    }
+
+    /// Finds the strip of `group` that begins with the band of `place`.
+    #[inline(always)]
+    pub fn strip<const L: usize>(&self, group: usize, place: Place) -> Strip<'_> {
+        let mut strip = [&EMPTY; _];
+        if let Some(slots) = self.column(group / WORD).and_then(|column| column.slots::<L>(place)) {
+            let bands = &self.bands[place.0 / BAND..][..slots.len()];
+            for ((chunk, slot), band) in strip.iter_mut().zip(slots).zip(bands) {
+                let upto = slot.occupied << (WORD - 1 - group % WORD);
+                *chunk = &band[(slot.first + upto.count_ones()) as usize & (upto as i64 >> 63) as usize];
+                prefetch(*chunk);
+            }
+        }
+        strip
     }
 }

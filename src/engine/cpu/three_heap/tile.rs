@@ -9,6 +9,30 @@ pub type GroupBits = u16;
 /// One cell for each of `L` consecutive sizes.
 pub type Tile<const L: usize> = [GroupBits; L];
 
+/// Tables are stored in *bands* of this many sizes, and parts are filed by runs of as many heaps.
+pub const BAND: usize = 32;
+
+/// One group's cells in one band: a cache line.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub struct Chunk(pub Tile<BAND>);
+
+/// One group's chunks in consecutive bands. Tiles of length `L` reach the first [`strip_bands`] of them.
+pub type Strip<'a> = [&'a Chunk; strip_bands::<128>()];
+
+/// A copy of a strip, in which a tile can start anywhere.
+pub type Cells = [Chunk; strip_bands::<128>()];
+
+/// Some heaps of a block, one bit each.
+pub type Heaps = u128;
+
+/// How many bands the tiles of one band of parts can reach.
+pub const fn strip_bands<const L: usize>() -> usize {
+    L / BAND + 2
+}
+
+pub static EMPTY: Chunk = Chunk([0; BAND]);
+
 /// A value's group.
 pub fn group_of(value: u32) -> usize {
     value as usize / GROUP
@@ -17,6 +41,22 @@ pub fn group_of(value: u32) -> usize {
 /// A value's bit in its group's cell.
 pub fn bit_of(value: u32) -> GroupBits {
     1 << (value as usize % GROUP)
+}
+
+/// The cell of `group` that holds just `value`, if it lies there.
+#[inline(always)]
+pub fn single(value: u32, group: usize) -> GroupBits {
+    if group_of(value) == group { bit_of(value) } else { 0 }
+}
+
+/// The places of the set bits, ascending.
+#[inline(always)]
+pub fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        bit
+    })
 }
 
 #[inline(always)]
@@ -32,38 +72,15 @@ pub fn merge<const L: usize>(into: &mut Tile<L>, from: &Tile<L>) {
     *into = both;
 }
 
-/// Each value of `cell` with its bit `level` flipped.
+/// Each value of `cell`, nim-summed with `low`, which is below [`GROUP`].
 #[inline(always)]
-pub fn flip(cell: GroupBits, level: usize) -> GroupBits {
-    let (low, by) = ([0x5555, 0x3333, 0x0f0f, 0x00ff][level], 1 << level);
-    (cell & low) << by | cell >> by & low
-}
-
-/// A union of tiles, each nim-summed with a value of its own.
-///
-/// A nim-sum permutes the bits of each cell, which costs several times as much as a union. So tiles are collected
-/// by the value's low bits, and all sixteen permutations are done together, once, when the result is wanted.
-#[repr(align(64))]
-pub struct Sum<const L: usize>([Tile<L>; GROUP]);
-
-impl<const L: usize> Sum<L> {
-    pub fn new() -> Self {
-        Sum([[0; L]; GROUP])
+pub const fn nim_sum(mut cell: GroupBits, low: u8) -> GroupBits {
+    let mut level = 0;
+    while level < 4 {
+        let lower = [0x5555, 0x3333, 0x0f0f, 0x00ff][level] * (low >> level & 1) as GroupBits;
+        let differ = (cell ^ cell >> (1 << level)) & lower;
+        cell ^= differ | differ << (1 << level);
+        level += 1;
     }
-
-    #[inline(always)]
-    pub fn add(&mut self, tile: &Tile<L>, value: u32) {
-        merge(&mut self.0[value as usize % GROUP], tile);
-    }
-
-    /// Moves what has been added into `total`.
-    #[inline(always)]
-    pub fn drain(&mut self, total: &mut Tile<L>) {
-        for (size, total) in total.iter_mut().enumerate() {
-            let mut take = |low: usize| std::mem::take(&mut self.0[low][size]);
-            let by_8: [GroupBits; 8] = std::array::from_fn(|low| take(low) | flip(take(low + 8), 3));
-            let by_4: [GroupBits; 4] = std::array::from_fn(|low| by_8[low] | flip(by_8[low + 4], 2));
-            *total |= by_4[0] | flip(by_4[2], 1) | flip(by_4[1] | flip(by_4[3], 1), 0);
-        }
-    }
+    cell
 }
