@@ -11,8 +11,8 @@ pub const WORD: usize = 64;
 
 /// Only the chunks that hold something are stored.
 pub struct Band {
-    /// An empty chunk, and then the others by rising group.
-    pub chunks: Box<[Chunk]>,
+    /// By rising group.
+    pub chunks: Vec<Chunk>,
     /// Bit `i` of word `w`: the group `WORD * w + i` has a chunk.
     pub occupied: Vec<u64>,
     /// For each word of a band of pairs, how dense its groups are.
@@ -105,13 +105,12 @@ impl BandBuilder {
             count += usize::from(holds);
         }
         let mut chunks = Vec::new();
-        let fits = chunks.try_reserve_exact(count + 1).is_ok();
+        let fits = chunks.try_reserve_exact(count).is_ok();
         if fits {
-            chunks.push(Chunk::default());
             chunks.extend_from_slice(&self.chunks[..count]);
         }
         self.chunks[..count].fill(Chunk::default());
-        fits.then(|| Band { chunks: chunks.into(), occupied, densities, pairs: pairs.unwrap_or(0) })
+        fits.then(|| Band { chunks, occupied, densities, pairs: pairs.unwrap_or(0) })
     }
 }
 

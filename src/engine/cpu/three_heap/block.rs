@@ -108,7 +108,8 @@ impl<'a, const L: usize> Block<'a, L> {
             if open.doubtful & bit == 0 {
                 continue;
             }
-            for (size, &value) in (search.recent.len()..).zip(&self.values).skip(open.fresh) {
+            for own in open.fresh..heap {
+                let (size, value) = (search.recent.len() + own, self.values[own]);
                 open.found[0][size] = single(value, open.group);
                 self.small_rests[0].add(open.group, value, size, &mut open.found[PAIRS]);
                 self.small_rests[1].add(open.group, value, size, &mut open.found[TRIPLES]);

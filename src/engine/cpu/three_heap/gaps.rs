@@ -8,10 +8,13 @@ const MOST_DOUBTS: usize = 12;
 const MOST_GAPS: usize = 28;
 
 /// One value of a group, at one size of a tile.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
+#[repr(align(4))]
 pub struct Gap {
     pub size: u8,
     pub low: u8,
+    /// The heap that would gain an option.
+    heap: u8,
 }
 
 #[derive(Clone, Copy)]
@@ -22,17 +25,27 @@ pub struct Gaps {
 }
 
 impl Gaps {
-    pub const MANY: Gaps = Gaps { list: [Gap { size: 0, low: 0 }; MOST_GAPS], len: u8::MAX };
+    pub const MANY: Gaps = Gaps { list: [Gap { size: 0, low: 0, heap: 0 }; MOST_GAPS], len: u8::MAX };
 
     #[inline(always)]
     pub fn forget(&mut self) {
         self.len = u8::MAX;
     }
 
-    /// Lists what would give the `doubtful` heaps a new option by one of the `moves`.
+    /// Lists what would give the `doubtful` heaps a new option by one of the `moves`. Until they are forgotten, the
+    /// gaps can only become fewer.
     #[inline(always)]
     pub fn find<const L: usize>(&mut self, common: &Common<L>, doubtful: Heaps, moves: &Cover<L>) {
-        self.forget();
+        if let Some(list) = self.list.get_mut(..self.len as usize) {
+            let mut kept = 0;
+            for index in 0..list.len() {
+                let gap = list[index];
+                list[kept] = gap;
+                kept += usize::from(common.0[usize::from(gap.heap) % L] >> (gap.low % 16) & 1 == 0);
+            }
+            self.len = kept as u8;
+            return;
+        }
         if doubtful.count_ones() as usize * moves.0.len() > MOST_DOUBTS {
             return;
         }
@@ -42,7 +55,7 @@ impl Gaps {
                 for low in bits(u64::from(common.0[heap] ^ GroupBits::MAX)) {
                     for shift in &moves.0 {
                         let Some(gap) = self.list.get_mut(len) else { return };
-                        *gap = Gap { size: (heap + shift) as u8, low: low as u8 };
+                        *gap = Gap { size: (heap + shift) as u8, low: low as u8, heap: heap as u8 };
                         len += 1;
                     }
                 }

@@ -121,7 +121,8 @@ fn run<const L: usize>(
 /// About how many bytes [`advance`] takes to reach `heaps` from `values`, if they go on growing as they have.
 pub fn memory(values: &Values, heaps: usize) -> u64 {
     let (n, peak) = (heaps as f64, f64::from(values.peak().0));
-    let slope = (1.1 * peak / values.len().max(1) as f64).min(2.0);
-    // Two triangles of bits, pair rows to 2n/3 and single heaps to n/2, on top of the values already reached.
-    (slope * n * n * (1.0 / 36.0 + 1.0 / 64.0) + 0.3 * peak * n + 64.0 * n) as u64
+    let slope = (peak / values.len().max(1) as f64).min(2.0);
+    // A triangle of bits, of which a falling share is stored. The fit is to the fullest tables measured, such as 0.94's.
+    let triangle = (0.3 / n.powf(0.25)).min(0.04) * slope * n * n;
+    (triangle + 0.15 * peak * n + 64.0 * n) as u64
 }

@@ -39,13 +39,6 @@ impl Cluster {
     }
 }
 
-/// The clusters of one word that are fat, or those that are not. A strip costs much the same for either, so fat ones go first.
-#[derive(Clone, Copy)]
-pub struct Run {
-    pub word: usize,
-    pub fat: bool,
-}
-
 /// A cluster's parts, laid out for vector instructions.
 #[derive(Clone, Copy)]
 pub struct Members<'a> {

@@ -34,6 +34,34 @@ struct Order {
     winners: [[u8; WORD]; HEATS],
 }
 
+impl Order {
+    #[inline(always)]
+    fn record(&mut self, heat: usize, Heat { best, winners }: Heat) {
+        self.winners[heat] = winners;
+        self.keys[heat] = best.map(|score| score.saturating_add(15) & !15 | heat as u8);
+    }
+}
+
+/// By group: the best score so far, and whose it is.
+struct Heat {
+    best: [u8; WORD],
+    winners: [u8; WORD],
+}
+
+impl Heat {
+    const EMPTY: Heat = Heat { best: [0; WORD], winners: [0; WORD] };
+
+    #[inline(always)]
+    fn run(&mut self, place: u8, densities: [u8; WORD], handicap: u8) {
+        for ((best, winner), density) in self.best.iter_mut().zip(&mut self.winners).zip(densities) {
+            let score = density.saturating_sub(handicap).max(density.min(1));
+            // Places only rise, so a maximum stands in for a choice.
+            *winner = (*winner).max(place & if score > *best { u8::MAX } else { 0 });
+            *best = score.max(*best);
+        }
+    }
+}
+
 pub struct Ranking<'a> {
     entrants: Vec<Entrant<'a>>,
     orders: [Order; SPOTS],
@@ -49,23 +77,18 @@ impl<'a> Ranking<'a> {
     #[inline(always)]
     pub fn rank<const L: usize>(&mut self, simd: SimdLevel, triples: &Splits<'a, L>, word: usize) {
         self.enter(triples, word);
-        for (spot, order) in self.orders.iter_mut().enumerate() {
-            for heat in 0..HEATS {
-                let (mut best, mut winners) = ([0u8; WORD], [0; WORD]);
-                for (place, Entrant { cluster, densities }) in
-                    self.entrants.iter().skip(heat).step_by(HEATS).enumerate()
-                {
-                    let densities = shuffle(simd, &densities[spot].0, cluster.group as usize % WORD);
-                    let handicap = HANDICAPS[cluster.len()];
-                    for group in 0..WORD {
-                        let score = densities[group].saturating_sub(handicap).max(densities[group].min(1));
-                        winners[group] = if score > best[group] { place as u8 } else { winners[group] };
-                        best[group] = best[group].max(score);
-                    }
-                }
-                order.winners[heat] = winners;
-                order.keys[heat] = best.map(|score| score.saturating_add(15) & !15 | heat as u8);
+        for heat in 0..HEATS {
+            let (mut early, mut late) = (Heat::EMPTY, Heat::EMPTY);
+            for place in 0..(self.entrants.len() + HEATS - 1 - heat) / HEATS {
+                let Entrant { cluster, densities } = &self.entrants[place * HEATS + heat];
+                let (by, handicap) = (cluster.group as usize % WORD, HANDICAPS[cluster.len()]);
+                early.run(place as u8, shuffle(simd, &densities[0].0, by), handicap);
+                late.run(place as u8, shuffle(simd, &densities[1].0, by), handicap);
             }
+            self.orders[0].record(heat, early);
+            self.orders[1].record(heat, late);
+        }
+        for order in &mut self.orders {
             for (a, b) in NETWORK {
                 let (x, y) = (order.keys[a], order.keys[b]);
                 for group in 0..WORD {
@@ -90,8 +113,9 @@ impl<'a> Ranking<'a> {
         self.entrants.clear();
         let mut skip = 0;
         for (clusters, column) in runs {
+            let densities = column.densities();
             while let Some(cluster) = clusters.get(skip) {
-                if let Some(densities) = column.densities(triples.rest(cluster, BAND / 2)) {
+                if let Some(densities) = densities(triples.rest(cluster, BAND / 2)) {
                     densities.iter().for_each(prefetch);
                     self.entrants.push(Entrant { cluster, densities });
                 }

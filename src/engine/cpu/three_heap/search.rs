@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use super::band::WORD;
 use super::cover::{Common, Covers, PAIRS, Reached, TRIPLES};
 use super::gaps::Gaps;
-use super::parts::{Cluster, Run};
-use super::splits::{Reader, Reading, STRIPS_AT_ONCE, Splits};
+use super::parts::Cluster;
+use super::splits::{Reader, Reading, Run, STRIPS_AT_ONCE, Splits};
 use super::tile::{Heaps, Tile, merge, single};
 use crate::engine::SimdLevel;
 
@@ -60,7 +60,7 @@ impl<'a, const L: usize> Search<'a, L> {
     /// Tries the splits in which the largest part, or else the rest, has a low value. Where some heaps always have low
     /// values, these splits can be the only ones, and they are few.
     fn try_low(&self, open: &mut Open<L>, heaps: Heaps, reader: &mut Reader) {
-        let runs = [open.group / WORD, 0].map(|word| [true, false].map(|fat| Run { word, fat }));
+        let runs = [0, open.group / WORD].map(|rests| [true, false].map(|fat| Run { rests, fat }));
         for kind in [PAIRS, TRIPLES] {
             self.scan(kind, runs.as_flattened(), open, heaps, reader);
         }

@@ -4,7 +4,7 @@
 //! and a cluster of parts costs nothing where the table is empty.
 
 use super::gaps::Gaps;
-use super::parts::{Cluster, Members, Parts, Run};
+use super::parts::{Cluster, Members, Parts};
 use super::table::{Column, Place, RestTable};
 use super::tile::{BAND, Cells, Chunk, EMPTY, Strip, Tile, strip_bands};
 use super::vector::{add_tiles, meets, prefetch};
@@ -13,13 +13,21 @@ use crate::engine::{Counts, SimdLevel};
 /// The most readings that [`Splits::read`] takes.
 pub const STRIPS_AT_ONCE: usize = 16;
 
+/// The fat clusters, or the thin ones, whose rests for some target lie in one word.
+#[derive(Clone, Copy)]
+pub struct Run {
+    pub rests: usize,
+    pub fat: bool,
+}
+
 /// The splits of one kind of the sizes from `base`, whose largest part comes before the block.
 pub struct Splits<'a, const L: usize> {
     rests: &'a RestTable,
     parts: &'a Parts,
     /// By word: those that are large enough to hold a largest part.
     clusters: Vec<[&'a [Cluster]; 2]>,
-    /// The fat runs and then the thin ones, each from the highest word down.
+    /// In the order of search. Fat runs go first, since a strip costs much the same for any cluster. Then words with few
+    /// bits set do, since their values are those of rests of the most sizes.
     pub runs: Vec<Run>,
     base: usize,
 }
@@ -47,10 +55,10 @@ pub struct Reader {
 impl<'a, const L: usize> Splits<'a, L> {
     /// Those into `heaps` heaps.
     pub fn new(rests: &'a RestTable, parts: &'a Parts, base: usize, heaps: usize) -> Self {
-        let clusters = if rests.is_empty() { Vec::new() } else { parts.from(base / heaps) };
-        let runs =
-            [true, false].into_iter().flat_map(|fat| (0..clusters.len()).rev().map(move |word| Run { word, fat }));
-        let runs = runs.filter(|run| !clusters[run.word][usize::from(run.fat)].is_empty()).collect();
+        let clusters = if rests.words() == 0 { Vec::new() } else { parts.from(base / heaps) };
+        let runs = [true, false].into_iter().flat_map(|fat| (0..rests.words()).map(move |rests| Run { rests, fat }));
+        let mut runs = Vec::from_iter(runs);
+        runs.sort_by_key(|run| (!run.fat, run.rests.count_ones()));
         Splits { rests, parts, clusters, runs, base }
     }
 
@@ -58,7 +66,7 @@ impl<'a, const L: usize> Splits<'a, L> {
     #[inline(always)]
     pub fn between(&self, run: Run, target: usize) -> Option<(&'a [Cluster], &'a Column)> {
         let (mut clusters, column) =
-            (self.clusters.get(run.word)?[usize::from(run.fat)], self.rests.column(run.word ^ target)?);
+            (self.clusters.get(run.rests ^ target)?[usize::from(run.fat)], self.rests.column(run.rests)?);
         let (start, end) = column.span();
         let (reaches, passes) =
             (|cluster: &Cluster| self.place(cluster) >= start, |cluster: &Cluster| self.place(cluster) >= end);

@@ -1,5 +1,7 @@
 //! For each size, the set of the values of its rests, with an index of where they are dense.
 
+use std::hint::select_unpredictable;
+
 use super::band::{Band, Densities, WORD};
 use super::tile::{BAND, Chunk, EMPTY, Strip, strip_bands};
 use super::vector::prefetch;
@@ -8,10 +10,20 @@ use super::vector::prefetch;
 const MARGIN: usize = 4;
 
 /// Where one word of groups has its chunks in one band.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Slot {
     occupied: u64,
-    first: u32,
+    /// Points to one chunk for each set bit.
+    chunks: *const Chunk,
+}
+
+// SAFETY: the chunks belong to the same table as the slot, and are never written again.
+unsafe impl Send for Slot {}
+// SAFETY: the same.
+unsafe impl Sync for Slot {}
+
+impl Slot {
+    const EMPTY: Slot = Slot { occupied: 0, chunks: std::ptr::null() };
 }
 
 /// The index of one word of groups, by band. It starts near their first size, which halves it for a climbing game.
@@ -35,10 +47,11 @@ impl Column {
         (Place(BAND * self.first), Place(BAND * self.end))
     }
 
-    /// How dense each group is in the band of `place`, and in the next.
+    /// Gives how dense each group is in the band of a place, and in the next.
     #[inline(always)]
-    pub fn densities(&self, place: Place) -> Option<&[Densities; 2]> {
-        self.densities.get((place.0 / BAND).wrapping_sub(self.first)..)?.first_chunk()
+    pub fn densities<'a>(&'a self) -> impl Fn(Place) -> Option<&'a [Densities; 2]> {
+        let (pairs, first) = (&self.densities[..], self.first);
+        move |place| pairs.get((place.0 / BAND).wrapping_sub(first)..)?.first_chunk()
     }
 
     /// Whether the strip of `group` that begins with the band of `place` holds anything.
@@ -73,8 +86,8 @@ impl Place {
 }
 
 pub struct RestTable {
-    /// With the margin, and as many empty ones at the end as a strip can overhang.
-    bands: Vec<Box<[Chunk]>>,
+    /// What the slots point into.
+    bands: Vec<Vec<Chunk>>,
     columns: Vec<Column>,
 }
 
@@ -82,23 +95,23 @@ const OVERHANG: usize = strip_bands::<128>() - 1;
 
 impl RestTable {
     pub fn new() -> Self {
-        let bands = vec![[Chunk::default()].into(); MARGIN + OVERHANG];
-        RestTable { bands, columns: Vec::new() }
+        RestTable { bands: Vec::new(), columns: Vec::new() }
     }
 
     /// How many bands have been added.
     pub fn len(&self) -> usize {
-        self.bands.len() - MARGIN - OVERHANG
+        self.bands.len()
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
+    /// How many words its values lie in.
+    pub fn words(&self) -> usize {
+        self.columns.len()
     }
 
     /// Adds the next band.
     #[inline(always)]
     pub fn push<const L: usize>(&mut self, band: Band) {
-        let (at, mut first) = (MARGIN + self.len(), 1);
+        let (at, mut chunks) = (MARGIN + self.len(), &band.chunks[..]);
         self.columns.resize_with(self.columns.len().max(band.occupied.len()), Column::default);
         for (word, column) in self.columns.iter_mut().enumerate() {
             let occupied = band.occupied.get(word).copied().unwrap_or(0);
@@ -109,17 +122,17 @@ impl RestTable {
                 column.first = at.saturating_sub(OVERHANG);
             }
             column.end = if occupied == 0 { column.end } else { at + 1 };
-            column.slots.resize(at - column.first + 1 + OVERHANG, Slot::default());
-            column.slots[at - column.first] = Slot { occupied, first: first - 1 };
+            column.slots.resize(at - column.first + 1 + OVERHANG, Slot::EMPTY);
+            let own = chunks.split_off(..occupied.count_ones() as usize).expect("each set bit has a chunk");
+            column.slots[at - column.first] = Slot { occupied, chunks: own.as_ptr() };
             column.strips.resize(at - column.first + 1, 0);
             column.strips.iter_mut().rev().take(strip_bands::<L>()).for_each(|groups| *groups |= occupied);
             if !band.densities.is_empty() {
                 column.densities.resize(at - column.first, Densities::EMPTY);
                 column.densities.push(band.densities.get(word).copied().unwrap_or(Densities::EMPTY));
             }
-            first += occupied.count_ones();
         }
-        self.bands.insert(at, band.chunks);
+        self.bands.push(band.chunks);
     }
 
     #[inline(always)]
@@ -132,10 +145,11 @@ impl RestTable {
     pub fn strip<const L: usize>(&self, group: usize, place: Place) -> Strip<'_> {
         let mut strip = [&EMPTY; _];
         if let Some(slots) = self.column(group / WORD).and_then(|column| column.slots::<L>(place)) {
-            let bands = &self.bands[place.0 / BAND..][..slots.len()];
-            for ((chunk, slot), band) in strip.iter_mut().zip(slots).zip(bands) {
+            for (chunk, slot) in strip.iter_mut().zip(slots) {
                 let upto = slot.occupied << (WORD - 1 - group % WORD);
-                *chunk = &band[(slot.first + upto.count_ones()) as usize & (upto as i64 >> 63) as usize];
+                let own = slot.chunks.wrapping_add(upto.count_ones() as usize).wrapping_sub(1);
+                // SAFETY: if the group's bit is set, the bits up to it count the chunks up to its own.
+                *chunk = unsafe { &*select_unpredictable(upto >> (WORD - 1) != 0, own, &EMPTY) };
                 prefetch(*chunk);
             }
         }

@@ -1,7 +1,7 @@
 //! The inner loops that the compiler cannot find by itself, for each level of vector instructions.
 
 use super::parts::Members;
-use super::tile::{BAND, Cells, Chunk, GroupBits, Strip, Tile, nim_sum, strip_bands, tile_at};
+use super::tile::{BAND, Cells, Chunk, GroupBits, Strip, Tile, nim_sum, tile_at};
 use crate::engine::SimdLevel;
 
 /// For each part, adds to `found` its tile of `strip`, nim-summed with its low bits. `shift` is the place in the
@@ -9,27 +9,27 @@ use crate::engine::SimdLevel;
 #[inline(always)]
 pub fn add_tiles<const L: usize>(simd: SimdLevel, found: &mut Tile<L>, strip: &Strip, shift: usize, parts: Members) {
     let shift = shift % BAND;
-    #[cfg(target_arch = "x86_64")]
-    if simd.has_avx512() {
+    match simd {
         // SAFETY: the level has these instructions.
-        return unsafe { x86::add_avx512(found, strip, shift, parts) };
-    }
-    let mut cells = [*strip[0]; strip_bands::<128>()];
-    (1..strip_bands::<L>()).for_each(|band| cells[band] = *strip[band]);
-    let mut sum = *found;
-    for part in parts {
-        let (tile, low) = (tile_at(bytemuck::cast_slice(&cells), shift + part.slide), part.low);
-        match simd {
-            // SAFETY: the level has these instructions.
-            #[cfg(target_arch = "x86_64")]
-            _ if simd.has_avx2() => unsafe { x86::add_avx2(&mut sum, tile, low) },
-            // SAFETY: the same.
-            #[cfg(target_arch = "aarch64")]
-            _ if simd.has_neon() => unsafe { arm::add_neon(&mut sum, tile, low) },
-            _ => sum.iter_mut().zip(tile).for_each(|(sum, &cell)| *sum |= nim_sum(cell, low)),
+        #[cfg(target_arch = "x86_64")]
+        _ if simd.has_avx512() => unsafe { x86::add_avx512(found, strip, shift, parts) },
+        // SAFETY: the same.
+        #[cfg(target_arch = "x86_64")]
+        _ if simd.has_avx2() => unsafe { x86::add_avx2(found, strip, shift, parts) },
+        _ => {
+            let (cells, mut sum): (Cells, _) = (strip.map(|chunk| *chunk), *found);
+            for part in parts {
+                let tile: &Tile<L> = tile_at(bytemuck::cast_slice(&cells), shift + part.slide);
+                match simd {
+                    // SAFETY: the same.
+                    #[cfg(target_arch = "aarch64")]
+                    _ if simd.has_neon() => unsafe { arm::add_neon(&mut sum, tile, part.low) },
+                    _ => sum.iter_mut().zip(tile).for_each(|(sum, &cell)| *sum |= nim_sum(cell, part.low)),
+                }
+            }
+            *found = sum;
         }
     }
-    *found = sum;
 }
 
 /// Whether a part of some cluster, given by its `lows`, has a rest in its strip that carries it to the value `low`.
@@ -151,10 +151,12 @@ static SHUFFLES: [Shuffles; 16] = {
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use std::arch::x86_64::*;
+    use std::mem::MaybeUninit;
 
-    use bytemuck::cast;
+    use bytemuck::{cast, cast_slice};
 
-    use super::{BAND, Cells, Chunk, Members, SHUFFLES, Strip, Tile, places, window};
+    use super::super::tile::strip_bands;
+    use super::{BAND, Cells, Chunk, Members, SHUFFLES, Strip, Tile, places, tile_at, window};
 
     #[repr(align(64))]
     struct Slides([[u8; 64]; 2 * BAND]);
@@ -190,18 +192,32 @@ mod x86 {
         found.iter_mut().zip(sums).for_each(|(found, sum)| *found = cast(_mm512_or_si512(cast(*found), sum)));
     }
 
+    /// The strip's bytes are cut into halves once, so that each part only looks them up.
     #[inline]
     #[target_feature(enable = "avx2")]
-    pub fn add_avx2<const L: usize>(found: &mut Tile<L>, tile: &Tile<L>, low: u8) {
-        let by = &SHUFFLES[usize::from(low)];
-        let both = |bytes: [u8; 16]| _mm256_broadcastsi128_si256(cast(bytes));
-        let (swap, low, high, nibble) = (both(by.swap), both(by.low), both(by.high), _mm256_set1_epi8(15));
-        for (found, &cells) in found.as_chunks_mut::<16>().0.iter_mut().zip(tile.as_chunks::<16>().0) {
-            let cells = _mm256_shuffle_epi8(cast(cells), swap);
-            let low = _mm256_shuffle_epi8(low, _mm256_and_si256(cells, nibble));
-            let high = _mm256_shuffle_epi8(high, _mm256_and_si256(_mm256_srli_epi16::<4>(cells), nibble));
-            *found = cast(_mm256_or_si256(cast(*found), _mm256_or_si256(low, high)));
+    pub fn add_avx2<const L: usize>(found: &mut Tile<L>, strip: &Strip, shift: usize, parts: Members) {
+        let ([mut lows, mut highs], nibble) = ([[MaybeUninit::<Chunk>::uninit(); 6]; 2], _mm256_set1_epi8(15));
+        for band in 0..strip_bands::<L>() {
+            let cells: [__m256i; 2] = cast(*strip[band]);
+            let half = |cells: __m256i| _mm256_and_si256(cells, nibble);
+            lows[band].write(cast([half(cells[0]), half(cells[1])]));
+            highs[band].write(cast([half(_mm256_srli_epi16::<4>(cells[0])), half(_mm256_srli_epi16::<4>(cells[1]))]));
         }
+        // SAFETY: these have just been written.
+        let halves =
+            unsafe { [lows[..strip_bands::<L>()].assume_init_ref(), highs[..strip_bands::<L>()].assume_init_ref()] };
+        let mut sum = *found;
+        for part in parts {
+            let by = &SHUFFLES[usize::from(part.low)];
+            let both = |bytes: [u8; 16]| _mm256_broadcastsi128_si256(cast(bytes));
+            let tile = |half: usize| tile_at::<L>(cast_slice(halves[half]), shift + part.slide).as_chunks::<16>().0;
+            for ((sum, &low), &high) in sum.as_chunks_mut::<16>().0.iter_mut().zip(tile(0)).zip(tile(1)) {
+                let low = _mm256_shuffle_epi8(both(by.low), cast(low));
+                let cells = _mm256_or_si256(low, _mm256_shuffle_epi8(both(by.high), cast(high)));
+                *sum = cast(_mm256_or_si256(cast(*sum), _mm256_shuffle_epi8(cells, both(by.swap))));
+            }
+        }
+        *found = sum;
     }
 
     #[inline]
