@@ -1,6 +1,7 @@
 // What the threads of a search do together, with one atomic operation for each subgroup.
 //
-// Nothing here depends on the width of a subgroup, or on which threads it has. The whole workgroup makes each call.
+// Nothing here depends on the width of a subgroup, or on which threads it has. The whole workgroup makes each call,
+// and must: only then are the threads sure to be together again after a branch.
 
 // Reserves `count` places in the list of parts, and returns the first.
 fn reserve(thread: u32, count: u32) -> u32 {

@@ -73,7 +73,7 @@ impl<'a> Lockstep<'a> {
             Err(Error::Cancelled) if self.job.open_ended => Some(Cutoff::Stopped),
             ended => ended?.map(Cutoff::Memory),
         };
-        let Lockstep { job, crew, gauge, decider, live, retired, .. } = self;
+        let Lockstep { job, crew, gauge, decider, live, retired, mut checkpoint, .. } = self;
         let unproved = |mut class: Class| {
             // A checkpoint may reach further than this window.
             class.values.truncate(job.heaps + 1);
@@ -92,6 +92,13 @@ impl<'a> Lockstep<'a> {
             findings,
             near: None,
         }));
+        if crew.has_wrong_values() {
+            // The checkpoint has those values too.
+            let games: Vec<Game> = all.into_iter().flat_map(|finished| finished.games).collect();
+            let mut saved = checkpoint.as_mut().map_or(Ok(None), |file| file.load(&games))?.unwrap_or_default();
+            let error = crew.disown_wrong_values(&mut saved).expect_err("a verdict is never taken back");
+            return checkpoint.map_or(Ok(()), |file| file.save(saved.iter())).and(Err(error));
+        }
         Ok(Outcome::new(job, all, cutoff, crew.name(), gauge.monitor.counts().steps))
     }
 

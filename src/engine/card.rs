@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::audit::Audit;
 use super::{Class, Worker};
-use crate::{Error, Game};
+use crate::{Error, Game, Result};
 
 pub struct Card {
     pub worker: Box<dyn Worker>,
@@ -39,6 +39,15 @@ impl Card {
     pub fn audit_if_idle(&mut self) {
         if let Some(class) = self.worker.in_hand().first().filter(|_| self.audit.is_idle()) {
             self.audit.offer(class);
+        }
+    }
+
+    /// Fails if a value of this card's is known to be wrong, until they have all been disowned.
+    pub fn verdict(&self) -> Result<()> {
+        match &self.failure {
+            _ if self.first_heaps.is_empty() => Ok(()),
+            Some(cause) if self.worker.is_discredited() => Err(Error::Failed(cause.clone())),
+            _ => self.audit.verdict(),
         }
     }
 

@@ -157,16 +157,13 @@ impl Crew {
             let failed_before: Vec<bool> = self.cards.iter().map(|card| card.failure.is_some()).collect();
             let mut outcome = self.run_stage(classes, goal, memory, monitor);
             let finished = classes.iter().all(|class| class.reaches(goal.last));
-            for (index, card) in self.cards.iter_mut().enumerate() {
-                if finished && !monitor.is_cancelled() {
-                    card.audit.wait(self.began.elapsed().mul_f64(LAST_AUDIT).max(Duration::from_millis(100)));
-                }
-                if let Err(error) = card.audit.verdict() {
-                    card.dismiss(&error);
-                    card.disown(classes);
-                    self.teams[CORES + 1 + index].done = 0.0;
-                    outcome = if self.hire.is_some() { outcome } else { Err(error) };
-                }
+            for card in self.cards.iter().filter(|_| finished && !monitor.is_cancelled()) {
+                card.audit.wait(self.began.elapsed().mul_f64(LAST_AUDIT).max(Duration::from_millis(100)));
+            }
+            if let Err(error) = self.disown_wrong_values(classes) {
+                outcome = if self.hire.is_some() { outcome } else { Err(error) };
+            }
+            for (index, card) in self.cards.iter().enumerate() {
                 if let Some(cause) = card.failure.as_ref().filter(|_| failed_before.get(index) != Some(&true))
                     && self.hire.is_some()
                 {
@@ -178,6 +175,28 @@ impl Crew {
                 return outcome;
             }
         }
+    }
+
+    /// Whether a card has been found wrong since the last [`Crew::advance`]. The audits go on in between.
+    pub fn has_wrong_values(&self) -> bool {
+        self.cards.iter().any(|card| card.verdict().is_err())
+    }
+
+    /// Dismisses each card that has been found wrong, drops its values from `classes`, and says why.
+    pub fn disown_wrong_values(&mut self, classes: &mut [Class]) -> Result<()> {
+        let mut outcome = Ok(());
+        for (card, team) in self.cards.iter_mut().zip(&mut self.teams[CORES + 1..]) {
+            if let Err(error) = card.verdict() {
+                card.dismiss(&error);
+                card.disown(classes);
+                (team.done, outcome) = (0.0, Err(error));
+            }
+        }
+        if outcome.is_err() {
+            // Another card's tables may be built on those values.
+            self.cards.iter_mut().for_each(|card| card.worker.retire(&|_| false));
+        }
+        outcome
     }
 
     /// Musters the workers, and frees the tables that are of no more use.
@@ -228,7 +247,8 @@ impl Crew {
             let cause = self.cards.iter().find_map(|card| card.failure.clone());
             return Err(Error::Failed(cause.unwrap_or_else(|| "there is no worker".into())));
         }
-        let mut queue = Queue::new(goal, self.teams.clone());
+        let games = |classes: &[Class]| classes.iter().map(|class| class.games.len()).sum::<usize>();
+        let (mut queue, given) = (Queue::new(goal, self.teams.clone()), games(classes));
         // Those that a pause cut short go first, then the dearest.
         let cost = |class: &Class| if class.most_parts() == 3 { class.values.peak().0 } else { 0 };
         classes.sort_by_cached_key(|class| (class.values.len(), cost(class)));
@@ -254,7 +274,7 @@ impl Crew {
         self.cards.extend(late.into_iter().flatten());
         *classes = queue.drain();
         self.teams = queue.teams.into_iter().map(|team| Team { held: 0.0, ..team }).collect();
-        outcome
+        if games(classes) == given { outcome } else { Err(Error::Failed("a worker has lost some games".into())) }
     }
 }
 

@@ -24,6 +24,17 @@ pub struct Stage<'a> {
     failure: OnceLock<Error>,
 }
 
+/// Ends the stage if its thread panics. The others would wait for that thread's classes for ever.
+struct Alarm<'a, 'b>(&'a Stage<'b>);
+
+impl Drop for Alarm<'_, '_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.fail(Error::Failed("a worker has panicked".into()));
+        }
+    }
+}
+
 impl<'a> Stage<'a> {
     pub fn new(queue: Queue, cores: &'a mut [Box<dyn Worker>], goal: Goal, memory: u64, monitor: &'a Monitor) -> Self {
         Stage {
@@ -91,6 +102,7 @@ impl<'a> Stage<'a> {
     }
 
     fn run_core<'scope>(&'scope self, core: &mut dyn Worker, scope: &rayon::Scope<'scope>) {
+        let _alarm = Alarm(self);
         loop {
             if self.take(CORES, core) {
                 if let Err(error) = self.turn(CORES, core, |_| {}) {
@@ -106,6 +118,7 @@ impl<'a> Stage<'a> {
 
     /// Runs a card on this thread, until the stage ends or the card fails.
     pub fn run_card(&self, team: TeamId, card: &mut Card) {
+        let _alarm = Alarm(self);
         let outcome = self.serve(team, card);
         card.audit_in_hand();
         self.hand_back(team, &mut *card.worker);

@@ -54,6 +54,11 @@ pub trait Worker: Send {
     /// After a failure the classes stay in hand, with exact values only.
     fn advance(&mut self, monitor: &Monitor) -> Result<Vec<Class>>;
 
+    /// Whether it has given a value that cannot be right, so that none of its others can be trusted.
+    fn is_discredited(&self) -> bool {
+        false
+    }
+
     /// The classes in hand, with their values so far.
     fn in_hand(&self) -> &[Class];
 

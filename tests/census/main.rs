@@ -4,6 +4,7 @@ mod all_but;
 mod automata;
 mod bad_input;
 mod bench;
+mod cards;
 mod chains;
 mod cpu;
 mod driver;

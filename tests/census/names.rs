@@ -1,10 +1,10 @@
 //! Subtraction games, families, and the names that rows keep.
 
-use saltus::internal::engine::{Class, Crew, Goal, Monitor, Refusal, Worker, direct};
+use saltus::internal::engine::{Class, Crew, direct};
 use saltus::{Budget, Game, Pattern, Verdict};
 use serde_json::{Value, json};
 
-use crate::support::{Folder, advance, compute, games};
+use crate::support::{Folder, advance};
 
 /// The definition, with no code of ours.
 fn by_definition(takes: &[usize], heaps: usize) -> Vec<u32> {
@@ -56,48 +56,6 @@ fn a_move_of_a_million_is_not_overlooked() {
     assert!(matches!(decide("S(1,999999)", 2, 0), Verdict::Proved(proved) if proved.last_heap() == 1_000_001));
     assert!(matches!(decide("S(990001..1000000)", 1, 0), Verdict::Refuted(at) if at.heap == 990_001));
     assert!(matches!(decide("S(1..300)", 1, 1), Verdict::Refuted(at) if (at.heap, at.actual) == (301, 0)));
-}
-
-/// Stands in for a card, which knows only finite codes.
-#[derive(Default)]
-struct Card(Vec<Class>, usize);
-
-impl Worker for Card {
-    fn name(&self) -> String {
-        "card".into()
-    }
-    fn needs(&self, _: &Class, _: usize) -> u64 {
-        0
-    }
-    fn keeps(&self, _: &Class) -> bool {
-        false
-    }
-    fn open(&mut self, class: Class, goal: Goal, _: u64) -> Result<(), (Class, Refusal)> {
-        if class.games != games("0.3") {
-            return Err((class, Refusal::Unfit("it is no finite code".into())));
-        }
-        *self = Card(vec![class], goal.stage);
-        Ok(())
-    }
-    fn advance(&mut self, _: &Monitor) -> saltus::Result<Vec<Class>> {
-        self.0[0].values = by_definition(&[1], self.1).into_iter().collect();
-        Ok(self.close(1))
-    }
-    fn in_hand(&self) -> &[Class] {
-        &self.0
-    }
-    fn close(&mut self, _: usize) -> Vec<Class> {
-        std::mem::take(&mut self.0)
-    }
-    fn retire(&mut self, _: &dyn Fn(&Game) -> bool) {}
-}
-
-#[test]
-fn subtraction_games_stay_on_the_processor_in_a_crew_of_cards() {
-    let mut crew = Crew::of_cards([Box::new(Card::default()) as Box<dyn Worker>]);
-    let classes = compute(&mut crew, &games("0.3 S(1,70) S(1,71)"), 100);
-    assert_eq!(classes[0].games, games("0.3 S(1,71)"));
-    assert_eq!(classes[1].values.to_vec(), by_definition(&[1, 70], 100));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use saltus::internal::census::Job;
 use saltus::internal::engine::gpu::{Adapter, Gpu, Kernel};
 use saltus::internal::engine::{Class, Crew, Goal, Monitor, Refusal, Worker};
-use saltus::{Error, Game, Result};
+use saltus::{Error, Game, Outcome, Result};
 
 use crate::support::{Folder, advance, compute, csv, games};
 use crate::{alone, open};
@@ -65,18 +65,24 @@ pub fn a_failed_allocation_is_tried_with_less(adapter: &Adapter) {
     assert_eq!(classes, expected);
 }
 
-/// Long enough that the one core cannot finish before the card has begun.
-fn shared_job() -> Job {
-    Job { heaps: 3000, threads: 1, ..Job::new([Game::hexadecimal(2).unwrap(), games("grundy nim")].concat()) }
+/// Runs ever longer censuses on one core and the crew's cards, until a card has `taken_part`. A core that finishes
+/// before a card is ready is no fault. Each must give the core's own CSV.
+fn shared_census(crew: impl Fn() -> Crew, taken_part: impl Fn(&Outcome) -> bool) -> Outcome {
+    let run = |heaps| {
+        let job = Job { heaps, threads: 1, ..Job::new([Game::hexadecimal(2).unwrap(), games("grundy nim")].concat()) };
+        let outcome = job.run_on(&mut crew(), go_on).unwrap();
+        assert_eq!(csv(&outcome), csv(&job.run_on(&mut Crew::cpu(), go_on).unwrap()));
+        outcome
+    };
+    [3000, 6000, 12_000, 24_000].into_iter().map(run).find(taken_part).expect("the card takes part")
 }
 
 pub fn cores_and_a_card_share_a_census(adapter: &Adapter) {
-    let crew = &mut Crew::cpu().with_cards(vec![Ok(Box::new(open(adapter)))]);
-    let outcome = shared_job().run_on(crew, go_on).unwrap();
-    assert_eq!(csv(&outcome), csv(&shared_job().run_on(&mut Crew::cpu(), go_on).unwrap()));
+    let crew = || Crew::cpu().with_cards(vec![Ok(Box::new(open(adapter)))]);
+    let outcome = shared_census(crew, |outcome| !outcome.backend().contains(" 0 values audited"));
     let summary = outcome.backend();
     assert_eq!(summary.matches("% of the work").count(), 2, "{summary}");
-    assert!(summary.contains(&adapter.to_string()) && !summary.contains(" 0 values audited"), "{summary}");
+    assert!(summary.contains(&adapter.to_string()), "{summary}");
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -135,11 +141,14 @@ impl Worker for Faulty {
 
 pub fn a_failing_card_costs_a_warning(adapter: &Adapter) {
     static WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
-    let expected = csv(&shared_job().run_on(&mut Crew::cpu(), go_on).unwrap());
     for (fault, cause) in FAULTS {
-        let cards = vec![Err(Error::Failed("cannot open it".into())), Ok(Box::new(Faulty(open(adapter), fault)) as _)];
-        let crew = Crew::cpu().warning_by(|warning| WARNINGS.lock().unwrap().push(warning.into()));
-        assert_eq!(csv(&shared_job().run_on(&mut crew.with_cards(cards), go_on).unwrap()), expected, "{fault:?}");
+        let crew = || {
+            WARNINGS.lock().unwrap().clear();
+            let faulty = Box::new(Faulty(open(adapter), fault));
+            let crew = Crew::cpu().warning_by(|warning| WARNINGS.lock().unwrap().push(warning.into()));
+            crew.with_cards(vec![Err(Error::Failed("cannot open it".into())), Ok(faulty)])
+        };
+        shared_census(crew, |outcome| outcome.backend().contains("dismissed"));
         let warnings = std::mem::take(&mut *WARNINGS.lock().unwrap());
         assert!(matches!(&warnings[..], [a, b] if a.contains("cannot open") && b.contains(cause)), "{warnings:?}");
     }

@@ -4,12 +4,16 @@ use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::channel;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use wgpu::naga::{AddressSpace, StorageAccess, front::wgsl};
 use wgpu::{BufferUsages as Usage, Features};
 
 use super::{Adapter, Kernel, Variant};
 use crate::{Error, Result};
+
+/// After so many seconds, a card with no watchdog of its own counts as hung.
+const PATIENCE: usize = 120;
 
 pub struct Device {
     pub inner: wgpu::Device,
@@ -79,14 +83,18 @@ impl Device {
 
     /// Waits for all that was submitted, and frees the buffers that were dropped.
     pub fn wait(&self) -> Result<()> {
-        loop {
+        // Waits are counted, and not timed, so that a process that was suspended gives up on nothing.
+        for _ in 0..PATIENCE {
             self.check()?;
-            match self.inner.poll(wgpu::PollType::wait_indefinitely()) {
-                // On GL even an indefinite wait ends after two seconds.
+            match self
+                .inner
+                .poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(Duration::from_secs(1)) })
+            {
                 Err(wgpu::PollError::Timeout) => {}
                 outcome => return outcome.map_err(|error| self.lost(error)).and_then(|_| self.check()),
             }
         }
+        Err(self.lost(format!("it has not answered for {PATIENCE} s")))
     }
 
     /// Fails if wgpu has reported anything.

@@ -3,7 +3,7 @@
 use std::ops::Add;
 
 use super::shared::{BANK, MASK, ORIGIN, RECORD, RULE, RUNNING, Seat, TILE};
-use super::tuning::{HEADROOM, MAX_SEATS};
+use super::tuning::{HEADROOM, MAX_SEATS, Tuning};
 use crate::engine::Class;
 use crate::engine::moves::RuleSets;
 
@@ -153,6 +153,16 @@ impl Layout {
         classes.iter().zip(extents).for_each(|(class, extent)| layout.add(class, extent, room));
         layout.banks.iter_mut().for_each(|cells| *cells += TILE);
         layout
+    }
+
+    /// The most items that one step can have for the kernel `rows`, which has the most. The shaders count in 32 bits.
+    pub fn most_rows(&self, tuning: &Tuning) -> u64 {
+        let of_seat = |seat: &Seat| {
+            let rows = (seat.sizes.min(seat.start) as usize).max(TILE);
+            let slices = (seat.last as usize / 2).div_ceil(tuning.pairs).max(1);
+            rows as u64 * slices as u64 * (seat.words as usize).div_ceil(tuning.bitset) as u64
+        };
+        self.seats.iter().map(of_seat).sum()
     }
 
     fn add(&mut self, class: &Class, extent: Extent, room: Room) {

@@ -27,6 +27,9 @@ pub struct Gpu {
     pub(super) tuning: Tuning,
     /// The bytes to use, unless the card shares the host's memory and has been given no limit.
     memory: Option<u64>,
+    /// A lower limit, after an allocation has failed. Each stage raises it, since the shortage may pass.
+    shortage: u64,
+    discredited: bool,
     /// What the host allows, as of the last class opened.
     host_memory: u64,
     goal: Goal,
@@ -56,6 +59,8 @@ impl Gpu {
                 device: Device::open(adapter)?,
                 tuning,
                 memory: memory.or(adapter.own_memory()),
+                shortage: u64::MAX,
+                discredited: false,
                 host_memory: u64::MAX,
                 goal: Goal::only(0),
                 classes: Vec::new(),
@@ -92,7 +97,7 @@ impl Gpu {
         let binding = self.adapter.binding_limit();
         let buffers = self.device.inner.limits().max_storage_buffers_per_shader_stage as usize;
         Room {
-            bytes: self.memory.unwrap_or(host_memory / 2),
+            bytes: self.memory.unwrap_or(host_memory / 2).min(self.shortage),
             binding,
             bank_bytes: binding.min(self.tuning.bank_bytes),
             banks: (buffers - OTHER_BUFFERS).min(MAX_BANKS),
@@ -180,6 +185,9 @@ impl Gpu {
         self.device.wait()?;
 
         let (layout, bytes) = (Layout::of(&self.classes, last, room), need(last).bytes());
+        if layout.most_rows(&self.tuning) > u64::from(u32::MAX) {
+            return Err(Error::Failed("the wave has more work than the GPU can number; use --backend cpu".into()));
+        }
         let variant = self.variant(layout.banks.len());
         self.wave = Wave::upload(&mut self.device, &self.classes, layout, variant, self.profile.is_some())?;
         if self.wave.is_some() {
@@ -191,7 +199,7 @@ impl Gpu {
                 let game = &self.classes[0].games[0];
                 return Err(Error::Failed(format!("the GPU is out of memory: {game} needs {}", ByteSize(bytes))));
             }
-            self.memory = Some(bytes / 4 * 3);
+            self.shortage = bytes / 4 * 3;
         }
         Ok(self.release(|_| true))
     }
@@ -214,7 +222,11 @@ impl Gpu {
                 lacking.contains(&true) && lacking.contains(&false) && fits(report.notes[id].value, seat.start as usize)
             };
             let Some(fresh) = fresh.filter(|_| lacking.as_ref().is_none_or(parts)) else {
-                return Err(Error::Failed(format!("the GPU gave an impossible value for {}", class.games[0])));
+                self.discredited = true;
+                let game = &class.games[0];
+                return Err(Error::Failed(format!(
+                    "the GPU gave an impossible value for {game}, so all its values were dropped"
+                )));
             };
             class.values.extend(fresh.iter().copied());
             monitor.advanced(known, class.values.len());
@@ -297,6 +309,10 @@ impl Worker for Gpu {
         guarded(|| self.turn(monitor))
     }
 
+    fn is_discredited(&self) -> bool {
+        self.discredited
+    }
+
     fn in_hand(&self) -> &[Class] {
         &self.classes
     }
@@ -307,6 +323,7 @@ impl Worker for Gpu {
     }
 
     fn retire(&mut self, live: &dyn Fn(&Game) -> bool) {
+        self.shortage = self.shortage.saturating_mul(4);
         for wave in [&mut self.wave, &mut self.parked] {
             wave.take_if(|wave| !wave.games.iter().any(|games| live(&games[0])));
         }
