@@ -61,6 +61,16 @@ fn a_later_start_shows_the_same_values_and_no_band_before_it() {
 }
 
 #[test]
+fn samples_of_a_proved_period_fill_the_cells_that_all_heaps_do() {
+    let cells = |heaps: &str| {
+        let svg = svg(&format!("kayles --from 1000000 --heaps {heaps}"));
+        Vec::from_iter(svg.lines().filter(|line| line.contains("<path")).map(String::from))
+    };
+    let all = cells("2000000");
+    assert!(!all.is_empty() && all == cells("2000000000"));
+}
+
+#[test]
 fn a_chain_is_drawn_to_a_billion() {
     let svg = svg("0.bf9 --heaps 1e9 --view drops");
     assert!(

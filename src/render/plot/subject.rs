@@ -1,5 +1,9 @@
 //! What a chart shows of one game: its values, the verdict on them, and their trend.
 
+use std::collections::BTreeSet;
+use std::iter::once;
+use std::ops::Range;
+
 use crate::Game;
 use crate::Pattern;
 use crate::census::{Entry, Finding, Sequence};
@@ -8,8 +12,11 @@ use crate::render::markup::grouped;
 /// How many pairs of heaps a trend is estimated from.
 const TREND_SAMPLES: usize = 2000;
 
-/// Of a chain's regular heaps, which lie on one line, a chart takes about so many.
-const LINE_SAMPLES: usize = 100_000;
+/// In a longer span than this, a chart takes only samples of a proved period or of a chain's line.
+const MOST_READ: u64 = 1 << 20;
+
+/// So many that each column of a chart's cells has a whole one.
+const SAMPLES: u64 = 1024;
 
 /// One dot of a chart.
 #[derive(Clone, Copy)]
@@ -53,22 +60,37 @@ impl<'a> Subject<'a> {
     }
 
     /// By rising heap.
-    pub(super) fn points(&self) -> Box<dyn Iterator<Item = Dot> + '_> {
-        let (from, last, sequence) = (self.from as u64, self.heaps as u64, self.sequence);
-        let point = |heap, value, peak: u64| Dot { heap, value, drop: peak - value };
-        if let Some(chain) = sequence.chain() {
-            let line = (from..=last).step_by((self.heaps - self.from) / LINE_SAMPLES + 1);
-            let exceptions = chain.exceptions().iter().copied().filter(|heap| (from..=last).contains(heap));
-            let heaps = std::collections::BTreeSet::from_iter(line.chain(exceptions)).into_iter();
-            return Box::new(
-                heaps.filter_map(move |heap| Some(point(heap, chain.value(heap)?, sequence.peak_up_to(heap).0))),
-            );
+    pub(super) fn points(&self) -> impl Iterator<Item = Dot> + '_ {
+        self.stretches().into_iter().flat_map(|heaps| {
+            let mut peak = self.sequence.peak_up_to(heaps.start).0;
+            self.sequence.values_from(heaps.start).zip(heaps).map(move |(value, heap)| {
+                peak = value.max(peak);
+                Dot { heap, value, drop: peak - value }
+            })
+        })
+    }
+
+    /// The heaps that are drawn: all, but for those that a proof shows to add nothing to the picture.
+    fn stretches(&self) -> Vec<Range<u64>> {
+        let (from, end) = (self.from as u64, self.heaps as u64 + 1);
+        let samples = |start: u64, len: u64| {
+            let step = ((end - start) / SAMPLES).max(len);
+            (start..end).step_by(step as usize).map(move |heap| heap..end.min(heap + len))
+        };
+        let is_long = end - from > MOST_READ;
+        match (self.sequence.chain(), self.sequence.proved()) {
+            (Some(chain), _) if is_long => {
+                let exceptions = chain.exceptions().iter().copied().filter(|heap| (from..end).contains(heap));
+                let heaps = BTreeSet::from_iter(samples(from, 1).map(|one| one.start).chain(exceptions));
+                heaps.into_iter().map(|heap| heap..heap + 1).collect()
+            }
+            (_, Some(proved)) if is_long => {
+                let Pattern { period, preperiod, .. } = proved.pattern();
+                let start = preperiod.clamp(from, end);
+                once(from..start).chain(samples(start, period)).collect()
+            }
+            _ => once(from..end).collect(),
         }
-        let mut peak = sequence.peak_up_to(from).0;
-        Box::new((from..=last).zip(sequence.values_from(from)).map(move |(heap, value)| {
-            peak = value.max(peak);
-            point(heap, value, peak)
-        }))
     }
 
     fn value(&self, heap: usize) -> f64 {
