@@ -40,7 +40,9 @@ impl From<Cutoff> for Error {
     fn from(cutoff: Cutoff) -> Error {
         match cutoff {
             Cutoff::Stopped => Error::Cancelled,
-            Cutoff::Memory(shortage) => shortage.into(),
+            Cutoff::Memory(shortage) => {
+                Error::Input(format!("no period is proved so far, and the search's next stage alone {shortage}"))
+            }
         }
     }
 }

@@ -68,7 +68,7 @@ fn a_search_for_a_proof_ends_where_memory_does() {
         let message = folder.fails(&format!("{line} {flags}"), status);
         assert!(message.contains("has no proved pattern") && message.contains("raise --memory"), "{message}");
     }
-    folder.refuses("stats 0.f6 --heaps 2147483647 --memory 8MiB", "raise --memory");
+    folder.refuses("stats 0.f6 --heaps 2147483647 --memory 8MiB", "next stage alone needs about");
     folder.refuses("values kayles --heaps 1e12 --no-prove", "limit");
 }
 
