@@ -11,10 +11,10 @@ use super::outcome::Finished;
 use super::stages::{self, FIRST_STAGE, SECOND_LOOK};
 use super::watch::Gauge;
 use super::{Aim, Allowance, Cutoff, Finding, Job, Milestone, Outcome, Sequence, Shortage};
-use crate::engine::{Class, Crew, Goal};
+use crate::engine::{self, Class, Crew, Goal};
 use crate::pattern::near;
 use crate::store::checkpoint::{self, Checkpoint};
-use crate::{Error, Game, Pattern, Result};
+use crate::{Error, Game, Pattern, Result, Values};
 
 pub(super) struct Lockstep<'a> {
     job: &'a Job,
@@ -235,6 +235,18 @@ fn borrow(path: &Path, games: &[Game], warn: fn(&str)) -> Result<Option<Vec<Clas
     let has_any = !classes.is_empty();
     classes.extend(together(lacked));
     Ok(has_any.then_some(classes))
+}
+
+/// Fails unless `values` from the file `path`, which no job will see, begin as those of `game` do.
+pub(crate) fn check_loaded(game: &Game, values: &Values, path: &Path) -> Result<()> {
+    let mut fresh = Values::default();
+    engine::extend(game, &mut fresh, FIRST_STAGE, &|_| true)?;
+    match values.iter().zip(fresh.iter()).all(|(loaded, fresh)| loaded == fresh) {
+        true => Ok(()),
+        false => {
+            Err(Error::Failed(format!("the values of {game} in {} differ from those computed afresh", path.display())))
+        }
+    }
 }
 
 /// The `saved` classes, if each game begins as it does in `fresh`.

@@ -20,6 +20,7 @@ pub use automata::Automata;
 pub use builder::Census;
 pub use finding::Finding;
 pub use job::{Aim, Job};
+pub(crate) use lockstep::check_loaded;
 pub use memory::{Allowance, Shortage};
 pub use merge::merge;
 pub use outcome::{Cutoff, Entry, Outcome};

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import axeCore from "axe-core";
-import { PHONE, box, focused, isOpen, page, plotted, press, text, visit } from "./reader.js";
+import { PHONE, box, focused, isOpen, kind, page, plotted, press, text, visit } from "./reader.js";
 
 async function assertAccessible() {
   await page.evaluate(`window.axe || (() => { ${axeCore.source} })()`);
@@ -42,12 +42,14 @@ test("on a phone a tap enlarges the map, and a long code leaves room", async () 
   assert.ok(width >= 32 && height >= 32 && !(await isOpen()));
   await page.click("#map [href='#g0_7a3']");
   await plotted("0.7a3");
+  const [previous, next] = [await box("#lower-pager button"), await box("#lower-pager button:last-child")];
+  assert.equal(next.y, previous.y);
   await visit("mixed", "", PHONE);
   assert.ok((await box("#rows td")).width < PHONE.width / 3);
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 });
 
-test("axe-core finds no fault", async () => {
+test("axe-core finds no fault", { skip: kind !== "chrome" && "one browser is enough" }, async () => {
   await visit("full", "#search=0.f6&nowhere");
   await assertAccessible();
   await visit("small", "#status=proved", PHONE);

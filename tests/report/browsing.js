@@ -28,10 +28,12 @@ test("the most regular unsettled games can be put first", async () => {
   await page.click("#by-nearness");
   assert.equal(await listed(), "0.bf9 0.94 0.e 0.2048 0.77");
   assert.equal(await text("#rows td:nth-child(8)"), "0.098% off 1/1");
+  assert.ok(await page.$eval(".scroll", (table) => table.scrollWidth <= table.clientWidth), "the notes are cut off");
   await follow("0.bf9");
   assert.match(await text("#verdict"), /nearest rule, G\(n \+ 1\) = G\(n\) \+ 1, fails at 0.098% /);
   await follow("0.2048");
-  assert.match(await text("#note.formula"), /where 2\^m exactly divides k/);
+  assert.ok((await texts("#rows .note")).includes("G(13k + r) = 4k + c(r) …"));
+  assert.match(await text("#note.formula"), /^G\(13k \+ 15\) = .* where 2\^m exactly divides k$/m);
 });
 
 test("the search knows spellings, names and verdicts", async () => {
@@ -69,8 +71,6 @@ test("refuted patterns are counted, found and explained", async () => {
   await page.click("#clear");
   await search("refuted");
   assert.equal(await listed(), codes);
-  await follow("0.f6");
-  assert.match(await text("#verdict"), /43\/32\/604 stands for period\/saltus\/preperiod/);
 });
 
 test("every bar lists its codes and hands on the focus", async () => {

@@ -2,12 +2,13 @@
 
 mod browser;
 
-use std::cell::LazyCell;
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Output};
+use std::sync::LazyLock;
 
-use saltus::internal::engine::direct;
+use saltus::internal::engine::{Class, direct};
+use saltus::internal::store::checkpoint::Checkpoint;
 use saltus::{Census, Game};
 use serde_json::json;
 
@@ -110,6 +111,21 @@ fn each_source_of_values_gives_the_same_page() {
     }
 }
 
+#[test]
+fn wrong_values_are_not_drawn() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    run(folder, "census 0.f6 --heaps 3000 --out c.csv");
+    let zeros = Class { games: vec!["0.f6".parse().unwrap()], values: [0; 3001].into_iter().collect() };
+    Checkpoint::open(&folder.join("saved")).unwrap().save([&zeros]).unwrap();
+    fs::write(folder.join("values"), format!("0.f6{}\n", " 0".repeat(3001))).unwrap();
+    for source in ["--checkpoint saved", "--values values"] {
+        let Output { status, stderr, .. } = saltus(folder, &format!("report c.csv {source}"));
+        let message = String::from_utf8_lossy(&stderr);
+        assert!(status.code() == Some(1) && message.contains("differ from those computed afresh"), "{message}");
+    }
+}
+
 /// Computing these windows would take far longer than is allowed.
 #[test]
 fn an_automaton_or_a_chain_draws_a_deep_window() {
@@ -127,10 +143,12 @@ fn an_automaton_or_a_chain_draws_a_deep_window() {
 fn a_deep_three_digit_census_stays_under_ten_megabytes() {
     let (folder, mut rng) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(14));
     let games = Vec::from_iter(Game::hexadecimal(3).unwrap().into_iter().rev().take(700));
-    let noise: String = (0..=5000).map(|heap| format!(" {}", rng.u32(..=heap))).collect();
+    let starts = Census::new(games.clone()).heaps(256).prove(None).run().unwrap();
+    let start = |game| String::from_iter(starts.values(game).unwrap().iter().map(|value| format!(" {value}")));
+    let noise: String = (257..=5000).map(|heap| format!(" {}", rng.u32(..=heap))).collect();
     let rows = games.iter().map(|game| format!("{game},,unsettled,open,,,,,5000,5000,5000,,\n"));
     fs::write(folder.path().join("c.csv"), HEADER.to_owned() + &String::from_iter(rows)).unwrap();
-    let lines = games.iter().map(|game| format!("{game}{noise}\n"));
+    let lines = games.iter().map(|game| format!("{game}{}{noise}\n", start(game)));
     fs::write(folder.path().join("values"), String::from_iter(lines)).unwrap();
     let (page, warning) = run(folder.path(), "report c.csv --values values --seconds 0");
     assert!((6_000_000..9_500_000).contains(&page.len()) && warning.is_empty(), "{}", page.len());
@@ -171,12 +189,13 @@ fn write_pages(folder: &Path) {
 
 #[test]
 fn the_page_works_in_chromium_and_firefox() {
-    let pages = LazyCell::new(|| {
+    let pages = LazyLock::new(|| {
         let folder = tempfile::tempdir().unwrap();
         write_pages(folder.path());
         folder
     });
-    for browser in [browser::CHROMIUM, browser::FIREFOX] {
-        browser.check(|| pages.path());
-    }
+    std::thread::scope(|scope| {
+        scope.spawn(|| browser::CHROMIUM.check(|| pages.path()));
+        browser::FIREFOX.check(|| pages.path());
+    });
 }

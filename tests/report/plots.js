@@ -27,6 +27,7 @@ test("a plot reaches a break that lies past the census", async () => {
   await visit("full", "#0.f6");
   await plotted("0.f6");
   await assertSound();
+  assert.match(await text("#verdict"), /43\/32\/604 stands for period\/saltus\/preperiod/);
   assert.match(await text("#caption"), /^G\(n\) − 0.7442 n for heaps 0 to 2,000/);
   assert.ok((await painted("break")).last > 0.9 && (await painted("stray")).last > 0.9);
 });

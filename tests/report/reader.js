@@ -5,15 +5,28 @@ import { after, afterEach } from "node:test";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
 
-const [kind, executablePath, folder] = process.argv.slice(2);
+export const [kind, executablePath, folder] = process.argv.slice(2);
 
 export const DESKTOP = { width: 1200, height: 900 };
 export const PHONE = { width: 360, height: 700 };
 export const inFolder = (name) => join(folder, name);
 
-// Chromium refuses to start its sandbox as root.
-const args = kind === "chrome" && process.getuid?.() === 0 ? ["--no-sandbox"] : [];
-const browser = await puppeteer.launch({ browser: kind, executablePath, args, timeout: 120_000 });
+// Chromium refuses to start its sandbox as root. All else here saves time: no imitated GPU, few frames, few processes.
+const sandbox = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
+const unused = "BackForwardCache,RenderDocument,SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup";
+const settings = {
+  chrome: { args: [...sandbox, "--disable-gpu", `--disable-features=${unused}`] },
+  firefox: {
+    extraPrefsFirefox: {
+      "browser.sessionhistory.max_total_viewers": 0,
+      "dom.ipc.processPrelaunch.enabled": false,
+      "general.smoothScroll": false,
+      "layout.frame_rate": 20,
+      "ui.prefersReducedMotion": 1,
+    },
+  },
+};
+const browser = await puppeteer.launch({ browser: kind, executablePath, timeout: 120_000, ...settings[kind] });
 export const page = await browser.newPage();
 
 const errors = [];

@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::picture::Picture;
-use crate::census::{Aim, Automata, Job};
+use crate::census::{Aim, Automata, Job, check_loaded};
 use crate::engine::MAX_HEAPS;
 use crate::pattern::near;
 use crate::store::row::Row;
 use crate::store::{CensusFile, checkpoint, read_values};
-use crate::{Error, Game, Outcome, Progress, Result, Values};
+use crate::{Error, Game, Outcome, Progress, Result};
 
 /// The room for all outlines, which keeps the page of a three-digit census under 10 MB.
 const OUTLINE_BYTES: usize = 8_500_000;
@@ -67,8 +67,13 @@ impl<'a> Gallery<'a> {
     pub fn add_checkpoint(&mut self, path: &Path) -> Result<()> {
         let classes = checkpoint::read_classes(path)?;
         let saved = classes.iter().flat_map(|class| class.games.iter().map(|game| (game, &class.values)));
-        let offers: HashMap<_, _> = saved.filter_map(|(game, values)| Some((self.picture_of(game)?, values))).collect();
-        self.offer(&offers);
+        let offers: HashMap<_, _> = saved.filter_map(|offer| Some((self.picture_of(offer.0)?, offer))).collect();
+        self.pictures.par_iter_mut().enumerate().try_for_each(|(index, picture)| match offers.get(&index) {
+            Some((game, values)) if picture.wants_values() => {
+                check_loaded(game, values, path).map(|()| picture.offer(values, self.share_bytes))
+            }
+            _ => Ok(()),
+        })?;
         if offers.is_empty() { Err(unrelated(path)) } else { Ok(()) }
     }
 
@@ -79,7 +84,9 @@ impl<'a> Gallery<'a> {
             let index = self.picture_of(game);
             is_related |= index.is_some();
             if let Some(picture) = index.map(|index| &mut self.pictures[index]).filter(|it| it.wants_values()) {
-                picture.offer(&values()?, self.share_bytes);
+                let values = values()?;
+                check_loaded(game, &values, path)?;
+                picture.offer(&values, self.share_bytes);
             }
             Ok(())
         })?;
@@ -148,15 +155,6 @@ impl<'a> Gallery<'a> {
 
     fn picture_of(&self, game: &Game) -> Option<usize> {
         Some(self.rows[self.rows.binary_search_by(|(row, _)| row.game.cmp(game)).ok()?].1)
-    }
-
-    /// Gives values to the pictures with these indices.
-    fn offer(&mut self, offers: &HashMap<usize, &Values>) {
-        self.pictures.par_iter_mut().enumerate().for_each(|(index, picture)| {
-            if let Some(values) = offers.get(&index) {
-                picture.offer(values, self.share_bytes);
-            }
-        });
     }
 }
 

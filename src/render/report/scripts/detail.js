@@ -5,7 +5,7 @@ import { link } from "./codes.js";
 import { byId, counted, element, grouped, say, swatch } from "./dom.js";
 import { openPicture, showPicture } from "./picture.js";
 import { parseRules, rulesInWords } from "./rules.js";
-import { verdictInWords } from "./verdict.js";
+import { noteInFull, verdictInWords } from "./verdict.js";
 
 const SHARING_SHOWN = 60;
 
@@ -15,7 +15,7 @@ let wasClicked = false;
 export function openDetail(row) {
   byId("detail-title").textContent = row.name ? `${row.code} (${row.name})` : row.code;
   byId("verdict").replaceChildren(swatch(row.shade), verdictInWords(row));
-  say("note", row.note);
+  say("note", noteInFull(row));
   byId("note").classList.toggle("formula", row.class === "automatic");
   byId("rules").replaceChildren(...rulesInWords(parseRules(row.code)).map((rule) => element("li", {}, rule)));
   showSharing(row, SHARING_SHOWN);

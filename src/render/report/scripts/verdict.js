@@ -30,7 +30,12 @@ export function verdictInWords(row) {
   return `${finding(row)}${near} Up to heap ${grouped(census.heaps)} ${largest}.`;
 }
 
-export function noteInBrief({ claim, breaksAt, note }) {
+// An automatic game's note has the lines of its formula in a row.
+export const noteInFull = ({ class: kind, note }) =>
+  kind === "automatic" ? note.replace(", except ", ", except\n").replaceAll("; ", "\n") : note;
+
+export function noteInBrief({ class: kind, claim, breaksAt, note }) {
+  if (kind === "automatic") return note.replace(/ with c = .*/, " …");
   if (breaksAt === null) return note;
   const [period, saltus, preperiod] = claim.map(grouped);
   return `Breaks at heap ${grouped(breaksAt)}: period ${period}, saltus ${saltus}, preperiod ${preperiod}`;
