@@ -14,7 +14,7 @@ pub mod engine {
     };
 
     pub mod two_heap {
-        pub use crate::engine::two_heap::{Mask, SlidingWindow, SparsePeriod, depth};
+        pub use crate::engine::two_heap::{Mask, SlidingWindow, depth};
     }
 }
 
@@ -23,7 +23,7 @@ pub mod pattern {
 }
 
 pub mod proof {
-    pub use crate::proof::{Certificate, Chain, Checked, Prover, automaton};
+    pub use crate::proof::{Certificate, Chain, Checked, Prover, SparsePeriod, automaton};
 }
 
 pub mod store {

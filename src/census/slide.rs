@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use super::decide::mismatch;
 use super::watch::{Gauge, supervise};
 use super::{Aim, Allowance, Automata, Finding, Job, Milestone, Progress, Watcher};
-use crate::engine::two_heap::{Advance, SlidingWindow, SparsePeriod};
+use crate::engine::two_heap::{Advance, SlidingWindow};
 use crate::engine::{self, MAX_HEAPS, MAX_SLIDING_HEAPS};
+use crate::proof::SparsePeriod;
 use crate::store::checkpoint::{self, Checkpoint};
 use crate::{Error, Game, Pattern, Result, Values};
 

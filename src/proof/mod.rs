@@ -11,6 +11,7 @@ mod evidence;
 mod exact;
 mod grid;
 mod no_split;
+mod sparse_period;
 mod splits;
 mod table;
 #[cfg(test)]
@@ -21,6 +22,7 @@ mod verdict;
 pub use budget::Budget;
 pub use certificate::{Certificate, Checked};
 pub use chain::Chain;
+pub use sparse_period::SparsePeriod;
 pub use verdict::{Break, Proved, Verdict};
 
 use self::case::{Argument, Case};

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use crate::census::{Entry, Finding};
-use crate::engine::two_heap::SparsePeriod;
 use crate::game::Rules;
+use crate::proof::SparsePeriod;
 use crate::proof::automaton::Automatic;
 use crate::{Game, Outcome, Pattern, Row};
 

@@ -43,7 +43,7 @@ impl SlidingWindow {
     }
 
     /// Compares `count` values from each of two `starts`, and gives the first mismatch or else the `last`.
-    pub(super) fn mismatch(
+    pub(crate) fn mismatch(
         &self,
         starts: [usize; 2],
         count: usize,
@@ -142,7 +142,7 @@ impl SlidingWindow {
         STRIDE.min(self.width()).max(self.memory_len())
     }
 
-    pub(super) fn unsound(&self) -> Error {
+    pub(crate) fn unsound(&self) -> Error {
         Error::Failed(format!(
             "the values kept of {} contradict each other; start again with no checkpoint",
             self.game()

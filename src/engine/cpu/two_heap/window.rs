@@ -235,7 +235,7 @@ impl SlidingWindow {
     }
 
     /// Where the latest values have been seen to come round again.
-    pub(super) fn recurrence(&self) -> Option<Recurrence> {
+    pub(crate) fn recurrence(&self) -> Option<Recurrence> {
         self.state.landmarks.recurrence
     }
 
@@ -257,7 +257,7 @@ impl SlidingWindow {
     }
 
     /// How many of the latest values decide the next guess. It is even, and enough for the methods.
-    pub(super) fn memory_len(&self) -> usize {
+    pub(crate) fn memory_len(&self) -> usize {
         (self.last_rare() + MARGIN).next_multiple_of(2).max(Self::LEAST_WIDTH / 2)
     }
 

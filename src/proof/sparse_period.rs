@@ -1,8 +1,7 @@
-//! The sparse-period theorem of `docs/two-heap.md`, for the values of a sliding window.
+//! The sparse-period theorem of `docs/sliding-window.md`, for the values of a sliding window.
 
-use super::landmarks::Recurrence;
-use super::window::SlidingWindow;
 use crate::engine::Watch;
+use crate::engine::two_heap::{Recurrence, SlidingWindow};
 use crate::{Break, Pattern, Result};
 
 /// The least period of a game, which holds for ever.
