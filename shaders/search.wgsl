@@ -135,7 +135,7 @@ fn meet_block(seat: Seat, heaps: vec4<u32>, first_rows: vec4<u32>) -> vec4<bool>
     return (heaps != vec4(0u)) & tabled & (first_rows < vec4(seat.end) - heaps);
 }
 
-// A thread takes one word of pairs, in the CPU's order: few bits first, since such sums occur at the most sizes. If two
+// A thread takes one word of pairs, few bits first, since such sums occur at the most sizes. If two
 // of its cells look dense, it offers four parts that carry it to `word`. The bar falls with each batch.
 fn likely_parts(seat: Seat, word: u32, batch: u32, thread: u32) -> Offer {
     let bound = bound_of(seat);

@@ -60,7 +60,8 @@ impl<const L: usize> Rests<L> {
         }
         let (before, needed) = (self.table.len(), self.largest(size) / BAND + 1);
         self.provisional = needed > g.len() / BAND;
-        let bands = if self.provisional { needed } else { self.due(g, size, goal, threads) };
+        let (bands, goal) =
+            if self.provisional { (needed, Goal::only(size)) } else { (self.due(g, size, goal, threads), goal) };
         self.add(simd, self.build(simd, g, bands, goal));
         if self.table.len() < before + bands { Err(OutOfMemory) } else { Ok(self.table.len() >= needed) }
     }
