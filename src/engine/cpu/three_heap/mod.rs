@@ -124,5 +124,17 @@ pub fn memory(values: &Values, heaps: usize) -> u64 {
     let slope = (peak / values.len().max(1) as f64).min(2.0);
     // A triangle of bits, of which a falling share is stored. The fit is to the fullest tables measured, such as 0.94's.
     let triangle = (0.3 / n.powf(0.25)).min(0.04) * slope * n * n;
-    (triangle + 0.15 * peak * n + 64.0 * n) as u64
+    // Low values may occur at every size, even if the game does not climb.
+    (triangle + 0.15 * peak.min(1024.0) * n + 64.0 * n) as u64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_run_that_is_resumed_needs_what_a_new_one_does() {
+        let [new, resumed] = [8192, 1 << 19].map(|known| memory(&(0..known).map(|heap| heap / 2).collect(), 1 << 20));
+        assert!(new.abs_diff(resumed) < new / 100, "{new} and {resumed}");
+    }
 }
