@@ -28,21 +28,21 @@ pub mod proof {
 
 pub mod store {
     pub use crate::store::{
-        CensusFile, Origin, atomic, checkpoint, npy, read_census, read_certificate, read_codes, row,
+        CensusFile, Origin, Rows, atomic, checkpoint, npy, read_census, read_certificate, read_codes, row,
     };
 }
 
 pub mod census {
     pub use crate::census::{
-        Aim, Allowance, Automata, Course, Entry, Finding, Job, Milestone, Ruling, Sequence, Shard, Slid, Slider,
-        Watcher, merge,
+        Aim, Allowance, Automata, Course, Entry, Estimate, Finding, Job, Milestone, Ruling, Sequence, Shard, Slid,
+        Slider, Watcher, estimate, merge,
     };
 }
 
 pub mod study {
-    pub use crate::study::{bench, distribution, find, reach, solve, stats, survey, table};
+    pub use crate::study::{bench, diff, distribution, find, reach, solve, stats, survey, table};
 }
 
 pub mod render {
-    pub use crate::render::{bench, finding, graphviz, json, plot, report, solution, survey, words};
+    pub use crate::render::{bench, diff, finding, graphviz, json, plot, report, solution, survey, words};
 }

@@ -59,7 +59,7 @@ impl Allowance {
 #[derive(Clone, Copy)]
 pub(super) struct MemoryPlan {
     /// The rows and values of all classes.
-    stored: u64,
+    pub stored: u64,
     /// The tables of the class with the largest. The engine runs as many classes at once as fit.
     tables: u64,
     /// That class's index, unless all are there already.

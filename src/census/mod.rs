@@ -14,6 +14,7 @@ mod sequence;
 mod shard;
 mod slide;
 mod stages;
+mod trial;
 mod watch;
 
 pub use automata::Automata;
@@ -27,4 +28,5 @@ pub use outcome::{Cutoff, Entry, Outcome};
 pub use sequence::Sequence;
 pub use shard::Shard;
 pub use slide::{Course, Ruling, Slid, Slider};
+pub use trial::{Estimate, estimate};
 pub use watch::{Milestone, Progress, Watcher};

@@ -2,19 +2,19 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use saltus::internal::census::{Automata, Job, Shard};
 use saltus::internal::game::Family;
 use saltus::internal::render::words;
-use saltus::internal::store::read_codes;
+use saltus::internal::store::{Rows, read_codes};
 use saltus::{Error, Game, Outcome, Result};
 
 use super::follow::follow;
-use super::resources::{Resources, Saving};
+use super::resources::{Resources, Saving, seconds};
 use super::sink::Sink;
 use super::window::WindowFlags;
-use super::{Status, games, interrupt, tell};
+use super::{Status, dry_run, games, interrupt, tell};
 
 /// Classify many codes and write a CSV: by default all 4,095 of three digits
 #[derive(clap::Args)]
@@ -28,6 +28,9 @@ pub struct Args {
     /// Read the codes from a list, or from a CSV with a code or id column
     #[arg(long, value_name = "FILE")]
     codes: Option<PathBuf>,
+    /// Take only the rows of --codes whose status is open
+    #[arg(long, requires = "codes", conflicts_with = "digits")]
+    open: bool,
     /// Every non-zero code of up to this many digits, at most 5
     #[arg(long, value_name = "D", default_value = "3", conflicts_with_all = ["games", "codes"])]
     digits: usize,
@@ -50,6 +53,9 @@ pub struct Args {
     /// Run part I of N, from 1; `saltus merge` joins the parts
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Estimate the time and the peak memory from a trial of about so many seconds, and write nothing [default: 10]
+    #[arg(long, value_name = "SECONDS", num_args = 0..=1, require_equals = true, default_missing_value = "10", value_parser = seconds)]
+    dry_run: Option<Duration>,
     #[command(flatten)]
     resources: Resources,
 }
@@ -60,7 +66,7 @@ pub fn run(args: Args) -> Result<Status> {
     let mut roster = games::roster(&args.games, args.octal, args.games.is_empty() || args.codes.is_some())?;
     let games = match &args.codes {
         Some(path) => {
-            games::warn(read_codes(path, &mut roster)?);
+            games::warn(read_codes(path, if args.open { Rows::Open } else { Rows::All }, &mut roster)?);
             roster.games()
         }
         None if !args.games.is_empty() => roster.games(),
@@ -73,6 +79,9 @@ pub fn run(args: Args) -> Result<Status> {
     let (out, values) = open_sinks(&args)?;
     let automata = if args.automatic { Automata::Sparingly } else { Automata::Never };
     let job = args.saving.of(Job { shard: args.shard, automata, ..args.window.job(games, &args.resources) });
+    if let Some(patience) = args.dry_run {
+        return dry_run::run(&job, patience);
+    }
     interrupt::catch();
     let began = Instant::now();
     let outcome = follow(job.clone()).inspect_err(|error| args.saving.advise(error))?.named(&roster);

@@ -7,6 +7,8 @@ mod check;
 mod classify;
 mod completions;
 mod devices;
+mod diff;
+mod dry_run;
 mod find;
 mod follow;
 mod forecast;
@@ -56,6 +58,7 @@ enum Command {
     Plot(plot::Args),
     Report(report::Args),
     Merge(merge::Args),
+    Diff(diff::Args),
     Bench(bench::Args),
     Devices(devices::Args),
     Completions(completions::Args),
@@ -99,6 +102,7 @@ pub fn main() -> ExitCode {
         Command::Plot(args) => plot::run(args),
         Command::Report(args) => report::run(args),
         Command::Merge(args) => merge::run(args),
+        Command::Diff(args) => diff::run(args),
         Command::Bench(args) => bench::run(args),
         Command::Devices(args) => devices::run(args),
         Command::Completions(args) => completions::run(args),

@@ -1,6 +1,6 @@
-//! How much memory this process can have.
+//! How much memory this process can have, and how much it holds.
 
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
 /// For a system that tells nothing.
 const FALLBACK: u64 = 4 << 30;
@@ -23,4 +23,12 @@ pub fn process_limit() -> Option<u64> {
     #[cfg(not(unix))]
     let limits = [None];
     limits.into_iter().flatten().min()
+}
+
+/// The bytes of this process that are in memory now, if the system tells.
+pub fn resident() -> Option<u64> {
+    let (mut system, pid) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+    let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory);
+    Some(system.process(pid)?.memory())
 }

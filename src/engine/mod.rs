@@ -21,6 +21,7 @@ pub use backend::{Backend, Hardware};
 pub use class::Class;
 pub(crate) use class::regroup;
 pub(crate) use cpu::ensure_fits;
+pub(crate) use cpu::three_heap::measured_memory;
 pub use cpu::{SimdLevel, direct, extend, thread_pool, two_heap};
 pub use crew::{Crew, OPENING, Recruits};
 pub use monitor::{Counts, Monitor};

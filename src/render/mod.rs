@@ -1,6 +1,7 @@
 //! Findings as sentences, pictures and pages.
 
 pub mod bench;
+pub mod diff;
 pub mod finding;
 pub mod graphviz;
 pub mod json;

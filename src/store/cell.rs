@@ -43,7 +43,16 @@ pub fn unguarded(cell: &str) -> &str {
 pub fn guarded(text: &str) -> String {
     let is_family = || text.parse::<Family>().is_ok_and(|family| family.is_wild());
     let is_plain = text.chars().next().is_none_or(|first| first.is_alphabetic() || "{·•".contains(first));
-    if is_plain || is_family() { text.into() } else { format!("'{text}") }
+    if is_plain && !is_worded_value(text) || is_family() { text.into() } else { format!("'{text}") }
+}
+
+/// Whether `text` is a truth value or a date to a spreadsheet in English, although it starts with a letter.
+fn is_worded_value(text: &str) -> bool {
+    const MONTHS: &str = "january february march april may june july august september october november december";
+    let text = text.to_lowercase();
+    let (word, rest) = text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
+    let is_month = word.len() >= 3 && MONTHS.split(' ').any(|month| month.starts_with(word));
+    matches!(&*text, "true" | "false") || is_month && rest.contains(|c: char| c.is_ascii_digit())
 }
 
 /// The inverse of [`guarded`], on one line.

@@ -8,20 +8,38 @@ use super::text::{Name, Text};
 use crate::Result;
 use crate::game::{Family, Roster, spreadsheet_warning};
 
-/// Adds the games that `path` names, at least one, to `roster`. `-` is stdin. It gives a warning if a spreadsheet
-/// seems to have damaged some.
-pub fn read_codes(path: &Path, roster: &mut Roster) -> Result<Option<String>> {
-    parse(Text::open(path)?, roster)
+/// Which rows of a file to take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rows {
+    /// Every one.
+    All,
+    /// Those whose `status` is `open`.
+    Open,
 }
 
-fn parse(mut text: Text, roster: &mut Roster) -> Result<Option<String>> {
+/// Adds the games that `path` names, at least one, to `roster`. `-` is stdin. It gives a warning if a spreadsheet
+/// seems to have damaged some.
+pub fn read_codes(path: &Path, rows: Rows, roster: &mut Roster) -> Result<Option<String>> {
+    parse(Text::open(path)?, rows, roster)
+}
+
+fn parse(mut text: Text, rows: Rows, roster: &mut Roster) -> Result<Option<String>> {
     let mut intake = Intake { file: text.name.clone(), roster, is_empty: true, warning: None, doubtful: 0 };
-    match Header::find(&mut text)? {
-        Some(header) if header.width() > 1 => from_table(text, &header, &mut intake)?,
+    let header = Header::find(&mut text)?;
+    let status = match (rows, &header) {
+        (Rows::Open, Some(header)) => header.column("status")?,
+        _ => None,
+    };
+    match header {
+        _ if rows == Rows::Open && status.is_none() => {
+            return Err(intake.file.refuse("--open needs a table with a status column, such as a census"));
+        }
+        Some(header) if header.width() > 1 => from_table(text, &header, status, &mut intake)?,
         // With one column there is no separator, and `0,77` is one cell.
         header => from_list(text, header.is_some(), &mut intake)?,
     }
     match intake {
+        Intake { is_empty: true, file, .. } if rows == Rows::Open => Err(file.refuse("none of its rows is open")),
         Intake { is_empty: true, file, .. } => Err(file.refuse("it holds no codes")),
         Intake { warning: Some(first), doubtful: 2.., .. } => {
             Ok(Some(format!("{first}. The file has {} such codes", intake.doubtful)))
@@ -61,7 +79,8 @@ fn is_code(cell: &str) -> bool {
     cell.starts_with(['c', 'C']) || matches!(cell.as_bytes(), [b'g' | b'G', _, b'_', ..])
 }
 
-fn from_table(text: Text, header: &Header, intake: &mut Intake) -> Result<()> {
+/// With a `status` column, it takes the open rows alone.
+fn from_table(text: Text, header: &Header, status: Option<usize>, intake: &mut Intake) -> Result<()> {
     let (code, id, name) = (header.column("code")?, header.column("id")?, header.position("name"));
     header.records(text).try_for_each(|record| {
         let (record, file) = (record?, &intake.file);
@@ -71,10 +90,21 @@ fn from_table(text: Text, header: &Header, intake: &mut Intake) -> Result<()> {
             let hint = " (this row has more cells than the header; quote a code like 0,77 or S(2,5))";
             file.refuse_line(record.line, format!("{cause}{}", if overfull { hint } else { "" }))
         })?;
+        if status.is_some() && !is_open(record.cell(status)).map_err(|cause| file.refuse_line(record.line, cause))? {
+            return Ok(());
+        }
         // An id has mended whatever befell the code.
         let spelling = if is_code(id) && cell::as_number(code).is_some() { "" } else { code };
         intake.add(record.line, &family, spelling, &cell::name(record.cell(name)))
     })
+}
+
+fn is_open(status: &str) -> Result<bool, String> {
+    match &*status.to_lowercase() {
+        "open" => Ok(true),
+        "proved" | "observed" => Ok(false),
+        _ => Err(format!("status is {}, and not proved, observed or open", cell::shown(status))),
+    }
 }
 
 fn from_list(mut text: Text, has_header: bool, intake: &mut Intake) -> Result<()> {
@@ -135,8 +165,13 @@ mod tests {
     use super::*;
 
     fn read(content: impl Into<Vec<u8>>) -> Result<String, String> {
+        read_rows(content, Rows::All)
+    }
+
+    fn read_rows(content: impl Into<Vec<u8>>, rows: Rows) -> Result<String, String> {
         let mut roster = Roster::of_at_most(2);
-        parse(Text::new("f", std::io::Cursor::new(content.into())), &mut roster).map_err(|error| error.to_string())?;
+        parse(Text::new("f", std::io::Cursor::new(content.into())), rows, &mut roster)
+            .map_err(|error| error.to_string())?;
         Ok(roster.games().iter().map(crate::Game::to_string).collect::<Vec<_>>().join(" "))
     }
 
@@ -163,6 +198,22 @@ mod tests {
             assert_eq!(read(content).as_deref(), Ok("0.1e9 0.77"), "{content:?}");
         }
         assert_eq!(read(b"\xb777 # caf\xe9\r\n0\x951e9\r\n").as_deref(), Ok("0.1e9 0.77"));
+    }
+
+    #[test]
+    fn the_open_rows_are_told_by_their_status() {
+        let read = |content| read_rows(content, Rows::Open);
+        assert_eq!(read("Status;code\nproved;0,77\n Open ;0,6\nobserved;0,28\nopen;0,f6\n").as_deref(), Ok("0.6 0.f6"));
+        for (content, message) in [
+            ("0.6\n", "needs a table with a status column"),
+            ("code,name\n0.6,open\n", "needs a table with a status column"),
+            ("code,status\n0.77,proved\n", "none of its rows is open"),
+            ("code,status\n0.6,open\n0.7f,op", "line 3: status is \"op\""),
+            ("code,status\n0.6,open\n0.7f", "line 3: status is"),
+        ] {
+            let refusal = read(content).unwrap_err();
+            assert!(refusal.contains(message), "{refusal}");
+        }
     }
 
     #[test]

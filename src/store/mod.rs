@@ -20,6 +20,6 @@ mod values;
 pub use cell::guarded;
 pub use census::{CensusFile, Origin, read_census};
 pub use certificate::read_certificate;
-pub use codes::read_codes;
+pub use codes::{Rows, read_codes};
 pub use kept::KeptFile;
 pub use values::read_values;

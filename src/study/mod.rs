@@ -1,6 +1,7 @@
 //! What findings are used for.
 
 pub mod bench;
+pub mod diff;
 pub mod distribution;
 pub mod find;
 pub mod reach;

@@ -100,3 +100,20 @@ fn a_log_gets_a_line_at_each_save_and_the_heap_of_a_stop() {
         }
     }
 }
+
+#[test]
+fn a_dry_run_writes_nothing_and_foretells_a_refusal() {
+    let folder = Folder::new();
+    let line = "census 0.7f 0.77 --heaps 1e6 --threads 1 --checkpoint saved --values values --memory 64MiB";
+    let foretold = folder.run(&format!("{line} --dry-run=0"));
+    assert!(foretold.starts_with("2 codes to heap 1000000 on 1 thread, from a trial to heap "), "{foretold}");
+    assert!(foretold.contains("Expect a refusal: the job needs about") && foretold.contains("rough"), "{foretold}");
+    assert_eq!(std::fs::read_dir(folder.0.path()).unwrap().count(), 0);
+    folder.refuses(line, "this job needs about");
+
+    let fitting = folder.run("census 0.77 0.3f --heaps 1e9 --dry-run");
+    assert!(!fitting.contains("refusal") && !fitting.contains("rough"), "{fitting}");
+    folder.run("census 0.7f --heaps 300 --checkpoint saved");
+    folder.refuses("census 0.7f 0.77 --checkpoint saved --dry-run", "lacks 0.77");
+    folder.refuses("census 0.7f --backend gpu --dry-run", "saltus bench");
+}

@@ -7,6 +7,7 @@ mod bench;
 mod cards;
 mod chains;
 mod cpu;
+mod diff;
 mod driver;
 #[cfg(unix)]
 mod files;

@@ -128,6 +128,21 @@ pub fn memory(values: &Values, heaps: usize) -> u64 {
     (triangle + 0.15 * peak.min(1024.0) * n + 64.0 * n) as u64
 }
 
+/// The same from the size of the tables themselves, which it builds for the values of `class` and for half of them.
+/// [`memory`] allows for the fullest tables, and this for these. The class must be well past its last digit.
+pub fn measured_memory(class: &Class, heaps: usize) -> u64 {
+    let bytes_at = |len: usize| {
+        let start = Class { games: class.games.clone(), values: class.values.iter().take(len).collect() };
+        with_solver!(&mut Tables::new(&start, Goal::only(len)).0, solver => {
+            while let Ok(false) = solver.prepare(SimdLevel::current()) {}
+            solver.table_bytes().max(1) as f64
+        })
+    };
+    let (len, whole) = (class.values.len(), bytes_at(class.values.len()));
+    let power = (whole / bytes_at(len / 2)).log2().clamp(1.0, 2.0);
+    (whole * (heaps as f64 / len as f64).powf(power)) as u64 + 64 * heaps as u64
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -55,6 +55,11 @@ impl<const L: usize> Solver<L> {
         std::mem::take(&mut self.counts)
     }
 
+    /// The size of the tables of rests.
+    pub fn table_bytes(&self) -> usize {
+        self.rests.iter().map(|rests| rests.table.bytes()).sum()
+    }
+
     /// How many heaps the next block has.
     fn block_len(&self) -> usize {
         // A rest is at most two thirds of its heap, so growing by at most a half keeps every rest's parts known.

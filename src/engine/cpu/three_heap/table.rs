@@ -108,6 +108,12 @@ impl RestTable {
         self.columns.len()
     }
 
+    /// The size of its chunks and of their index.
+    pub fn bytes(&self) -> usize {
+        let index = |column: &Column| size_of_val(&*column.slots) + size_of_val(&*column.densities);
+        self.bands.iter().map(|band| size_of_val(&**band)).chain(self.columns.iter().map(index)).sum()
+    }
+
     /// Adds the next band.
     #[inline(always)]
     pub fn push<const L: usize>(&mut self, band: Band) {
