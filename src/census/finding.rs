@@ -1,8 +1,9 @@
 //! What is known of one game.
 
+use crate::proof::Certificate;
 use crate::proof::Chain;
 use crate::proof::automaton::{self, Automatic, Mistake};
-use crate::{Break, Pattern, Proved, Verdict};
+use crate::{Break, Game, Pattern, Proved, Verdict};
 
 /// What the driver found out about a game. Commands only present it.
 #[derive(Clone, Debug)]
@@ -76,6 +77,12 @@ impl Finding {
     /// The name of the theorem, if anything is proved.
     pub fn theorem(&self) -> Option<&'static str> {
         self.proved().map(Proved::theorem).or(self.automatic().map(|_| automaton::THEOREM))
+    }
+
+    /// The proof as a referee gets it, if anything is proved of `game`.
+    pub fn certificate(&self, game: &Game) -> Option<Certificate> {
+        let of_pattern = self.proved().map(|proved| Certificate::of_pattern(game, proved));
+        of_pattern.or_else(|| Some(Certificate::of_automatic(game, self.automatic()?)))
     }
 
     /// The finding as the `note` of a census row of the window `0..=heaps`.

@@ -114,11 +114,7 @@ struct Answer {
 
 impl Answer {
     fn of(game: &Game, finding: &Finding, text: String) -> Answer {
-        let certificate = match finding {
-            Finding::Proved(proved) => Some(Certificate::of_pattern(game, proved)),
-            Finding::Automatic(automatic) => Some(Certificate::of_automatic(game, automatic)),
-            _ => None,
-        };
+        let certificate = finding.certificate(game);
         Answer { status: if certificate.is_some() { Status::Done } else { Status::Undecided }, text, certificate }
     }
 

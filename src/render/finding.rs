@@ -34,13 +34,6 @@ pub fn json<'a>(entry @ Entry { row, finding, sequence }: Entry<'a>, name: &'a s
     let one_period = |Pattern { period, preperiod, .. }| {
         (preperiod..preperiod + period.min(SHOWN)).filter_map(|heap| sequence.value(heap)).collect()
     };
-    let refuted = match finding {
-        Finding::Refuted { pattern: Pattern { period, saltus, preperiod }, at } => Some(json!({
-            "period": period, "saltus": saltus, "preperiod": preperiod,
-            "heap": at.heap, "actual": at.actual, "predicted": at.predicted,
-        })),
-        _ => None,
-    };
     Classified {
         code: row.game.to_string(),
         id: row.game.id(),
@@ -56,9 +49,18 @@ pub fn json<'a>(entry @ Entry { row, finding, sequence }: Entry<'a>, name: &'a s
         max_heap: row.max_heap,
         note: &row.note,
         periodic_part: row.pattern.map(one_period),
-        refuted,
+        refuted: refutation(finding),
         formula: finding.automatic().and_then(|automatic| automatic.formula()).map(|formula| formula.clauses()),
         near: row.near.map(|near| json!({"period": near.period, "saltus": near.saltus, "breaks": near.share()})),
         chain: super::near::chain(entry).map(|chain| chain.exceptions().to_vec()),
     }
+}
+
+/// The false pattern of `finding`, and where it first fails.
+pub fn refutation(finding: &Finding) -> Option<Value> {
+    let Finding::Refuted { pattern: Pattern { period, saltus, preperiod }, at } = finding else { return None };
+    Some(json!({
+        "period": period, "saltus": saltus, "preperiod": preperiod,
+        "heap": at.heap, "actual": at.actual, "predicted": at.predicted,
+    }))
 }

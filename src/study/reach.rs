@@ -40,6 +40,19 @@ pub fn reach(
     seconds: Option<u64>,
     mut show: impl FnMut(f64, usize),
 ) -> Result<Result<Sequence, Box<Unreached>>> {
+    reach_until(job, heap, seconds, |share, reached| {
+        show(share, reached);
+        ControlFlow::Continue(())
+    })
+}
+
+/// The same, where `show` may give up early.
+pub fn reach_until(
+    job: Job,
+    heap: u64,
+    seconds: Option<u64>,
+    mut show: impl FnMut(f64, usize) -> ControlFlow<()>,
+) -> Result<Result<Sequence, Box<Unreached>>> {
     let (heaps, budget) = (heap.min(MAX_HEAPS as u64) as usize, job.budget.filter(|_| heap > SHORT));
     let (job, began) = (
         Job { heaps, budget, aim: Aim::Values, automata: Automata::Sparingly, open_ended: true, ..job },
@@ -50,7 +63,7 @@ pub fn reach(
         // The engines take about quadratic time.
         let share = (reached as f64 / heap.max(1) as f64).powi(2);
         let allowed = seconds.map_or(SEARCH_SECONDS.max(FINISH_SECONDS * share), |seconds| seconds as f64);
-        show(share.max(spent / allowed).min(1.0), reached);
+        show(share.max(spent / allowed).min(1.0), reached)?;
         if spent < allowed { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
     let (game, entry) = (job.games[0].clone(), outcome.entry(&job.games[0]));

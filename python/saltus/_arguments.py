@@ -1,0 +1,84 @@
+"""Checks on arguments, with errors that name the argument and its limit."""
+
+import operator
+import os
+import warnings
+from dataclasses import dataclass
+from typing import Literal, SupportsIndex, TypeAlias
+
+from saltus import _native
+
+Count: TypeAlias = SupportsIndex | float
+Backend: TypeAlias = Literal["auto", "cpu", "gpu", "direct"]
+File: TypeAlias = str | os.PathLike[str]
+
+MAX_THREADS = 1024
+MAX_EXACT_FLOAT = 2**53
+
+
+def count(name: str, value: Count, least: int = 0, most: int = 2**64 - 1) -> int:
+    """A whole number, which may be written as a float such as 1e6."""
+    if isinstance(value, float):
+        if not value.is_integer():
+            raise ValueError(f"{name} must be a whole number, not {value}")
+        if MAX_EXACT_FLOAT <= value <= most:
+            raise ValueError(f"{name} is the float {value}, which may have lost digits; give an int such as 10**18")
+        value = int(value)
+    if not isinstance(value, SupportsIndex):
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
+    whole = operator.index(value)
+    if not least <= whole <= most:
+        raise ValueError(f"{name} is {whole}, and the limits are {least} and {most}")
+    return whole
+
+
+def optional(name: str, value: Count | None, least: int = 0, most: int = 2**64 - 1) -> int | None:
+    """The same, or None."""
+    return None if value is None else count(name, value, least, most)
+
+
+def text(code: object) -> str:
+    """A code. As a number it could not be told from others: 0.1, 0.01e1 and 0.001e2 are three games."""
+    if not isinstance(code, str):
+        raise TypeError(f"a code is text such as '0.77', not {code!r}; give pandas.read_csv dtype={{'code': str}}")
+    if doubt := _native.doubt(code):
+        warnings.warn(doubt, stacklevel=3)
+    return code
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The arguments that the functions share, as the native module reads them."""
+
+    heaps: int
+    max_period: int | None
+    prove: bool
+    budget: int | None
+    backend: Backend
+    threads: int | None
+    memory: int | None
+    checkpoint: File | None
+
+
+def settings(
+    *,
+    heaps: Count = 0,
+    max_period: Count | None = None,
+    prove: bool = True,
+    budget: Count | None = None,
+    backend: Backend = "cpu",
+    threads: Count | None,
+    memory: Count | None,
+    checkpoint: File | None,
+) -> Settings:
+    """Checks those arguments."""
+    return Settings(
+        count("heaps", heaps),
+        optional("max_period", max_period),
+        bool(prove),
+        optional("budget", budget),
+        backend,
+        optional("threads", threads, 1, MAX_THREADS),
+        optional("memory", memory),
+        checkpoint,
+    )

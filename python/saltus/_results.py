@@ -1,0 +1,86 @@
+"""The keys of the results. Some are Python's own words, so those types are made by a call."""
+
+from typing import Any, Literal, TypedDict
+
+_Verdict = TypedDict(
+    "_Verdict",
+    {
+        "code": str,
+        "id": str,
+        "name": str,
+        "class": Literal["periodic", "arithmetic", "automatic", "unsettled"],
+        "status": Literal["proved", "observed", "open"],
+        "period": int | None,
+        "saltus": int | None,
+        "preperiod": int | None,
+        "proof": str | None,
+        "heaps": int,
+        "max_value": int,
+        "max_heap": int,
+        "note": str,
+    },
+)
+
+
+class Row(_Verdict):
+    """A row of a census, with the columns of its CSV."""
+
+    same_as: str | None
+    same_as_id: str | None
+    near_period: int | None
+    near_saltus: int | None
+    near_breaks: float | None
+
+
+class Refutation(TypedDict):
+    """A false pattern, and the first heap where it fails."""
+
+    period: int
+    saltus: int
+    preperiod: int
+    heap: int
+    actual: int
+    predicted: int
+
+
+class Near(TypedDict):
+    """The rule that an unsettled game comes nearest to, and the share of heaps that break it."""
+
+    period: int
+    saltus: int
+    breaks: float
+
+
+class Classification(_Verdict):
+    """All that is known of one game."""
+
+    periodic_part: list[int] | None
+    refuted: Refutation | None
+    formula: list[str] | None
+    near: Near | None
+    chain: list[int] | None
+
+
+class Proof(TypedDict):
+    """The prover's answer. With json.dump, the certificate makes a file for `saltus check`."""
+
+    verdict: Literal["proved", "refuted", "undecided"]
+    period: int | None
+    saltus: int | None
+    preperiod: int | None
+    proof: str | None
+    refuted: Refutation | None
+    text: str
+    certificate: dict[str, Any] | None
+
+
+Move = TypedDict("Move", {"heap": int, "from": int, "to": list[int]})
+
+
+class Solution(TypedDict):
+    """A position's value, its winner, and the winning moves."""
+
+    value: int
+    winner: Literal["first", "second"]
+    moves: list[Move]
+    truncated: bool
