@@ -1,7 +1,7 @@
 //! The method for games without a sparse space: every pair counts, but most are only sieved.
 //!
 //! A block of heaps is divided among threads, which take the pairs whose parts both come before the block. Those
-//! are cut into tiles. Some tiles are marked in the rows, one pair a cycle, which leaves few holes. The others pass
+//! are cut into tiles. Some pairs of each are marked in the rows, one a cycle, which leaves few holes. The others pass
 //! through `sieve`, which looks for a heap's lowest holes only. The few pairs inside the block come last, in order.
 //!
 //! A mask helps where rare heaps are few but keep coming. Their pairs are marked first, so a common hole is known
@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use super::cell::Cell;
 use super::moves::Moves;
-use super::rows::Rows;
+use super::rows::{FULL, Rows};
 use super::sieve::{self, Tiles};
 use super::space::{LANES, Space, mark_lanes, split_at_heap};
 use super::{Phase, Stop};
@@ -21,7 +21,7 @@ use super::{Phase, Stop};
 /// About how many cycles a heap of this size takes.
 pub fn cost(phase: &Phase, heap: usize) -> f64 {
     let digits = phase.moves.splits.len() as f64;
-    (heap / 2) as f64 * if sieve::pays(phase.moves, heap, false) { 0.55 + 0.25 * digits } else { 1.3 }
+    (heap / 2) as f64 * if sieve::pays(phase.moves, heap, false) { 0.4 + 0.2 * digits } else { 1.3 }
 }
 
 /// The same with a mask, under which `rare` heaps are rare and the share `rate` of new ones.
@@ -36,7 +36,7 @@ pub fn masked_cost(phase: &Phase, heap: usize, rare: usize, rate: f64) -> f64 {
 
 /// What the blocks so far have taught.
 pub struct Dense {
-    /// The share of the tiles that is marked and not sieved.
+    /// The share of the pairs that is marked and not sieved.
     marked: f64,
 }
 
@@ -48,12 +48,20 @@ pub struct Plan<'a> {
     near: usize,
     pub tiles: Tiles,
     space: Option<&'a Space>,
+    /// A byte for each of the values below 16, which says whether the mask sorts it otherwise than 0.
+    unlike: u128,
 }
 
 impl Plan<'_> {
     /// Whether the pairs with a rare part show every option of `heap` that has this value.
     pub fn is_common(&self, heap: usize, value: usize) -> bool {
         self.space.is_some_and(|space| !space.mask.is_rare(heap, value))
+    }
+
+    /// The same for the 16 values from `run`, a multiple of 16, as a byte each.
+    #[inline(always)]
+    pub fn commons(&self, heap: usize, run: usize) -> u128 {
+        if self.is_common(heap, run) { self.unlike ^ FULL } else { self.unlike }
     }
 }
 
@@ -63,14 +71,14 @@ struct Share {
     rows: Rows,
     /// For each heap, the holes up to this value are in no tile.
     settled: Vec<usize>,
-    /// How many holes the sieve filled.
-    filled: usize,
+    /// How many hits the sieve had.
+    hits: usize,
 }
 
 impl Dense {
     /// Before the first block.
     pub fn new() -> Dense {
-        Dense { marked: 0.25 }
+        Dense { marked: 0.15 }
     }
 
     /// Appends exact values to `g`.
@@ -78,11 +86,13 @@ impl Dense {
         let (moves, bound) = (phase.moves, phase.bound);
         // Neighbouring shares both fill the rows between them.
         let overlap = moves.most_split() - moves.least_split();
-        let width = (64 + 3 * overlap).next_power_of_two() - overlap;
+        let width = (128 + 3 * overlap).next_power_of_two() - overlap;
         let count =
-            if phase.threaded { (g.len() / (128 * width)).clamp(1, 4 * rayon::current_num_threads()) } else { 1 };
-        let share = |_| Share { heaps: 0..0, rows: Rows::new(width + overlap, bound), settled: Vec::new(), filled: 0 };
+            if phase.threaded { (g.len() / (64 * width)).clamp(1, 4 * rayon::current_num_threads()) } else { 1 };
+        let share = |_| Share { heaps: 0..0, rows: Rows::new(width + overlap, bound), settled: Vec::new(), hits: 0 };
         let mut shares: Vec<Share> = (0..count).map(share).collect();
+        let bits = space.as_ref().map_or(0, |space| space.mask.bits);
+        let unlike = u128::from_le_bytes(std::array::from_fn(|value| (value as u32 & bits).count_ones() as u8 % 2));
         while g.len() < phase.end {
             let start = g.len();
             let block = (phase.end - start).min(count * width).min(start / 4);
@@ -97,7 +107,7 @@ impl Dense {
             let near = block.max(width + overlap) + LANES;
             let sieves = sieve::pays(moves, start, space.is_some());
             let tiles = Tiles::new(near..(start - moves.most_split()) / 2, if sieves { self.marked } else { 1.0 });
-            let plan = Plan { moves, bound, near, tiles, space: space.as_deref() };
+            let plan = Plan { moves, bound, near, tiles, space: space.as_deref(), unlike };
             match shares {
                 [share] => share.fill(&plan, g),
                 _ => shares.par_iter_mut().for_each(|share| share.fill(&plan, g)),
@@ -106,8 +116,8 @@ impl Dense {
                 return Stop::AtBound;
             }
             if sieves {
-                let filled = shares.iter().map(|share| share.filled).sum::<usize>() * moves.splits.len();
-                let step = if filled > sieve::WORTH * block { 1.05 } else { 0.95 };
+                let hits = shares.iter().map(|share| share.hits).sum::<usize>() * moves.splits.len();
+                let step = if hits > sieve::WORTH * block { 1.05 } else { 0.95 };
                 self.marked = (self.marked * step).clamp(0.001, 1.0);
             }
             if !(phase.watch)(g.len() - 1) {
@@ -137,11 +147,11 @@ impl Share {
                     // The lanes may have split the heap evenly, which Grundy's game forbids. Here 0 is rare.
                     row[0] = 0;
                 }
-                tiles.marked().for_each(|parts| moves.mark(row, g, rest, parts));
+                moves.mark_all(row, g, rest, tiles.marked());
                 moves.mark(row, g, rest, tiles.end()..moves.parts_end(rest));
             }
         }
-        (self.settled, self.filled) = sieve::run(plan, g, self.heaps.clone(), &mut self.rows);
+        (self.settled, self.hits) = sieve::run(plan, g, self.heaps.clone(), &mut self.rows);
     }
 
     /// Takes the near pairs, and appends the values. False if one reaches the bound.

@@ -50,7 +50,7 @@ impl<'a> Tiers<'a> {
 
 /// Guesses values under one mask.
 pub enum Guesser<'a> {
-    OneHot(OneHot<'a>),
+    OneHot(Box<OneHot<'a>>),
     Marking(Marking<'a>),
 }
 
@@ -62,7 +62,7 @@ impl<'a> Guesser<'a> {
         let (own, shared) = split_at_heap(rare, BATCH);
         let marking = 40 + own.len() + shared.len() / threads.min(1 + shared.len() / 2000);
         match OneHot::new(moves, mask, bound, g, rare, marking) {
-            Some(one_hot) => Guesser::OneHot(one_hot),
+            Some(one_hot) => Guesser::OneHot(Box::new(one_hot)),
             None => Guesser::Marking(Marking::new(moves, mask, bound, phase.threaded)),
         }
     }

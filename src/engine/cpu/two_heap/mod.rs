@@ -4,6 +4,7 @@
 //! exact method: `sparse`, or `dense` with or without the mask. `docs/two-heap.md` describes them.
 //! A game whose rare heaps have ended can go on in a sliding `window`.
 
+mod anchors;
 mod cell;
 mod dense;
 mod depth;
@@ -13,6 +14,7 @@ mod mask;
 mod moves;
 mod nibbles;
 mod one_hot;
+mod pipeline;
 mod planes;
 mod replay;
 mod rows;
@@ -23,6 +25,7 @@ mod strip;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod unions;
 mod window;
 mod witness;
 

@@ -66,26 +66,38 @@ impl Moves {
 
     /// Sets `row[G(a) ^ G(rest - a)]` for each `a` in `parts`. The row's length is a power of two.
     pub fn mark<T: Cell>(&self, row: &mut [u8], g: &[T], rest: usize, parts: Range<usize>) {
-        if parts.is_empty() {
-            return;
+        if !parts.is_empty() {
+            self.mark_all(row, g, rest, std::iter::once(parts));
         }
-        let (small, large) = (&g[parts.clone()], &g[rest + 1 - parts.end..=rest - parts.start]);
+    }
+
+    /// The same for several stretches of parts.
+    pub fn mark_all<T: Cell>(&self, row: &mut [u8], g: &[T], rest: usize, all: impl Iterator<Item = Range<usize>>) {
+        const STEP: usize = 32;
+        #[repr(align(64))]
+        struct Sums<T>([[T; STEP]; 4]);
         self.simd.run(
             #[inline(always)]
             || {
                 // The nim-sums are made by vector, which leaves little more than one store a pair.
-                const STEP: usize = 32;
-                let splat = Splat::<T>::new(row.len());
-                let ((small, small_end), (large_end, large)) = (small.as_chunks::<STEP>(), large.as_rchunks::<STEP>());
-                for (small, large) in small.iter().zip(large.iter().rev()) {
-                    let sums: [T; STEP] = std::array::from_fn(|i| small[i] ^ large[STEP - 1 - i]);
-                    // Loads take the sums apart faster than the extractions that the compiler would choose.
-                    for eight in std::hint::black_box(&sums).as_chunks().0 {
-                        // SAFETY: `Splat` keeps the value below the row's length.
-                        splat.xor_each(eight, 0, |_, sum| unsafe { *row.get_unchecked_mut(sum) = 1 });
+                let (splat, mut sums) = (Splat::<T>::new(row.len()), Sums([[T::default(); STEP]; 4]));
+                for parts in all.filter(|parts| !parts.is_empty()) {
+                    let (small, large) = (&g[parts.clone()], &g[rest + 1 - parts.end..=rest - parts.start]);
+                    let ((small, small_end), (large_end, large)) =
+                        (small.as_chunks::<STEP>(), large.as_rchunks::<STEP>());
+                    for (small, large) in small.chunks(4).zip(large.rchunks(4)) {
+                        for ((sums, small), large) in sums.0.iter_mut().zip(small).zip(large.iter().rev()) {
+                            *sums = std::array::from_fn(|i| small[i] ^ large[STEP - 1 - i]);
+                        }
+                        for sums in &sums.0[..small.len()] {
+                            for eight in sums.as_chunks().0 {
+                                // SAFETY: `Splat` keeps the value below the row's length.
+                                splat.xor_each(eight, 0, |_, sum| unsafe { *row.get_unchecked_mut(sum) = 1 });
+                            }
+                        }
                     }
+                    small_end.iter().zip(large_end.iter().rev()).for_each(|(&a, &b)| row[(a ^ b).index()] = 1);
                 }
-                small_end.iter().zip(large_end.iter().rev()).for_each(|(&a, &b)| row[(a ^ b).index()] = 1);
             },
         )
     }

@@ -1,54 +1,58 @@
-//! Guesses by vector, for games whose values are mostly small.
+//! Guesses by vector, for games whose values are mostly below a thousand.
 //!
-//! Each recent heap is kept as a bitset with one bit, the rank of its value among the common ones. Pairing a rare
-//! heap with 16 consecutive heaps is then a few vector ORs. The rare heap's own value permutes the bits, so rare
-//! heaps are grouped by value, and the running union is permuted once a group, by the difference to the last group.
-//! Only the words that nearly always hold the result are made. A heap that fills them is done pair by pair.
+//! A heap's common options form a bitset, by their ranks among the common values. `unions` makes most of it for many
+//! heaps at once, and the few pairs with a part in those same heaps are added one by one. Only the bytes that nearly
+//! always hold the result are made. A heap that fills them is done pair by pair.
 
 use super::cell::Cell;
 use super::mask::Mask;
 use super::moves::Moves;
-use super::space::Rare;
+use super::space::{Rare, split_at_heap};
+use super::unions::{Partner, Unions};
 
-const LANES: usize = 16;
+/// The heaps that a small rare heap is paired with at once, and those of a larger one.
+const NARROW: usize = 32;
+const WIDE: usize = 256;
 
-/// The largest rare heap that is paired by vector. It bounds the window of bitsets.
-const MOST_REACH: usize = (1 << 16) - 1024;
+/// Bounds the largest rare heap that is paired by vector, times the planes.
+const MOST_BYTES: usize = 1 << 22;
 
-const MOST_WORDS: usize = 4;
+const MOST_WORDS: usize = 8;
 
 /// More rows than a heap can split into.
 const RING: usize = 128;
 
-/// The rare heaps whose ranks are equal within a word.
-struct Group {
-    /// That rank XOR the next group's.
-    turn: usize,
-    /// Where each one's partners are in the window, for the first word of the first row.
-    reads: Vec<u32>,
-}
+/// Stands for the rank of a rare value.
+const NO_RANK: u32 = u32::MAX;
 
 pub struct OneHot<'a> {
     moves: &'a Moves,
     mask: Mask,
-    /// For even and odd heaps, each value's bitset. It is empty if the value is rare or too large.
-    bitsets: [Vec<[u64; MOST_WORDS]>; 2],
+    /// For even and odd heaps, each value's rank.
+    ranks: [Vec<u32>; 2],
+    /// The same as bitsets, one after another. That of a value that is rare or too large is empty.
+    bitsets: [Vec<u64>; 2],
     /// For even and odd heaps, the common values in order.
     commons: [Vec<u32>; 2],
-    /// How many words of a row are made.
-    words: usize,
-    groups: Vec<Group>,
-    /// The rare heaps in no group.
+    /// The rare heaps of the narrow and of the wide unions.
+    partners: [Vec<Partner>; 2],
+    unions: (Unions<{ NARROW / 8 }>, Unions<{ WIDE / 8 }>),
+    /// The rare heaps that are too small for those: the place of each one's partner among the last heaps, and its value.
+    near: Vec<(usize, usize)>,
+    /// Those that are too large, or new.
     singles: Vec<Rare>,
-    /// How many rare heaps are in `groups` and `singles`.
+    /// How many rare heaps are in those three.
     sorted: usize,
-    /// The largest rare heap in a group.
+    /// The largest of the partners.
     reach: usize,
-    /// For each word, that word of the bitsets of `capacity` heaps from `origin`, written up to `filled`.
-    window: Vec<u64>,
-    capacity: usize,
+    /// How many bytes of a row are made.
+    made: usize,
+    /// The planes of the heaps from `origin`, written up to `filled`. Those from `used` on are empty.
+    planes: Vec<u8>,
+    stride: usize,
     origin: usize,
     filled: usize,
+    used: usize,
 }
 
 impl<'a> OneHot<'a> {
@@ -64,53 +68,51 @@ impl<'a> OneHot<'a> {
         // The mask's lowest bit follows from the higher ones, so dropping it keeps both order and nim-sums.
         let low = Some(1usize << mask.bits.trailing_zeros().min(31)).filter(|&low| low < bound)? - 1;
         let rank = |value: usize| (value >> 1 & !low) | (value & low);
-        let recent = &g[g.len() - (g.len() / 2).min(1024)..];
-        let cost = |words: usize| {
-            let beyond = recent.iter().filter(|value| rank(value.index()) >= 64 * words).count();
-            rare.len() * (words * recent.len() / 4 + 2 * beyond * moves.splits.len()) / recent.len()
+        let (recent, all) = (&g[g.len() - (g.len() / 2).min(2048)..], bound.div_ceil(16));
+        let mut beyond = [0; 8 * MOST_WORDS + 1];
+        recent.iter().for_each(|value| beyond[(rank(value.index()) / 8).min(8 * MOST_WORDS)] += 1);
+        (0..8 * MOST_WORDS).rev().for_each(|plane| beyond[plane] += beyond[plane + 1]);
+        let cost = |made: usize| {
+            let by_pairs = (3 * rare.len() + bound) * moves.splits.len() * beyond[made] / recent.len();
+            (rare.len() + 50) * made / 50 + by_pairs
         };
-        let words = (1..=MOST_WORDS).min_by_key(|&words| cost(words))?;
-        let stored = words.next_power_of_two();
-        let lanes = LANES.saturating_sub(moves.least_split())..MOST_REACH.min(g.len() - moves.most_split());
-        let (grouped, singles): (Vec<Rare>, Vec<Rare>) = rare
-            .iter()
-            .partition(|rare| lanes.contains(&(rare.heap as usize)) && rank(rare.value as usize) < 64 * stored);
-        if cost(words) + 2 * singles.len() > rival {
+        let made = (1..=all.min(8 * MOST_WORDS)).min_by_key(|&made| cost(made))?;
+        let (inside, far) = split_at_heap(rare, (MOST_BYTES / all).min(g.len() - moves.most_split()));
+        let (near, grouped) = split_at_heap(inside, NARROW.saturating_sub(moves.least_split()));
+        if cost(made) + 2 * (near.len() + far.len()) > rival {
             return None;
         }
 
         let reach = grouped.last().map_or(0, |rare| rare.heap as usize);
-        let capacity = (2 * reach + 2048).next_power_of_two();
-        let mut reads = vec![Vec::new(); 64];
-        for rare in &grouped {
-            let rank = rank(rare.value as usize);
-            reads[rank % 64].push((rank / 64 * capacity + reach - rare.heap as usize) as u32);
-        }
-        // A Gray code whose high bits change most often, since turning by those only moves bytes.
-        let gray = (0..64u8).map(|step| usize::from((step ^ step >> 1).reverse_bits() >> 2));
-        let order: Vec<usize> = gray.filter(|&rank| !reads[rank].is_empty()).chain([0]).collect();
-        let group = |pair: &[usize]| Group { turn: pair[0] ^ pair[1], reads: std::mem::take(&mut reads[pair[0]]) };
-        let groups = order.windows(2).map(group).collect();
-
-        let bitset = |heap: usize, value: usize| {
-            let here = |word: usize| !mask.is_rare(heap, value) && rank(value) / 64 == word;
-            std::array::from_fn(|word| u64::from(here(word)) << (rank(value) % 64))
-        };
+        // An odd number of cache lines, so that the planes fall in different sets.
+        let stride = ((reach + reach.max(8192)).div_ceil(64) | 1) * 64;
+        let partner = |rare: &Rare| Partner { place: reach - rare.heap as usize, rank: rank(rare.value as usize) };
+        let partners = <[_; 2]>::from(split_at_heap(grouped, WIDE)).map(|rare| rare.iter().map(partner).collect());
+        let ranks: [Vec<u32>; 2] = [0, 1].map(|heap| {
+            (0..bound).map(|value| if mask.is_rare(heap, value) { NO_RANK } else { rank(value) as u32 }).collect()
+        });
+        let words = made.div_ceil(8).next_power_of_two() as u32;
+        let bitset = |&rank: &u32| (0..words).map(move |word| u64::from(rank / 64 == word) << (rank % 64));
         Some(OneHot {
             moves,
             mask,
-            bitsets: [0, 1].map(|heap| (0..bound).map(|value| bitset(heap, value)).collect()),
-            commons: [0, 1]
-                .map(|heap| (0..bound as u32).filter(|&value| !mask.is_rare(heap, value as usize)).collect()),
-            words,
-            groups,
-            singles,
+            bitsets: ranks.each_ref().map(|ranks| ranks.iter().flat_map(bitset).collect()),
+            commons: ranks
+                .each_ref()
+                .map(|ranks| (0..bound as u32).filter(|&at| ranks[at as usize] != NO_RANK).collect()),
+            ranks,
+            partners,
+            unions: Default::default(),
+            near: near.iter().map(|rare| (NARROW - rare.heap as usize, rare.value as usize)).collect(),
+            singles: far.to_vec(),
             sorted: rare.len(),
             reach,
-            window: vec![0; stored * capacity],
-            capacity,
+            made,
+            planes: vec![0; all * stride],
+            stride,
             origin: usize::MAX,
             filled: 0,
+            used: 0,
         })
     }
 
@@ -118,50 +120,75 @@ impl<'a> OneHot<'a> {
     /// differ from what was guessed.
     pub fn guess<T: Cell>(&mut self, g: &mut [T], rare: &[Rare], start: usize) -> usize {
         self.singles.extend(&rare[self.sorted..]);
-        (self.sorted, self.filled) = (rare.len(), self.filled.min(start - 1));
+        self.sorted = rare.len();
+        self.forget(start - 1);
         self.moves.simd.run(
             #[inline(always)]
-            || match self.words {
+            || match self.made.div_ceil(8) {
                 1 => self.guess_in::<T, 1>(g, rare, start),
                 2 => self.guess_in::<T, 2>(g, rare, start),
+                3 | 4 => self.guess_in::<T, 4>(g, rare, start),
                 _ => self.guess_in::<T, MOST_WORDS>(g, rare, start),
             },
         )
     }
 
     #[inline(always)]
-    fn guess_in<T: Cell, const STORED: usize>(&mut self, g: &mut [T], rare: &[Rare], start: usize) -> usize {
+    fn guess_in<T: Cell, const WORDS: usize>(&mut self, g: &mut [T], rare: &[Rare], start: usize) -> usize {
         let (moves, least) = (self.moves, self.moves.least_split());
         let rests = start - moves.most_split()..g.len() - least;
-        let mut rows = [[0; STORED]; RING];
-        let add = |row: &mut [u64; STORED], other: &[u64]| (0..STORED).for_each(|word| row[word] |= other[word]);
-        for base in rests.clone().step_by(LANES) {
-            self.fill::<T, STORED>(g, base, start.max(base + least).min(base + LANES + least));
-            let mut lanes = [[0; LANES]; STORED];
-            for (word, lanes) in lanes.iter_mut().enumerate().take(self.words) {
-                *lanes = self.union(base, word);
+        let (mut rows, mut wide) = ([[0; WORDS]; RING], vec![[0; WIDE / 8]; self.made]);
+        let mut narrow = [[[0; NARROW / 8]; 8]; WORDS];
+        let add = |row: &mut [u64; WORDS], other: &[u64; WORDS]| (0..WORDS).for_each(|word| row[word] |= other[word]);
+        for base in rests.clone().step_by(NARROW) {
+            self.fill(g, base, start.max(base + least).min(base + NARROW + least));
+            let (planes, made) = (&self.planes[base - self.reach - self.origin..], self.made);
+            let offset = (base - rests.start) % WIDE / 8;
+            if offset == 0 {
+                wide.fill([0; WIDE / 8]);
+                add_unions(moves, &self.unions.1, planes, &mut wide);
             }
-            for (lane, rest) in (base..rests.end.min(base + LANES)).enumerate() {
+            for (narrow, wide) in narrow.as_flattened_mut().iter_mut().zip(&wide) {
+                narrow.copy_from_slice(&wide[offset..offset + NARROW / 8]);
+            }
+            add_unions(moves, &self.unions.0, planes, &mut narrow.as_flattened_mut()[..made]);
+            let mut lanes = narrow;
+            for planes in &mut lanes[..made.div_ceil(8)] {
+                transpose::<1>(planes);
+                transpose::<2>(planes);
+                transpose::<4>(planes);
+            }
+            let bitsets = [0, 1].map(|parity| self.bitsets[parity].as_chunks::<WORDS>().0);
+            let (near, singles, commons) =
+                (&self.near[..], &self.singles[..], [&self.commons[0][..], &self.commons[1][..]]);
+            for (lane, rest) in (base..rests.end.min(base + NARROW)).enumerate() {
                 let heap = rest + least;
-                let (bitsets, commons) = (&self.bitsets[heap % 2][..], &self.commons[heap % 2][..]);
-                let mut row = std::array::from_fn(|word| lanes[word][lane]);
+                let (bitsets, commons) = (bitsets[heap % 2], commons[heap % 2]);
+                let mut row = std::array::from_fn(|word| lanes[word][lane % 8][lane / 8 % (NARROW / 8)]);
                 // A part of no counters, or fewer, falls outside.
                 let parts = &g[1..rest];
-                for rare in &self.singles {
+                for rare in singles {
                     if let Some(partner) = parts.get(parts.len().wrapping_sub(rare.heap as usize)) {
                         add(&mut row, &bitsets[partner.index() ^ rare.value as usize]);
                     }
                 }
+                let latest: &[T; NARROW] = parts.last_chunk().expect("the first heaps are done");
+                for &(place, value) in near {
+                    add(&mut row, &bitsets[latest[place % NARROW].index() ^ value]);
+                }
                 rows[rest % RING] = row;
                 if heap >= start {
-                    moves.splits[1..].iter().for_each(|k| add(&mut row, &rows[(heap - k) % RING]));
-                    moves.takes.iter().for_each(|k| add(&mut row, &bitsets[g[heap - k].index()]));
-                    let rank = row.iter().rev().fold(0, |above, word| match word.trailing_ones() as usize {
-                        64 => 64 + above,
-                        rank => rank,
+                    for k in &moves.splits[1..] {
+                        add(&mut row, &rows[(heap - k) % RING]);
+                    }
+                    for k in &moves.takes {
+                        add(&mut row, &bitsets[g[heap - k].index()]);
+                    }
+                    let rank = row.iter().rev().fold(0, |above, word| {
+                        std::hint::select_unpredictable(*word == u64::MAX, 64 + above, word.trailing_ones() as usize)
                     });
                     g[heap] = match commons.get(rank) {
-                        Some(&value) if rank < 64 * self.words => T::of(value as usize),
+                        Some(&value) if rank < 8 * made => T::of(value as usize),
                         _ => match self.pair_by_pair(&g[..heap], rare) {
                             Some(value) => T::of(value),
                             None => return heap,
@@ -173,51 +200,49 @@ impl<'a> OneHot<'a> {
         g.len()
     }
 
-    /// Makes the window hold the heaps before `end` that the rows from `base` reach back to.
+    /// Takes the heaps from `heap` on out of the planes.
+    fn forget(&mut self, heap: usize) {
+        if self.origin < self.filled && heap < self.filled {
+            let places = heap.saturating_sub(self.origin)..self.filled - self.origin;
+            self.planes.chunks_mut(self.stride).take(self.used).for_each(|plane| plane[places.clone()].fill(0));
+            self.filled = heap.max(self.origin);
+        }
+    }
+
+    /// Makes the planes hold the heaps before `end` that the rows from `base` reach back to.
     #[inline(always)]
-    fn fill<T: Cell, const STORED: usize>(&mut self, g: &[T], base: usize, end: usize) {
+    fn fill<T: Cell>(&mut self, g: &[T], base: usize, end: usize) {
         let first = base - self.reach;
-        if first < self.origin || base + RING > self.origin + self.capacity || self.filled < self.origin {
+        if first < self.origin || base + WIDE + RING > self.origin + self.stride {
+            self.forget(0);
             (self.origin, self.filled) = (first, first);
         }
-        let heaps = self.filled.min(end)..end;
-        let bitsets = [&self.bitsets[0][..], &self.bitsets[1][..]];
-        for (word, start) in (0..STORED).map(|word| (word, word * self.capacity + heaps.start - self.origin)) {
-            let places = self.window[start..].iter_mut().zip(&g[heaps.clone()]);
-            for ((place, value), heap) in places.zip(heaps.start..) {
-                *place = bitsets[heap % 2][value.index()][word];
+        let (heaps, mut used) = (self.filled.min(end)..end, self.used);
+        let (ranks, planes) = ([&self.ranks[0][..], &self.ranks[1][..]], &mut self.planes[..]);
+        for (heap, value) in heaps.clone().zip(&g[heaps]) {
+            let rank = ranks[heap % 2][value.index()];
+            if rank != NO_RANK {
+                planes[rank as usize / 8 * self.stride + heap - self.origin] = 1 << (rank % 8);
+                used = used.max(rank as usize / 8 + 1);
             }
         }
         self.filled = self.filled.max(end);
+        if used > self.used {
+            self.plan(used);
+        }
     }
 
-    /// One word of the rows from `base`, from the groups.
-    #[inline(always)]
-    fn union(&self, base: usize, word: usize) -> [u64; LANES] {
-        let (window, flip) = (&self.window[base - self.reach - self.origin..], (word * self.capacity) as u32);
-        let mut lanes = [0; LANES];
-        for group in &self.groups {
-            for read in &group.reads {
-                let at = (read ^ flip) as usize;
-                let partners = &window[at..at + LANES];
-                (0..LANES).for_each(|lane| lanes[lane] |= partners[lane]);
-            }
-            turn::<32>(&mut lanes, group.turn);
-            turn::<16>(&mut lanes, group.turn);
-            turn::<8>(&mut lanes, group.turn);
-            if !group.turn.is_multiple_of(8) {
-                turn::<4>(&mut lanes, group.turn);
-                turn::<2>(&mut lanes, group.turn);
-                turn::<1>(&mut lanes, group.turn);
-            }
-        }
-        lanes
+    #[cold]
+    fn plan(&mut self, used: usize) {
+        let (made, stride, [narrow, wide]) = (self.made, self.stride, &self.partners);
+        self.unions = (Unions::new(narrow, made, used, stride), Unions::new(wide, made, used, stride));
+        self.used = used;
     }
 
     /// The guess for the heap that follows `g`.
     #[inline(never)]
     fn pair_by_pair<T: Cell>(&self, g: &[T], rare: &[Rare]) -> Option<usize> {
-        let (heap, mut seen) = (g.len(), vec![false; self.bitsets[0].len()]);
+        let (heap, mut seen) = (g.len(), vec![false; self.ranks[0].len()]);
         self.moves.unsplit(g, heap).for_each(|value| seen[value] = true);
         for rest in self.moves.splits.iter().map(|k| heap - k) {
             for rare in rare.iter().take_while(|rare| (rare.heap as usize) < rest) {
@@ -228,11 +253,23 @@ impl<'a> OneHot<'a> {
     }
 }
 
-/// If `by` has the bit `STEP`, moves every bit of every lane to its place XOR `STEP`.
+/// Compiled apart, which leaves it all the registers.
+#[inline(never)]
+fn add_unions<const WORDS: usize>(moves: &Moves, unions: &Unions<WORDS>, planes: &[u8], result: &mut [[u64; WORDS]]) {
+    moves.simd.run(
+        #[inline(always)]
+        || unions.add(planes, result),
+    )
+}
+
+/// One of three rounds that transpose each square of 8 by 8 bytes, after which a lane's bytes form one word.
 #[inline(always)]
-fn turn<const STEP: usize>(lanes: &mut [u64; LANES], by: usize) {
-    if by & STEP != 0 {
-        let low = u64::MAX / ((1 << STEP) + 1);
-        lanes.iter_mut().for_each(|lane| *lane = (*lane & low) << STEP | (*lane >> STEP) & low);
+fn transpose<const STEP: usize>(planes: &mut [[u64; NARROW / 8]; 8]) {
+    let low = u64::MAX / ((1 << (8 * STEP)) + 1);
+    for pair in 0..4 {
+        let plane = pair / STEP * 2 * STEP + pair % STEP;
+        let (a, b) = (planes[plane], planes[plane + STEP]);
+        planes[plane] = std::array::from_fn(|word| a[word] & low | (b[word] & low) << (8 * STEP));
+        planes[plane + STEP] = std::array::from_fn(|word| a[word] >> (8 * STEP) & low | b[word] & !low);
     }
 }

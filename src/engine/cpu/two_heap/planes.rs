@@ -32,8 +32,8 @@ impl Planes {
         Planes { bits: vec![0; len], starts, stride, heaps: 0..0, capacity }
     }
 
-    /// Makes the window hold at least `heaps`, which must fit, and end with them.
-    pub fn cover<T: Cell>(&mut self, g: &[T], heaps: Range<usize>) {
+    /// Makes the window hold at least `heaps`, which must fit, and end with them. `g` lacks `skipped` earlier heaps.
+    pub fn cover<T: Cell>(&mut self, g: &[T], skipped: usize, heaps: Range<usize>) {
         if heaps.end > self.heaps.start + self.capacity + 8 || !self.heaps.contains(&heaps.start) {
             let start = heaps.start / 8 * 8;
             if self.heaps.contains(&start) {
@@ -48,13 +48,14 @@ impl Planes {
                 self.heaps = start..start;
             }
         }
-        self.end_at(g, heaps.end);
+        self.end_at(g, skipped, heaps.end);
     }
 
     /// Enters or removes heaps at the end. Those removed must still have their values in `g`.
-    pub fn end_at<T: Cell>(&mut self, g: &[T], end: usize) {
+    pub fn end_at<T: Cell>(&mut self, g: &[T], skipped: usize, end: usize) {
         let changed = end.min(self.heaps.end)..end.max(self.heaps.end);
-        for (bit, value) in (changed.start - self.heaps.start..).zip(&g[changed]) {
+        for (bit, value) in (changed.start - self.heaps.start..).zip(&g[changed.start - skipped..changed.end - skipped])
+        {
             let start = &mut self.starts[value.index()];
             if *start == 0 {
                 *start = self.bits.len() as u32;

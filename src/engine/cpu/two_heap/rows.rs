@@ -9,6 +9,9 @@ use super::moves::Moves;
 /// Rows are searched this many bytes at a time.
 const WORD: usize = 16;
 
+/// So many marks.
+pub const FULL: u128 = u128::from_le_bytes([1; WORD]);
+
 /// A ring of rows.
 pub struct Rows {
     marks: Vec<u8>,
@@ -56,18 +59,34 @@ impl Rows {
         &mut self.marks[offset..offset + count * Rows::stride(self.bound)]
     }
 
+    /// The marks of the 16 values from `from`, a byte each, in any row that `heap` splits into.
+    #[inline(always)]
+    pub fn marks(&self, moves: &Moves, heap: usize, from: usize) -> u128 {
+        let mut marks = 0;
+        for k in &moves.splits {
+            marks |= word(&self.marks, self.offset(heap - k) + from);
+        }
+        marks
+    }
+
+    /// The same in the row of `rest`, for eight runs of values, each in its own bit of the bytes.
+    #[inline(always)]
+    pub fn marks_of_runs(&self, rest: usize, runs: &[u32; 8]) -> u128 {
+        let (row, mut marks) = (&self.marks[self.offset(rest)..], [0; 2]);
+        for (bit, &run) in runs.iter().enumerate() {
+            let run = word(row, run as usize);
+            marks = [marks[0] | (run as u64) << bit, marks[1] | ((run >> 64) as u64) << bit];
+        }
+        u128::from(marks[1]) << 64 | u128::from(marks[0])
+    }
+
     /// The least value from `from` that is marked neither in a row that `heap` splits into nor in `skip`, which is
     /// empty or as long as a stride. It is the bound if there is none.
     #[inline(always)]
     pub fn hole(&self, moves: &Moves, heap: usize, from: usize, skip: &[u8]) -> usize {
-        const FULL: u128 = u128::from_le_bytes([1; WORD]);
-        let word = |bytes: &[u8], at: usize| u128::from_le_bytes(*bytes[at..].first_chunk().expect("rows are padded"));
         let mut at = from;
         while at < self.bound {
-            let mut marks = if skip.is_empty() { 0 } else { word(skip, at) };
-            for k in &moves.splits {
-                marks |= word(&self.marks, self.offset(heap - k) + at);
-            }
+            let marks = self.marks(moves, heap, at) | if skip.is_empty() { 0 } else { word(skip, at) };
             if marks != FULL {
                 return self.bound.min(at + (marks ^ FULL).trailing_zeros() as usize / 8);
             }
@@ -87,4 +106,9 @@ impl Rows {
             from = hole + 1;
         }
     }
+}
+
+#[inline(always)]
+fn word(bytes: &[u8], at: usize) -> u128 {
+    u128::from_le_bytes(bytes[at..at + WORD].try_into().expect("the length is right"))
 }

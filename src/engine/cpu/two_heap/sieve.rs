@@ -1,18 +1,18 @@
-//! Searches the tiles that are not marked, for each heap's lowest holes only.
+//! Searches the pairs that are not marked, for each heap's lowest holes only.
 //!
-//! A heap seeks eight holes at once, and takes the next when one is filled. It goes round the tiles until its lowest
-//! hole has lasted a whole lap. Heaps go round together, so a tile is cut into nibbles once and stays in the cache.
+//! A heap seeks the holes of eight runs of 16 values at once, and takes the next run when one is full. It goes round
+//! the tiles until its lowest hole has lasted a whole lap. Heaps go round together, so a tile is cut into nibbles once and stays in the cache.
 
 use std::ops::Range;
 
 use super::cell::Cell;
 use super::dense::Plan;
 use super::moves::Moves;
-use super::nibbles::{Nibbles, Pairs, STEP, Sought};
-use super::rows::Rows;
+use super::nibbles::{MOST_STEPS, Nibbles, Pairs, STEP, Sought};
+use super::rows::{FULL, Rows};
 
-/// Marking pays while more holes than this, over the number of digits that split, lie below a heap's value.
-pub const WORTH: usize = 44;
+/// Marking pays while the sieve has more hits a heap than this, over the number of digits that split.
+pub const WORTH: usize = 130;
 
 const SLOTS: usize = 8;
 
@@ -22,13 +22,14 @@ pub fn pays(moves: &Moves, heap: usize, masked: bool) -> bool {
     moves.simd.has_avx2() && moves.splits.len() <= if masked { 8 } else { 3 } && heap >= 4096
 }
 
-/// The smaller parts of a block's pairs, cut into stretches of one length.
+/// The smaller parts of a block's pairs, cut into stretches of one length. A value's witnesses tend to lie together,
+/// so a little of every tile is marked, and the rest is sieved in a scattered order.
 pub struct Tiles {
-    /// Their first parts, in a scattered order, since a value's witnesses tend to lie together.
+    /// The first sieved part of each.
     starts: Vec<usize>,
-    len: usize,
-    /// How many, from the first, are marked.
+    /// How many parts of each are marked, and how many after those are sieved.
     marked: usize,
+    len: usize,
     end: usize,
 }
 
@@ -36,19 +37,20 @@ impl Tiles {
     /// Covers a start of `parts`, with about the share `marked` left to marking.
     pub fn new(parts: Range<usize>, marked: f64) -> Tiles {
         if marked >= 1.0 {
-            return Tiles { starts: Vec::new(), len: 0, marked: 0, end: parts.start };
+            return Tiles { starts: Vec::new(), marked: 0, len: 0, end: parts.start };
         }
-        let len = (parts.len() / 48).clamp(2 * STEP, 2048) / STEP * STEP;
-        let mut order: Vec<usize> = (0..parts.len() / len).collect();
+        let whole = (parts.len() / 32).clamp(4 * STEP, MOST_STEPS * STEP) as f64;
+        let (marked, len) = ((marked * whole / 32.0).round() as usize * 32, (1.0 - marked) * whole);
+        let len = (len as usize).max(1).next_multiple_of(STEP);
+        let mut order: Vec<usize> = (0..parts.len() / (marked + len)).collect();
         order.sort_by_key(|tile| tile.reverse_bits());
-        let end = parts.start + order.len() * len;
-        let starts: Vec<usize> = order.iter().map(|tile| parts.start + tile * len).collect();
-        Tiles { marked: (marked * starts.len() as f64) as usize, starts, len, end }
+        let starts = order.iter().map(|tile| parts.start + tile * (marked + len) + marked).collect();
+        Tiles { starts, marked, len, end: parts.start + order.len() * (marked + len) }
     }
 
-    /// The tiles to mark.
+    /// The parts to mark.
     pub fn marked(&self) -> impl Iterator<Item = Range<usize>> {
-        self.starts[..self.marked].iter().map(|&start| start..start + self.len)
+        self.starts.iter().map(|&start| start - self.marked..start)
     }
 
     /// The first part after the tiles.
@@ -60,88 +62,148 @@ impl Tiles {
 /// The holes that one heap seeks.
 struct Search {
     heap: usize,
-    /// A slot that holds the bound is idle.
-    values: [usize; SLOTS],
-    /// For each slot, the first step that sought its value through a whole tile.
-    since: [usize; SLOTS],
-    /// The slot with the least value.
-    lowest: usize,
-    /// Where the next hole is looked for.
+    sought: Sought,
+    /// For each slot, the first value of its run, and the first step that sought its holes or else [`IDLE`].
+    runs: [u32; SLOTS],
+    since: [u32; SLOTS],
+    /// The least of those. Runs are taken in order, so it is that of the lowest.
+    oldest: u32,
+    /// A bit for each slot that is not idle.
+    busy: u8,
+    /// Whether it has had a hit since its holes were compared with the rows.
+    is_stale: bool,
+    /// The next run.
     next: usize,
     /// The first common hole, or else the bound. No larger one is sought.
     last: usize,
-    sought: Sought,
 }
+
+const IDLE: u32 = u32::MAX;
 
 impl Search {
-    fn refill(&mut self, slot: usize, plan: &Plan, rows: &Rows, step: usize) {
-        let (old, bound) = (self.values[slot], plan.bound);
-        let mut new = if self.last < bound { bound } else { rows.hole(plan.moves, self.heap, self.next, &[]) };
-        if new < bound && plan.is_common(self.heap, new) {
-            (self.last, new) = (new, bound);
+    /// Gives each of these empty `slots` the next run that has holes.
+    #[inline(always)]
+    fn refill(&mut self, mut slots: u8, plan: &Plan, rows: &Rows, step: u32) {
+        let mut low = self.sought.low();
+        while slots != 0 {
+            let slot = slots.trailing_zeros() as usize;
+            slots &= slots - 1;
+            if self.busy >> slot & 1 != 0 {
+                self.sought.toggle_high(slot, self.runs[slot] as usize);
+            }
+            (self.since[slot], self.busy) = (IDLE, self.busy & !(1 << slot));
+            while self.next < self.last {
+                let (run, mut holes) = (self.next, rows.marks(plan.moves, self.heap, self.next) ^ FULL);
+                self.next += 16;
+                let common = holes & plan.commons(self.heap, run);
+                if common != 0 || self.last < self.next {
+                    let count = (common.trailing_zeros() as usize / 8).min(self.last - run);
+                    (self.last, holes) = (run + count, holes & ((1 << (8 * count)) - 1));
+                }
+                if holes != 0 {
+                    (self.runs[slot], self.since[slot], self.busy) = (run as u32, step, self.busy | 1 << slot);
+                    self.sought.toggle_high(slot, run);
+                    low |= holes << slot;
+                    break;
+                }
+            }
         }
-        self.sought.replace(slot, old, (new < bound).then_some(new));
-        (self.values[slot], self.since[slot], self.next) = (new, step, new + 1);
-        self.lowest = (0..SLOTS).fold(usize::MAX, |least, slot| least.min(self.values[slot] * SLOTS + slot)) % SLOTS;
+        self.sought.set_low(low);
+        self.oldest = self.since.into_iter().fold(IDLE, u32::min);
+    }
+
+    /// Stops seeking the holes that are filled.
+    #[inline(always)]
+    fn update(&mut self, plan: &Plan, rows: &Rows, step: u32) {
+        let mut low = self.sought.low();
+        for k in &plan.moves.splits {
+            low &= !rows.marks_of_runs(self.heap - k, &self.runs);
+        }
+        self.sought.set_low(low);
+        let any = (low >> 64) as u64 | low as u64;
+        let emptied = self.busy & ![32, 16, 8].into_iter().fold(any, |any, half| any | any >> half) as u8;
+        if emptied != 0 {
+            self.refill(emptied, plan, rows, step);
+        }
+    }
+
+    /// Whether it has no hole left, or its lowest has lasted a whole lap.
+    #[inline(always)]
+    fn is_over(&self, step: u32, lap: usize) -> bool {
+        self.oldest == IDLE || (step - self.oldest) as usize >= lap
+    }
+
+    fn lowest(&self) -> usize {
+        let lowest = |slot: usize| {
+            let holes = self.sought.low() >> slot & FULL;
+            (holes != 0).then(|| self.runs[slot] as usize + holes.trailing_zeros() as usize / 8)
+        };
+        (0..SLOTS).filter_map(lowest).fold(self.last, usize::min)
     }
 }
 
-/// Fills holes of `heaps` in `rows` from the tiles that are not marked. Returns, for each heap, a value up to which
-/// its remaining holes are in no tile, and the number of holes filled.
+/// Fills holes of `heaps` in `rows` from the pairs that are not marked. Returns, for each heap, a value up to which
+/// its remaining holes are in no tile, and the number of hits.
 pub fn run<T: Cell>(plan: &Plan, g: &[T], heaps: Range<usize>, rows: &mut Rows) -> (Vec<usize>, usize) {
-    let (moves, bound, tiles) = (plan.moves, plan.bound, &plan.tiles);
-    let (lap, len) = (&tiles.starts[tiles.marked..], tiles.len);
-    let (mut settled, mut filled) = (vec![bound; heaps.len()], 0);
-    if lap.is_empty() {
-        return (settled, filled);
+    if plan.tiles.starts.is_empty() {
+        return (vec![plan.bound; heaps.len()], 0);
     }
-    let start = |heap| {
-        let (values, since, sought) = ([bound; SLOTS], [0; SLOTS], Sought::default());
-        let mut search = Search { heap, values, since, lowest: 0, next: 0, last: bound, sought };
-        (0..SLOTS).for_each(|slot| search.refill(slot, plan, rows, 0));
-        search
-    };
-    let mut searches: Vec<Search> = heaps.clone().map(start).collect();
+    plan.moves.simd.run(
+        #[inline(always)]
+        || go_round(plan, g, heaps, rows),
+    )
+}
+
+#[inline(always)]
+fn go_round<T: Cell>(plan: &Plan, g: &[T], heaps: Range<usize>, rows: &mut Rows) -> (Vec<usize>, usize) {
+    let (moves, bound, tiles) = (plan.moves, plan.bound, &plan.tiles);
+    let (lap, len, mut count) = (&tiles.starts, tiles.len, 0);
+    let mut searches = Vec::with_capacity(heaps.len());
+    for heap in heaps.clone() {
+        let (sought, runs, since, oldest) = (Sought::default(), [0; SLOTS], [IDLE; SLOTS], IDLE);
+        let mut search = Search { heap, sought, runs, since, oldest, busy: 0, is_stale: false, next: 0, last: bound };
+        search.refill(u8::MAX, plan, rows, 0);
+        searches.push(search);
+    }
     let rests = heaps.start - moves.most_split()..heaps.end - moves.least_split();
     let (mut small, mut large) = (Nibbles::new(bound, len), Nibbles::new(bound, len + rests.len()));
-    let mut reversed = vec![T::default(); len];
-    for (step, &first) in lap.iter().cycle().enumerate() {
-        searches.retain(|search| {
-            settled[search.heap - heaps.start] = search.values[search.lowest].min(search.last);
-            search.values[search.lowest] < bound && step < search.since[search.lowest] + lap.len()
-        });
-        if searches.is_empty() {
+    let (mut reversed, mut hits) = (vec![T::default(); len], [0; MOST_STEPS]);
+    let mut active = Vec::from_iter(searches.iter_mut());
+    for (step, &first) in (0..).zip(lap.iter().cycle()) {
+        let mut kept = 0;
+        for index in 0..active.len() {
+            if std::mem::take(&mut active[index].is_stale) {
+                active[index].update(plan, rows, step);
+            }
+            active.swap(kept, index);
+            kept += usize::from(!active[kept].is_over(step, lap.len()));
+        }
+        active.truncate(kept);
+        if active.is_empty() {
             break;
         }
         // Pair `i` of the tile is `last - i` and `rest - last + i`.
         let last = first + len - 1;
-        moves.simd.run(
-            #[inline(always)]
-            || {
-                reversed.iter_mut().zip(g[first..=last].iter().rev()).for_each(|(to, from)| *to = *from);
-                small.cut(&reversed);
-                large.cut(&g[rests.start - last..rests.end - first]);
-            },
-        );
-        for search in &mut searches {
+        reversed.iter_mut().zip(g[first..=last].iter().rev()).for_each(|(to, from)| *to = *from);
+        small.cut(&reversed);
+        large.cut(&g[rests.start - last..rests.end - first]);
+        for search in &mut active {
             for k in &moves.splits {
-                let (rest, mut at) = (search.heap - k, 0);
+                let rest = search.heap - k;
                 let pairs = Pairs { small: &small, large: &large, offset: rest - rests.start };
-                while let Some((pair, mut hits)) = pairs.scan(moves.simd, &search.sought, at..len) {
-                    while hits != 0 {
-                        let i = pair + hits.trailing_zeros() as usize;
-                        hits &= hits - 1;
-                        let value = (g[last - i] ^ g[rest - last + i]).index();
-                        if let Some(slot) = search.values.iter().position(|&sought| sought == value) {
-                            rows.row(rest)[value] = 1;
-                            search.refill(slot, plan, rows, step + 1);
-                            filled += 1;
-                        }
-                    }
-                    at = pair + STEP;
+                let mut steps = pairs.scan(moves.simd, &search.sought, &mut hits[..len / STEP]);
+                let (row, partners) = (rows.row(rest), &g[rest - last..]);
+                search.is_stale |= steps != 0;
+                while steps != 0 {
+                    let word = steps.trailing_zeros() as usize;
+                    let i = word * STEP + hits[word].trailing_zeros() as usize;
+                    hits[word] &= hits[word] - 1;
+                    steps ^= u64::from(hits[word] == 0) << word;
+                    row[(reversed[i] ^ partners[i]).index()] = 1;
+                    count += 1;
                 }
             }
         }
     }
-    (settled, filled)
+    (searches.iter().map(Search::lowest).collect(), count)
 }

@@ -4,9 +4,8 @@
 //! withdrawn. So the values are exact for any mask, and the mask decides only the speed.
 
 use super::cell::Cell;
-use super::guess::Guesser;
+use super::pipeline::Pipeline;
 use super::space::Space;
-use super::witness::Witnesses;
 use super::{Phase, Stop};
 
 /// About how many cycles a heap takes, when `rare` heaps are rare and the share `rate` of new ones.
@@ -34,19 +33,14 @@ fn check_cost(bound: usize) -> f64 {
 pub fn run<T: Cell>(g: &mut Vec<T>, space: &mut Space, phase: &Phase) -> Stop {
     let (moves, bound) = (phase.moves, phase.bound);
     space.sort(g);
-    let mut guesser = Guesser::new(phase, space.mask, g, &space.rare);
-    let mut witnesses = Witnesses::new(moves, bound, space.mask, g, g.len()..phase.end, usize::MAX);
+    let mut pipeline = Pipeline::new(phase, space.mask, g, &space.rare, usize::MAX);
     // Past this, another mask or method may have become better.
     let most_rare = 2 * space.rare.len() + 64;
     while g.len() < phase.end && space.rare.len() <= most_rare {
-        let start = g.len();
-        let end = phase.end.min(start + block(space, bound).min(witnesses.block()));
-        guesser.extend(g, &space.rare, end);
-        let doubts = witnesses.doubts(g, start..g.len(), phase.threaded);
+        let (end, doubts) = pipeline.next(g, &space.rare, block(space, bound));
         let wrong = doubts.iter().find(|doubt| moves.least_witness(g, doubt.heap, doubt.value, usize::MAX).is_none());
         if let Some(wrong) = wrong {
-            witnesses.withdraw(g, wrong.heap);
-            g.truncate(wrong.heap);
+            pipeline.withdraw(g, wrong.heap);
         }
         // Every guess is common.
         space.sorted = g.len();

@@ -135,7 +135,7 @@ fn stopping_leaves_an_exact_prefix() {
 /// Long enough for every window to move. The dense method, which shares no window, is the reference.
 #[test]
 fn sparse_games_far_past_their_rare_heaps() {
-    for (code, heaps) in [("0.16", 60_000), ("0.104", 40_000), ("0.354", 40_000), ("0.6", 70_000)] {
+    for (code, heaps) in [("0.16", 60_000), ("0.104", 40_000), ("0.354", 40_000), ("0.6", 70_000), ("0.744", 40_000)] {
         let (game, mut expected) = (code.parse().unwrap(), Values::default());
         extend_by(
             &Moves::of(&game, SimdLevel::current()).unwrap(),

@@ -8,15 +8,15 @@ use std::fmt;
 
 use super::cell::Cell;
 use super::depth::{deepen, depth};
-use super::guess::Guesser;
 use super::landmarks::{Landmarks, Recurrence};
 use super::mask::Mask;
 use super::moves::Moves;
+use super::pipeline::Pipeline;
 use super::space::{Rare, Space};
 use super::sparse::longest_block;
 use super::strip::Strip;
 use super::tally::{Tally, best_mask};
-use super::witness::{Doubt, Witnesses};
+use super::witness::Doubt;
 use super::{Phase, Stop};
 use crate::engine::{MAX_HEAPS, MAX_SLIDING_HEAPS, SimdLevel, Values, Watch, with_cells};
 use crate::{Game, Result};
@@ -148,13 +148,10 @@ impl SlidingWindow {
 
     fn run<T: Cell>(&mut self, g: &mut Vec<T>, phase: &Phase) -> Option<Stop> {
         let (deepest, WindowState { mask, peak, depth, strip, .. }) = (self.deepest(), &mut self.state);
-        let mut guesser = Guesser::new(phase, *mask, g, &self.rare);
-        let mut witnesses = Witnesses::new(phase.moves, phase.bound, *mask, g, g.len()..phase.end, *depth);
+        let mut pipeline = Pipeline::new(phase, *mask, g, &self.rare, *depth);
         while g.len() < phase.end {
             let start = g.len();
-            let end = phase.end.min(start + witnesses.block().min(longest_block(self.rare.len())));
-            guesser.extend(g, &self.rare, end);
-            let doubts = witnesses.doubts(g, start..g.len(), phase.threaded);
+            let (end, doubts) = pipeline.next(g, &self.rare, longest_block(self.rare.len()));
             let unwitnessed = deepen(phase.moves, g, &doubts, deepest, depth);
             g.truncate(unwitnessed.unwrap_or(end));
             let highest = g[start..].iter().copied().fold(T::default(), T::max);

@@ -1,43 +1,31 @@
 //! The second half of the sparse-space method: a witness for each rare value below a heap's own.
 //!
-//! Fix a small heap `a`, an anchor. A split with that part has the value `x` when its other part has the value
-//! `x ^ G(a)`, and that value's bitset, shifted by `a`, says so for 2,040 heaps at once. The anchors whose other part
-//! needs the most frequent values go first, so a few bitsets do nearly all the work and stay in the cache. The last
-//! few heaps are searched one by one.
+//! Each value has a bitset of the heaps that have it. Shifted by one of the `anchors`, that gives witnesses to 2,040
+//! heaps at once. The last few heaps are searched one by one.
 
 use std::cmp::Reverse;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
+use super::anchors::{Anchors, Batch};
 use super::cell::Cell;
 use super::mask::Mask;
 use super::moves::Moves;
 use super::planes::{MOST_WORDS, PlaneView, Planes};
 
 /// The heaps that are checked together. The last byte of a read is lost to the shift.
-const GROUP: usize = 64 * MOST_WORDS - 8;
+pub const GROUP: usize = 64 * MOST_WORDS - 8;
 
 /// A group that fits in this many words reads no more.
 const FEW_WORDS: usize = 8;
-
-/// The most anchors that share one shift.
-const BATCH: usize = 16;
 
 /// How far the search for one heap goes before it becomes a doubt.
 const SEARCHED: usize = 1 << 16;
 
 /// That search costs about as much as reading this many words of the planes.
-const SEARCH_WORDS: f32 = 400.0;
-
-/// Anchors of one value, whose distances back are equal modulo 8.
-#[derive(Clone, Copy, Default)]
-struct Batch {
-    /// Where each is read in a plane, counting from the furthest heap that a group reaches back to.
-    reads: [u16; BATCH],
-    len: u8,
-    shift: u8,
-}
+const SEARCH_WORDS: f32 = 500.0;
 
 /// A value for which the check gave a heap no witness. The heap may still have one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,10 +44,9 @@ pub struct Witnesses<'a> {
     reach: usize,
     /// The most heaps of one call.
     block: usize,
-    /// The recent values, each with its share of the heaps, most frequent first.
-    frequent: Vec<(usize, f32)>,
-    /// For each value, the anchors that have it.
-    anchors: Vec<Vec<Batch>>,
+    anchors: Anchors,
+    /// For each value, its reads once they have been needed.
+    batches: Vec<OnceLock<Vec<Batch>>>,
     planes: Planes,
 }
 
@@ -87,8 +74,9 @@ impl<'a> Witnesses<'a> {
         let reach = (largest + 64).min(useful).next_multiple_of(8);
         let block = heaps.len().min(((1 << 24) / values.len() / GROUP).clamp(1, 32) * GROUP);
         let planes = Planes::new(values.into_iter(), bound, reach + block + 16);
-        let anchors = anchors(moves, bound, &g[..=largest.min(reach - 64)], reach);
-        Witnesses { moves, mask, limit: limit.min(SEARCHED), reach, block, frequent, anchors, planes }
+        let anchors = Anchors::new(moves, bound, &g[..=largest.min(reach - 64)], reach, frequent);
+        let batches = vec![OnceLock::new(); bound];
+        Witnesses { moves, mask, limit: limit.min(SEARCHED), reach, block, anchors, batches, planes }
     }
 
     /// The most heaps that [`Witnesses::doubts`] takes.
@@ -98,21 +86,36 @@ impl<'a> Witnesses<'a> {
 
     /// In order, the rare values below `G(heap)` that are left without a witness, for each of `heaps`.
     pub fn doubts<T: Cell>(&mut self, g: &[T], heaps: Range<usize>, threaded: bool) -> Vec<Doubt> {
+        self.doubts_in(g, 0, heaps, threaded)
+    }
+
+    /// Copies what the check of `heaps` reads of `g`: the first values and the latest. Gives how many lie between.
+    pub fn excerpt<T: Cell>(&self, g: &[T], heaps: Range<usize>, copy: &mut Vec<T>) -> usize {
+        let side = self.limit.max(self.reach) + 128;
+        let (first, skipped) = (side.min(heaps.start), heaps.start.saturating_sub(2 * side));
+        copy.clear();
+        copy.extend_from_slice(&g[..first]);
+        copy.extend_from_slice(&g[first + skipped..heaps.end]);
+        skipped
+    }
+
+    /// [`Witnesses::doubts`], from an excerpt.
+    pub fn doubts_in<T: Cell>(&mut self, g: &[T], skipped: usize, heaps: Range<usize>, threaded: bool) -> Vec<Doubt> {
         let first = heaps.start / 8 * 8;
-        self.planes.cover(g, first - self.reach..heaps.end);
+        self.planes.cover(g, skipped, first - self.reach..heaps.end);
         let check = |group: usize| {
             let base = first + group * GROUP;
             let heaps = base.max(heaps.start)..heaps.end.min(base + GROUP);
             self.moves.simd.run(
                 #[inline(always)]
                 || match heaps.end - base <= 64 * FEW_WORDS - 8 {
-                    true => self.check::<T, FEW_WORDS>(g, base, heaps),
-                    false => self.check::<T, MOST_WORDS>(g, base, heaps),
+                    true => self.check::<T, FEW_WORDS>(g, skipped, base, heaps),
+                    false => self.check::<T, MOST_WORDS>(g, skipped, base, heaps),
                 },
             )
         };
         let groups = 0..(heaps.end - first).div_ceil(GROUP);
-        let mut doubts: Vec<Doubt> = if threaded && groups.len() * self.anchors.len() >= 512 {
+        let mut doubts: Vec<Doubt> = if threaded && groups.len() * self.batches.len() >= 512 {
             groups.into_par_iter().with_max_len(1).flat_map_iter(check).collect()
         } else {
             groups.flat_map(check).collect()
@@ -123,21 +126,27 @@ impl<'a> Witnesses<'a> {
 
     /// Forgets the heaps from `end` on, before their values are withdrawn from `g`.
     pub fn withdraw<T: Cell>(&mut self, g: &[T], end: usize) {
-        self.planes.end_at(g, end);
+        self.planes.end_at(g, 0, end);
     }
 
     /// Bit `i` of every bitset here stands for heap `base + i`.
     #[inline(always)]
-    fn check<T: Cell, const WORDS: usize>(&self, g: &[T], base: usize, heaps: Range<usize>) -> Vec<Doubt> {
+    fn check<T: Cell, const WORDS: usize>(
+        &self,
+        g: &[T],
+        skipped: usize,
+        base: usize,
+        heaps: Range<usize>,
+    ) -> Vec<Doubt> {
         let below = |heap: usize, word: usize| ((1u128 << (heap - base).saturating_sub(64 * word).min(64)) - 1) as u64;
         // The heaps whose own value is larger than the one sought.
         let mut above: [u64; WORDS] = std::array::from_fn(|word| below(heaps.end, word) & !below(heaps.start, word));
         let (here, earliest, mut doubts) = (self.planes.from(base), self.planes.from(base - self.reach), Vec::new());
-        for value in 0..self.anchors.len() {
+        for value in 0..self.batches.len() {
             if self.planes.start(value) != 0 {
                 let equal = here.read::<WORDS>(self.planes.start(value));
                 (0..WORDS).for_each(|word| above[word] &= !equal[word]);
-                if count(&above) == 0 {
+                if above.iter().fold(0, |any, word| any | word) == 0 {
                     break;
                 }
             }
@@ -155,7 +164,7 @@ impl<'a> Witnesses<'a> {
                 let heap = base + 64 * word + open[word].trailing_zeros() as usize;
                 open[word] &= open[word] - 1;
                 words &= !(u64::from(open[word] == 0) << word);
-                if !self.moves.has_witness(g, heap, value, self.limit) {
+                if !self.moves.has_witness(g, heap - skipped, value, self.limit) {
                     doubts.push(Doubt { heap, value });
                 }
             }
@@ -166,62 +175,34 @@ impl<'a> Witnesses<'a> {
     /// Takes heaps with an option of this value out of `open`, for as long as that beats searching each.
     #[inline(always)]
     fn thin<const WORDS: usize>(&self, open: &mut [u64; WORDS], value: usize, earliest: PlaneView) {
-        // How many witnesses a heap could expect from the anchors since the last count.
-        let (mut left, mut uncounted) = (count(open), 0.0);
-        for &(partner, share) in &self.frequent {
-            let (plane, mut expected) = (self.planes.start(partner), 0.0);
-            let pays = |left: u32| left as f32 * share * SEARCH_WORDS > WORDS as f32;
+        let mut left = count(open) as f32;
+        // Counting costs as much as several reads, so it waits until few heaps should be left.
+        let mut uncounted = false;
+        for batch in self.batches[value].get_or_init(|| self.anchors.batches(value, &self.planes)) {
+            let cost = (WORDS * (batch.reads().len() + 4)) as f32;
+            let pays = |left: f32| left * batch.expected * SEARCH_WORDS > cost;
             if !pays(left) {
-                return;
-            }
-            for batch in &self.anchors[value ^ partner] {
-                let mut hits = [0; WORDS];
-                for &read in &batch.reads[..batch.len.into()] {
-                    let plane = earliest.read::<WORDS>(plane + u32::from(read));
-                    (0..WORDS).for_each(|word| hits[word] |= plane[word]);
+                if uncounted {
+                    left = count(open) as f32;
                 }
-                // Through memory the shift is two vector loads. Left to itself, the compiler takes the words apart.
-                let padded = [hits, [0; WORDS]];
-                let (hits, shift) = (std::hint::black_box(&padded).as_flattened(), batch.shift % 8);
-                for word in 0..WORDS {
-                    open[word] &= !(hits[word] >> shift | hits[word + 1] << 1 << (63 - shift));
-                }
-                expected += share * f32::from(batch.len);
-                uncounted += share * f32::from(batch.len);
-                if uncounted > 0.5 {
-                    (left, uncounted) = (count(open), 0.0);
-                    // Nearly periodic values favour some residues, so no one partner is relied on.
-                    if !pays(left) || expected > 3.0 {
-                        break;
-                    }
+                if !pays(left) {
+                    return;
                 }
             }
+            let mut hits = [0; WORDS];
+            for &read in batch.reads() {
+                let plane = earliest.read::<WORDS>(read);
+                (0..WORDS).for_each(|word| hits[word] |= plane[word]);
+            }
+            // Through memory the shift is two vector loads. Left to itself, the compiler takes the words apart.
+            let padded = [hits, [0; WORDS]];
+            let (hits, shift) = (std::hint::black_box(&padded).as_flattened(), batch.shift % 8);
+            for word in 0..WORDS {
+                open[word] &= !(hits[word] >> shift | hits[word + 1] << 1 << (63 - shift));
+            }
+            (left, uncounted) = (left / (1.0 + batch.expected).powi(2), true);
         }
     }
-}
-
-/// The heaps of `first` by their value, once for each digit that splits. A move that leaves one heap counts as an
-/// anchor of value 0.
-fn anchors<T: Cell>(moves: &Moves, bound: usize, first: &[T], reach: usize) -> Vec<Vec<Batch>> {
-    let mut anchors: Vec<Vec<Batch>> = vec![Vec::new(); bound];
-    // For each value and shift, the batch that is being filled.
-    let mut filling = vec![[u32::MAX; 8]; bound];
-    let mut add = |value: usize, back: usize| {
-        let (batches, shift) = (&mut anchors[value], back.wrapping_neg() % 8);
-        let index = &mut filling[value][shift];
-        if batches.get(*index as usize).is_none_or(|batch| usize::from(batch.len) == BATCH) {
-            *index = batches.len() as u32;
-            batches.push(Batch { shift: shift as u8, ..Batch::default() });
-        }
-        let batch = &mut batches[*index as usize];
-        batch.reads[usize::from(batch.len)] = ((reach - back) / 8) as u16;
-        batch.len += 1;
-    };
-    moves.takes.iter().for_each(|&k| add(0, k));
-    for (part, value) in first.iter().enumerate().skip(1) {
-        moves.splits.iter().for_each(|k| add(value.index(), part + k));
-    }
-    anchors
 }
 
 #[inline(always)]
