@@ -182,7 +182,7 @@ impl Layout {
             words: extent.words as u32,
             sizes: extent.sizes as u32,
             step: extent.step as u32,
-            has_pairs: (rule_sets.union.0[2] != 0).into(),
+            has_pairs: rule_sets.union.leaves(2).into(),
             wanted: 1,
             start: class.values.len() as u32,
             tabled: 2,

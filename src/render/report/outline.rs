@@ -51,8 +51,15 @@ impl Outline<'_> {
         let mut points = thinned(self.points(heaps.clone()), &heaps, columns);
         loop {
             let text = encode(&points);
-            if text.len() <= bytes || columns == 1 {
+            if text.len() <= bytes {
                 return text;
+            }
+            if columns == 1 {
+                // Noise has more levels than a small plot has room for.
+                let loose = points.iter().enumerate().filter(|(_, point)| !matches!(point.level, Level::Pinned(_)));
+                let Some((unlucky, _)) = loose.max_by_key(|(_, point)| lot(point)) else { return text };
+                points.remove(unlucky);
+                continue;
             }
             columns = (columns * bytes as u64 / text.len() as u64).min(columns * 9 / 10).max(1);
             points = thinned(points.into_iter(), &heaps, columns);
@@ -88,10 +95,13 @@ impl Outline<'_> {
     }
 }
 
+/// Keeping the first or last of each level would line the points up, and suggest a period that is not there.
+fn lot(point: &Point) -> u32 {
+    crc32fast::hash(&point.heap.wrapping_mul(0x9e37_79b9_7f4a_7c15).to_le_bytes())
+}
+
 fn thinned(points: impl Iterator<Item = Point>, heaps: &RangeInclusive<u64>, columns: u64) -> Vec<Point> {
     let column = |point: &Point| (point.heap - heaps.start()) * columns / (heaps.end() - heaps.start() + 1);
-    // Keeping the first or last of each level would line the points up, and suggest a period that is not there.
-    let lot = |point: &Point| crc32fast::hash(&point.heap.wrapping_mul(0x9e37_79b9_7f4a_7c15).to_le_bytes());
     let (mut kept, mut current, mut start) = (Vec::<(u32, Point)>::new(), 0, 0);
     for point in points {
         if column(&point) != current {
