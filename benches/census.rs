@@ -15,8 +15,14 @@ const SALTUS: &str = env!("CARGO_BIN_EXE_saltus");
 type Part = fn(&mut Scores);
 
 /// The last runs only if it is named, since it takes most of an hour.
-const PARTS: [(&str, Part); 5] =
-    [("shallow", shallow), ("deep", deep), ("threads", threads), ("growth", growth), ("memory", memory)];
+const PARTS: [(&str, Part); 6] = [
+    ("shallow", shallow),
+    ("deep", deep),
+    ("automatic", automatic),
+    ("threads", threads),
+    ("growth", growth),
+    ("memory", memory),
+];
 
 struct Run {
     csv: String,
@@ -86,6 +92,14 @@ fn shallow(scores: &mut Scores) {
 fn deep(scores: &mut Scores) {
     let [old, new] = old_and_new(16_384, 1);
     scores.at_least("against the baseline", old.seconds / new.seconds, 3.0);
+}
+
+fn automatic(scores: &mut Scores) {
+    let with = |flag| census(SALTUS, &format!("--heaps 16384 --backend cpu --threads 1{flag}"), 1);
+    let [plain, tried] = ["", " --automatic"].map(with);
+    assert!(tried.csv.contains("0.3c8,g0_3c8,automatic,proved"));
+    println!("16384 heaps: {:.2} s, and {:.2} s with --automatic", plain.seconds, tried.seconds);
+    scores.at_most("with automata against without", tried.seconds / plain.seconds, 2.0);
 }
 
 fn threads(scores: &mut Scores) {

@@ -10,7 +10,7 @@ use super::decide::mismatch;
 use super::{Aim, Job};
 use crate::engine::Monitor;
 use crate::game::Rules;
-use crate::proof::automaton::{Decision, Effort, discover};
+use crate::proof::automaton::{Clue, Decision, Mistake, discover};
 use crate::{Budget, Game, Result, Values};
 
 /// The first window. Each of the next is four times as long, and the last is the job's own.
@@ -35,12 +35,17 @@ pub enum Automata {
     Thoroughly,
 }
 
+/// For each game, the last window tried, and the most telling answer so far.
+type Tried = HashMap<Game, (usize, Option<Decision>)>;
+
+/// What each window of one sequence offers, by the lenient test or by the strict one.
+type Clues = HashMap<(usize, bool), Option<Clue>>;
+
 /// Makes each try once.
 pub(super) struct Trier<'a> {
     job: &'a Job,
     monitor: &'a Monitor,
-    /// For each game, the last window tried, and the most telling answer so far.
-    tried: Mutex<HashMap<Game, (usize, Decision)>>,
+    tried: Mutex<Tried>,
 }
 
 impl<'a> Trier<'a> {
@@ -48,33 +53,51 @@ impl<'a> Trier<'a> {
         Trier { job, monitor, tried: Mutex::default() }
     }
 
-    /// The first proof from a window that `values` fill, or else the last refutation. `None` if nothing was tried.
-    pub fn decide(&self, game: &Game, values: &Values) -> Result<Option<Decision>> {
-        let Some(budget) = self.job.budget.filter(|_| self.job.automata != Automata::Never) else { return Ok(None) };
-        let mut tried = self.tried().get(game).cloned();
+    /// For each of `games`, which share `values`: the first proof from a window that those fill, or else the last
+    /// refutation. `None` if nothing was worth a try.
+    pub fn decide(&self, games: &[Game], values: &Values) -> Result<Vec<Option<Decision>>> {
+        let budget = self.job.budget.filter(|_| self.job.automata != Automata::Never);
+        let mut clues = Clues::new();
+        games.iter().map(|game| budget.map_or(Ok(None), |budget| self.one(game, values, budget, &mut clues))).collect()
+    }
+
+    fn one(&self, game: &Game, values: &Values, budget: Budget, clues: &mut Clues) -> Result<Option<Decision>> {
+        let (mut last, mut best) = self.tried().get(game).cloned().unwrap_or_default();
         for window in self.windows(game).take_while(|&window| window < values.len()) {
-            match &tried {
-                Some((_, Decision::Automatic(_) | Decision::Periodic(_))) => break,
-                Some((last, _)) if window <= *last => continue,
-                _ => {}
+            if window <= last || matches!(best, Some(Decision::Automatic(_) | Decision::Periodic(_))) {
+                continue;
             }
-            let (start, effort) = (values.iter().take(window + 1).collect(), self.effort(game, window, budget));
-            tried = Some(match (discover(game, &start, effort, &|| !self.monitor.is_cancelled())?, tried) {
-                (Decision::Undecided(_), Some((_, refuted @ Decision::Refuted(_)))) => (window, refuted),
-                (decision, _) => (window, decision),
-            });
+            last = window;
+            let is_last = self.windows(game).last() == Some(window);
+            let thorough = is_last && self.job.automata == Automata::Thoroughly;
+            let lenient = is_last && self.job.aim == Aim::Findings;
+            let start = || values.iter().take(window + 1).collect();
+            let Some(clue) = clues.entry((window, lenient)).or_insert_with(|| Clue::of(&start(), lenient)) else {
+                continue;
+            };
+            let steps = if thorough { budget.0 } else { self.steps(game, window).min(budget.0) };
+            best = match discover(game, clue, steps, &|| !self.monitor.is_cancelled())? {
+                Decision::Undecided(cause) if thorough => {
+                    Some(Decision::Undecided(format!("{cause}; {}", clue.complexity())))
+                }
+                Decision::Undecided(_) => best,
+                decision => Some(decision),
+            };
         }
-        let Some(tried) = tried else { return Ok(None) };
+        self.tried().insert(game.clone(), (last, best.clone()));
+        let Some(best) = best else { return Ok(None) };
         // The checker trusts no value, so a difference shows that these are wrong.
-        let is_right = match &tried.1 {
+        let is_right = match &best {
             Decision::Automatic(automatic) => values.iter().zip(automatic.values(0)).all(|(a, b)| u64::from(a) == b),
             Decision::Periodic(proved) => {
                 (0..).zip(values.iter()).all(|(heap, a)| proved.value(heap) == Some(a.into()))
             }
+            &Decision::Refuted(Mistake::At { heap, actual }) => {
+                heap >= values.len() as u128 || actual == values.at(heap as usize).into()
+            }
             _ => true,
         };
-        self.tried().insert(game.clone(), tried.clone());
-        if is_right { Ok(Some(tried.1)) } else { Err(mismatch(game)) }
+        if is_right { Ok(Some(best)) } else { Err(mismatch(game)) }
     }
 
     fn windows(&self, game: &Game) -> impl Iterator<Item = usize> + use<> {
@@ -88,18 +111,16 @@ impl<'a> Trier<'a> {
         earlier.chain(is_of_use.then_some(last)).filter(move |_| is_covered)
     }
 
-    fn effort(&self, game: &Game, window: usize, budget: Budget) -> Effort {
-        let thorough = self.job.automata == Automata::Thoroughly && self.windows(game).last() == Some(window);
+    fn steps(&self, game: &Game, window: usize) -> u64 {
         let least = match self.job.aim {
-            _ if thorough => budget.0,
             Aim::Rows => STEPS_IN_CENSUS,
             Aim::Findings => STEPS_FOR_FEW,
             Aim::Values => STEPS_FOR_FEW.min(Budget::to_reach(game, self.job.heaps as u64).0 / 8),
         };
-        Effort { steps: Budget::to_reach(game, window as u64).0.saturating_mul(2).max(least).min(budget.0), thorough }
+        Budget::to_reach(game, window as u64).0.saturating_mul(2).max(least)
     }
 
-    fn tried(&self) -> MutexGuard<'_, HashMap<Game, (usize, Decision)>> {
+    fn tried(&self) -> MutexGuard<'_, Tried> {
         self.tried.lock().expect("nothing panics under this lock")
     }
 }

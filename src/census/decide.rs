@@ -65,10 +65,8 @@ impl<'a> Decider<'a> {
             return Ok(Standing::Proved(vec![Finding::Chain(chain); class.games.len()]));
         }
         let mut findings = Vec::new();
-        for game in &class.games {
-            let Some(Decision::Automatic(automatic)) = self.automata.decide(game, &class.values)? else {
-                return Ok(by_pattern);
-            };
+        for decision in self.automata.decide(&class.games, &class.values)? {
+            let Some(Decision::Automatic(automatic)) = decision else { return Ok(by_pattern) };
             findings.push(Finding::Automatic(automatic));
         }
         // Two automata that agree so far may part later in the window.
@@ -106,16 +104,18 @@ impl<'a> Decider<'a> {
 
     /// A finding for each member of `class`, whose values are those of the window.
     pub fn findings(&self, class: &Class) -> Result<Vec<Finding>> {
-        let findings = class.games.iter().zip(self.findings_by_pattern(class)?);
-        findings.map(|(game, finding)| self.improved(finding, game, &class.values)).collect()
+        let mut findings = self.findings_by_pattern(class)?;
+        let open = class.games.iter().zip(&mut findings).filter(|(_, finding)| finding.proved().is_none());
+        let (games, open): (Vec<Game>, Vec<_>) = open.map(|(game, finding)| (game.clone(), finding)).unzip();
+        for ((game, finding), decision) in games.iter().zip(open).zip(self.automata.decide(&games, &class.values)?) {
+            *finding = self.improved(finding.clone(), game, decision)?;
+        }
+        Ok(findings)
     }
 
-    /// `finding`, unless an automaton tells more.
-    fn improved(&self, finding: Finding, game: &Game, values: &Values) -> Result<Finding> {
-        if finding.proved().is_some() {
-            return Ok(finding);
-        }
-        Ok(match (self.automata.decide(game, values)?, finding) {
+    /// `finding`, unless the `decision` on an automaton tells more.
+    fn improved(&self, finding: Finding, game: &Game, decision: Option<Decision>) -> Result<Finding> {
+        Ok(match (decision, finding) {
             (Some(Decision::Automatic(automatic)), _) => Finding::Automatic(automatic),
             (Some(Decision::Periodic(proved)), _)
                 if self.job.max_period.is_none_or(|most| proved.pattern().period <= most as u64) =>
@@ -133,6 +133,7 @@ impl<'a> Decider<'a> {
                 }
             }
             (Some(Decision::Refuted(mistake)), Finding::Nothing) => Finding::FalseAutomaton(mistake),
+            (Some(Decision::Undecided(cause)), Finding::Nothing) => Finding::NoAutomaton(cause),
             (_, finding) => finding,
         })
     }

@@ -33,6 +33,8 @@ pub enum Finding {
     Overlong(Pattern),
     /// The window shows no pattern, and the last automaton learned from it is false.
     FalseAutomaton(Mistake),
+    /// The window shows no pattern, and a thorough search for an automaton ended for this cause.
+    NoAutomaton(String),
     /// No regularity.
     Nothing,
 }
@@ -98,6 +100,7 @@ impl Finding {
             ),
             Finding::Automatic(automatic) => automatic.summary(),
             Finding::FalseAutomaton(mistake) => format!("the last automaton learned {mistake}"),
+            Finding::NoAutomaton(cause) => cause.clone(),
             _ => String::new(),
         }
     }

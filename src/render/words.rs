@@ -64,7 +64,9 @@ pub fn describe(entry @ Entry { row, finding, sequence }: Entry, out: &mut dyn W
             )
         }
         Finding::Chain(_) => writeln!(out, "{game} is unsettled, though its values are known up to heap 10^18."),
-        Finding::Nothing => writeln!(out, "{game} is unsettled: heaps 0 to {heaps} show no pattern."),
+        Finding::NoAutomaton(_) | Finding::Nothing => {
+            writeln!(out, "{game} is unsettled: heaps 0 to {heaps} show no pattern.")
+        }
     }?;
     let Some(Pattern { period, preperiod, .. }) = finding.pattern() else {
         writeln!(out, "Its largest value so far is {max_value}, first at heap {max_heap}.{}", deeper(game, *heaps))?;
@@ -135,7 +137,9 @@ pub fn found(Entry { row, finding, .. }: Entry) -> String {
             formula(automatic)
         ),
         (Finding::Refuted { .. }, _) => format!("undecided for {game} at {heaps} heaps: the {}.", finding.note(*heaps)),
-        (Finding::FalseAutomaton(_), _) => format!("undecided for {game} at {heaps} heaps: {}.", finding.note(*heaps)),
+        (Finding::FalseAutomaton(_) | Finding::NoAutomaton(_), _) => {
+            format!("undecided for {game} at {heaps} heaps: {}.", finding.note(*heaps))
+        }
         _ => format!(
             "undecided for {game}: heaps 0 to {heaps} show no pattern, and give no automaton within the budget."
         ),

@@ -14,6 +14,7 @@ pub(super) type Square = u32;
 pub(super) const EMPTY: Square = 0;
 
 /// The points `(n, G(n))` of every heap in the first few columns.
+#[derive(Clone)]
 pub struct Known {
     block: BlockSize,
     columns: u128,
@@ -113,9 +114,10 @@ impl Known {
 
     /// The squares at the origin, by rising height, up to the one that holds everything.
     pub(super) fn corners(&self) -> Vec<Square> {
-        let smaller = |&square: &Square| Some(self.quarters(square)[0]);
-        let mut corners: Vec<Square> =
-            std::iter::successors(Some(self.root), smaller).take(self.height as usize + 1).collect();
+        let mut corners = vec![self.root];
+        for above in 0..self.height as usize {
+            corners.push(self.quarters(corners[above])[0]);
+        }
         corners.reverse();
         corners
     }

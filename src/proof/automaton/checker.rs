@@ -7,6 +7,7 @@ use super::formula::Formula;
 use super::meter::{Halt, Meter};
 use super::options::Options;
 use super::period::least_pattern;
+use super::profile::Profile;
 use super::search::{Outcome, Search};
 use super::{Automatic, Decision, Mistake, ProvedAutomaton};
 use crate::engine;
@@ -87,12 +88,12 @@ impl<'a> Checker<'a> {
     }
 
     /// Looks for the heap in the first `column` that is wrong.
-    fn mistake(&mut self, automaton: &Automaton, column: u128, meter: &mut Meter) -> Result<Mistake, Halt> {
+    pub fn mistake(&mut self, automaton: &Automaton, column: u128, meter: &mut Meter) -> Result<Mistake, Halt> {
         let truth =
             if column == 0 { self.first_column(automaton, meter) } else { self.column(automaton, column, meter) };
         match truth {
             Err(Halt::Cancelled) => Err(Halt::Cancelled),
-            truth => Ok(first_mistake(automaton, column, &truth.unwrap_or_default())),
+            truth => first_mistake(automaton, column, &truth.unwrap_or_default()),
         }
     }
 
@@ -111,14 +112,17 @@ impl<'a> Checker<'a> {
 }
 
 /// Compares the first wrong `column` of an automaton with as much of its `truth` as is known.
-pub(super) fn first_mistake(automaton: &Automaton, column: u128, truth: &[u128]) -> Mistake {
+pub(super) fn first_mistake(automaton: &Automaton, column: u128, truth: &[u128]) -> Result<Mistake, Halt> {
     let width = u128::from(automaton.block().heaps);
     let start = column * width;
-    let mut claims = (start..).zip(truth).zip(automaton.values(start));
-    match claims.find(|&((_, &actual), claimed)| claimed != Some(actual)) {
-        Some(((heap, &actual), _)) => Mistake::At { heap, actual },
+    // `values` overlooks a second value that no game could have. The search has paid for this profile already.
+    let unmetered = &mut Meter::new(u64::MAX, &|| true);
+    let fault = Profile::of(automaton, column, unmetered)?.first_fault(automaton, unmetered)?;
+    let mut claims = truth.iter().zip(automaton.values(start)).enumerate();
+    Ok(match claims.find(|&(heap, (&actual, claimed))| claimed != Some(actual) || fault == Some(heap)) {
+        Some((heap, (&actual, _))) => Mistake::At { heap: start + heap as u128, actual },
         None => Mistake::Within(start..=start + width - 1),
-    }
+    })
 }
 
 /// Decides whether a proved automaton is a period.

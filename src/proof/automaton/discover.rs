@@ -22,45 +22,53 @@ const CHECKS_PER_SIZE: u64 = 4;
 /// Listing the types takes at least about this many steps times the cube of the number of states.
 const STEPS_PER_TRIPLE: u64 = 30_000;
 
-/// How hard to look for an automaton.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Effort {
-    /// The most steps to take.
-    pub steps: u64,
-    /// Whether to try a window that shows only a little regularity.
-    pub thorough: bool,
+/// Seldom does it take more than this many.
+const MOST_STEPS_PER_TRIPLE: u64 = 1_000_000;
+
+/// More states than this have too many types to list, unless the check soon fails.
+const MAX_SETTLED: usize = 24;
+
+/// States are counted up to this many, for a message.
+const MAX_COUNTED: usize = 20_000;
+
+/// A window that is regular enough to learn from, cut into blocks. All the games with these values can share it.
+pub struct Clue {
+    known: Known,
+    heaps: usize,
 }
 
-impl Effort {
-    /// Whether few heaps break the nearest period, or most blocks are repeats.
-    fn is_worthwhile(self, near: Near, known: &Known) -> bool {
-        let (breaks, novelty) = if self.thorough { (5.0, 80) } else { (1.0, 30) };
-        100.0 * near.share() <= breaks || 100 * known.distinct_blocks() as u128 <= novelty * known.columns()
+impl Clue {
+    /// `None` unless few heaps break the nearest period, or most blocks are repeats. `lenient` asks for less of both.
+    pub fn of(values: &Values, lenient: bool) -> Option<Clue> {
+        let near = near(values)?;
+        let mut sizes = std::iter::successors(Some(cell(near)), |block| Some(block.doubled()));
+        let known = Known::of_values(sizes.find(|block| block.heaps >= MIN_HEAPS)?, &values.to_vec());
+        let (breaks, novelty) = if lenient { (5.0, 80) } else { (1.0, 30) };
+        (100.0 * near.share() <= breaks || 100 * known.distinct_blocks() as u128 <= novelty * known.columns())
+            .then_some(Clue { known, heaps: values.len() })
+    }
+
+    /// How large an automaton must be to give these values, on the smallest blocks that are tried.
+    pub fn complexity(&self) -> String {
+        let states = learn(&self.known, MAX_COUNTED).map_or(MAX_COUNTED, |automaton| automaton.states().len());
+        let BlockSize { heaps, values } = self.known.block();
+        format!("on blocks of {heaps} heaps by {values} values, an automaton would need at least {states} states")
     }
 }
 
-/// Looks for an automaton of `game`, starting from its first `values`. The answer depends on nothing else.
+/// Looks for an automaton of `game` in at most `steps`, starting from its first values. Nothing else bears on the answer.
 ///
 /// If none is proved, the answer is about the last that gave a wrong value, or else says why none was decided.
 /// Fails with [`crate::Error::Cancelled`] once `goes_on` says no.
-pub fn discover(game: &Game, values: &Values, effort: Effort, goes_on: &dyn Fn() -> bool) -> Result<Decision> {
-    let undecided = |cause: &str| Ok(Decision::Undecided(cause.into()));
-    let Some(near) = near(values) else { return undecided("there are too few heaps to learn from") };
-    let mut sizes = std::iter::successors(Some(cell(near)), |block| Some(block.doubled())).take(8);
-    let Some(block) = sizes.find(|&block| block.heaps >= MIN_HEAPS && covers(game, block)) else {
-        return undecided("the theorem on automata needs a code with a last digit");
-    };
-    let known = Known::of_values(block, &values.to_vec());
-    if !effort.is_worthwhile(near, &known) {
-        return undecided("the values are too irregular to learn an automaton from");
-    }
-    let mut learner = Learner { game, known, meter: Meter::new(effort.steps, goes_on), last_mistake: None };
-    let cause = match learner.run(values.len()) {
+pub fn discover(game: &Game, clue: &Clue, steps: u64, goes_on: &dyn Fn() -> bool) -> Result<Decision> {
+    let mut learner =
+        Learner { game, known: clue.known.clone(), meter: Meter::new(steps, goes_on), last_mistake: None };
+    let cause = match learner.run(clue.heaps) {
         Ok(Some(decision)) => return Ok(decision),
         Ok(None) => "no automaton that fits the values is small enough to check",
         Err(halt) => halt.cause()?,
     };
-    learner.last_mistake.map_or_else(|| undecided(cause), |mistake| Ok(Decision::Refuted(mistake)))
+    Ok(learner.last_mistake.map_or_else(|| Decision::Undecided(cause.into()), Decision::Refuted))
 }
 
 /// The smallest block whose diagonal has the slope of `near`, or as nearly as a power of two of values allows.
@@ -76,6 +84,15 @@ fn cell(Near { period, saltus, .. }: Near) -> BlockSize {
     let shared = heaps.trailing_zeros().min(values.trailing_zeros());
     let side = |side: u64| (side >> shared).min(1 << 20) as u32;
     BlockSize { heaps: side(heaps), values: side(values) }
+}
+
+/// The steps that a check is worth where larger blocks would need as many states, and so only cost more.
+fn last_resort(known: &Known) -> Option<u64> {
+    let states = learn(known, MAX_SETTLED)?.states().len();
+    // With few columns, the count says more about the window than about the sequence.
+    let is_settled = known.columns() >= 2 * states as u128
+        && learn(&known.coarsened(), states).is_some_and(|coarser| coarser.states().len() == states);
+    is_settled.then_some((states as u64).pow(3) * MOST_STEPS_PER_TRIPLE)
 }
 
 struct Learner<'a> {
@@ -100,21 +117,27 @@ impl Learner<'_> {
 
     fn with_these_blocks(&mut self) -> Result<Option<Decision>, Halt> {
         let (block, meter) = (self.known.block(), &mut self.meter);
+        if !covers(self.game, block) {
+            return Ok(None);
+        }
         let mut checker = Checker::new(self.game, block)?;
-        let allowance = STEPS_PER_CHECK + STEPS_PER_WORD * block.area() / 64;
+        let usual = STEPS_PER_CHECK + STEPS_PER_WORD * block.area() / 64;
+        // Blocks that are much larger may still save states, so most of the budget is left for them.
+        let allowance = last_resort(&self.known).filter(|&steps| steps <= meter.left() / 3).unwrap_or(0).max(usual);
         let max_states = (1..).take_while(|states: &u64| states.pow(3) * STEPS_PER_TRIPLE <= allowance).count();
-        let enough = meter.spent() + CHECKS_PER_SIZE * allowance;
+        let enough = meter.spent() + CHECKS_PER_SIZE * usual;
         while let Some(automaton) = learn(&self.known, max_states).filter(|_| meter.spent() <= enough) {
             let column = match meter.within(allowance, |meter| checker.check(&automaton, meter))? {
                 Ok(proof) => return conclude(proof, meter).map(Some),
+                // The caller can tell from the mistake whether its own values are wrong.
                 Err(column) if column < self.known.columns() => {
-                    return Ok(Some(Decision::Undecided("the values do not obey the mex rule".into())));
+                    return checker.mistake(&automaton, column, meter).map(|mistake| Some(Decision::Refuted(mistake)));
                 }
                 Err(column) => column,
             };
             let truth = checker.column(&automaton, column, meter)?;
             // That it knows no value for a heap past its evidence tells nothing about the game.
-            let mistake = first_mistake(&automaton, column, &truth);
+            let mistake = first_mistake(&automaton, column, &truth)?;
             if matches!(mistake, Mistake::At { heap, .. } if automaton.value(heap).is_some()) {
                 self.last_mistake = Some(mistake);
             }

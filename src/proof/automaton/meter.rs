@@ -49,6 +49,10 @@ impl<'a> Meter<'a> {
         self.spent
     }
 
+    pub fn left(&self) -> u64 {
+        self.budget.saturating_sub(self.spent)
+    }
+
     /// Does `work`, which is [`Halt::Crowded`] once it has taken more than `steps`.
     pub fn within<T>(&mut self, steps: u64, work: impl FnOnce(&mut Self) -> T) -> T {
         self.limit = self.spent.saturating_add(steps);

@@ -9,6 +9,7 @@ mod meter;
 mod options;
 mod period;
 mod pieces;
+mod profile;
 mod search;
 mod splits;
 mod terms;
@@ -20,7 +21,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub use checker::decide;
-pub use discover::{Effort, discover};
+pub use discover::{Clue, discover};
 pub use formula::Formula;
 
 use crate::Proved;

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::meter::{Halt, MAX_WORDS, Meter};
 use super::options::{Needs, Options, SplitTerms};
+use super::profile::Profile;
 use super::splits::{SplitId, Splits};
 use crate::pattern::automaton::{Automaton, StateId};
 
@@ -20,9 +21,6 @@ pub(super) enum Outcome {
     /// The automaton is right before this column, and wrong in it.
     Fails { column: u128 },
 }
-
-/// How many rows of a column lead to each state: 1, or 2 for more.
-type Profile = BTreeMap<StateId, u8>;
 
 /// The heap's state, and whether the option's row is below the heap's.
 type Kind = (StateId, bool);
@@ -71,7 +69,7 @@ impl<'a, 'm> Search<'a, 'm> {
             last_column: 0,
         };
         let first = Waiting {
-            profile: Some(search.first_profile()?),
+            profile: Some(Profile::first(automaton, search.meter)?),
             pairs: vec![(0, Splits::FIRST)],
             types: vec![((0, false), search.first_splits()?)],
         };
@@ -91,19 +89,7 @@ impl<'a, 'm> Search<'a, 'm> {
         Ok(Outcome::Holds { types: search.types.values().map(Vec::len).sum(), last_column: search.last_column })
     }
 
-    /// Allows the rows of column 0 one bit after another, until that adds nothing.
-    fn first_profile(&mut self) -> Result<Profile, Halt> {
-        let mut profile = Profile::from([(0, 1)]);
-        loop {
-            let longer = self.step_profile(&profile, 0)?;
-            if longer == profile {
-                return Ok(profile);
-            }
-            profile = longer;
-        }
-    }
-
-    /// `S(0, 0)`, found in the same way.
+    /// `S(0, 0)`. The rows of the parts are allowed one bit after another, until that adds nothing.
     fn first_splits(&mut self) -> Result<Vec<SplitId>, Halt> {
         let mut set = vec![Splits::FIRST];
         loop {
@@ -115,34 +101,16 @@ impl<'a, 'm> Search<'a, 'm> {
         }
     }
 
-    fn step_profile(&mut self, profile: &Profile, heap_bit: u32) -> Result<Profile, Halt> {
-        self.meter.spend(100 * (1 + profile.len()))?;
-        let mut stepped = Profile::new();
-        for (&state, &rows) in profile {
-            for next in (0..2).filter_map(|value_bit| self.automaton.step(state, heap_bit, value_bit)) {
-                let count = stepped.entry(next).or_default();
-                *count = (*count + rows).min(2);
-            }
-        }
-        Ok(stepped)
-    }
-
     fn one_value_each(&mut self, column: u128, profile: Option<Profile>) -> Result<bool, Halt> {
         let Some(profile) = profile.filter(|profile| !self.profiles.contains(profile)) else { return Ok(true) };
-        self.meter.spend(self.automaton.block().heaps as usize)?;
-        let mut values = vec![0u8; self.automaton.block().heaps as usize];
-        for (&state, &rows) in &profile {
-            let points = &self.automaton.state(state).points;
-            self.meter.spend(points.len())?;
-            points.iter().for_each(|point| values[point.0 as usize] = values[point.0 as usize].saturating_add(rows));
-        }
+        let passes = profile.first_fault(self.automaton, self.meter)?.is_none();
         for heap_bit in 0..2 {
-            let child = self.step_profile(&profile, heap_bit)?;
-            self.words += 40 + 4 * child.len() as u64;
+            let child = profile.step(self.automaton, heap_bit, self.meter)?;
+            self.words += child.words();
             self.waiting.entry(2 * column + u128::from(heap_bit)).or_default().profile = Some(child);
         }
         self.profiles.insert(profile);
-        Ok(values.iter().all(|&count| count == 1))
+        Ok(passes)
     }
 
     fn own_value_is_no_option(&mut self, column: u128, pairs: Vec<(StateId, SplitId)>) -> Result<bool, Halt> {

@@ -10,7 +10,7 @@ use super::meter::Meter;
 use super::options::{Missing, Needs, Options, SplitTerms};
 use super::period::least_pattern;
 use super::splits::{Split, Splits};
-use super::{Decision, Effort, Formula, Mistake, decide, discover};
+use super::{Clue, Decision, Formula, Mistake, decide, discover};
 use crate::engine::direct;
 use crate::game::Rules;
 use crate::pattern::automaton::{Automaton, BlockSize, Known, State, StateId, learn};
@@ -195,7 +195,7 @@ fn a_column_is_computed_from_those_before_it() {
 
 #[test]
 fn no_column_past_the_bound_has_a_new_pair_or_type() {
-    for (code, heaps, values) in [("0.205200c", 40, 16), ("0.8", 12, 4), ("0.77", 96, 16), ("8.3", 8, 16)] {
+    for (code, heaps, values) in [("0.205200c", 40, 16), ("0.8", 12, 4), ("0.77", 96, 16), ("8.0", 16, 8)] {
         let game: Game = code.parse().unwrap();
         let mut truth = Values::default();
         crate::engine::extend(&game, &mut truth, 2000, &|_| true).unwrap();
@@ -340,12 +340,25 @@ fn peaks_and_partitions_are_those_of_the_values() {
 #[test]
 fn wrong_values_prove_nothing_and_a_search_can_be_stopped() {
     let game: Game = "0.83c".parse().unwrap();
-    let effort = Effort { steps: 100_000_000, thorough: true };
-    let identity: Values = (0..2000).collect();
-    assert!(matches!(discover(&game, &identity, effort, &|| true), Ok(Decision::Undecided(_))));
+    let identity = Clue::of(&(0..2000).collect(), true).unwrap();
+    let answer = discover(&game, &identity, 100_000_000, &|| true);
+    assert!(matches!(answer, Ok(Decision::Refuted(Mistake::At { heap: 1, actual: 0 }))), "{answer:?}");
     let mut values = Values::default();
     crate::engine::extend(&game, &mut values, 4096, &|_| true).unwrap();
-    assert!(matches!(discover(&game, &values, effort, &|| true), Ok(Decision::Automatic(_))));
-    assert!(matches!(discover(&game, &values, Effort { steps: 1000, ..effort }, &|| true), Ok(Decision::Undecided(_))));
-    assert!(matches!(discover(&game, &values, effort, &|| false), Err(crate::Error::Cancelled)));
+    let clue = Clue::of(&values, true).unwrap();
+    assert!(matches!(discover(&game, &clue, 100_000_000, &|| true), Ok(Decision::Automatic(_))));
+    assert!(matches!(discover(&game, &clue, 1000, &|| true), Ok(Decision::Undecided(_))));
+    assert!(matches!(discover(&game, &clue, 100_000_000, &|| false), Err(crate::Error::Cancelled)));
+}
+
+#[test]
+fn a_second_value_far_above_is_the_first_mistake() {
+    // Heap 1 also has a value in row 2^9, and heap 2 has the wrong one.
+    let state = |next, points: &[(u32, u32)]| State { next, points: points.to_vec() };
+    let mut states = vec![state([Some(0), Some(1), None, None], &[(0, 0), (1, 1), (2, 3), (3, 3)])];
+    states.extend((2..11).map(|next| state([Some(next), None, None, None], &[])));
+    states.push(state([None; 4], &[(1, 0)]));
+    let automaton = Automaton::new(BlockSize { heaps: 4, values: 4 }, states).unwrap();
+    let answer = decide(&"0.fff".parse().unwrap(), &automaton, Budget::default(), &|| true).unwrap();
+    assert!(matches!(answer, Some(Decision::Refuted(Mistake::At { heap: 1, actual: 1 }))), "{answer:?}");
 }

@@ -51,7 +51,7 @@ impl<'a> Subject<'a> {
             }
             Finding::Automatic(_) => "automatic, proved".into(),
             Finding::Chain(_) => "unsettled: G(n) = n but for a chain of exceptions".into(),
-            Finding::Overlong(_) | Finding::FalseAutomaton(_) | Finding::Nothing => {
+            Finding::Overlong(_) | Finding::FalseAutomaton(_) | Finding::NoAutomaton(_) | Finding::Nothing => {
                 format!("no pattern in {} heaps", grouped(row.heaps))
             }
         };
