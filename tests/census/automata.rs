@@ -66,6 +66,7 @@ fn a_period_that_an_automaton_finds_gets_its_least_pattern() {
 fn commands_try_automata_unasked() {
     let folder = Folder::new();
     assert!(folder.run("classify 0.2048").contains("G(13k + 15) = 4k + 2 - 2^(m+3)"));
+    assert!(folder.run("classify 0.3c8").contains("G(9·2^k + 18) = 2^(k+1) + 3"));
     assert!(folder.run("plot 0.2048").contains("automatic, proved"));
     let far = (1u64 << 59) + 6;
     assert_eq!(
@@ -176,4 +177,31 @@ fn prove_writes_only_what_it_proved() {
     folder.refuses("prove 0.28 53/16", "period/saltus/preperiod");
     folder.refuses("prove 0.28 --saltus 16", "--period");
     folder.refuses("prove 0.28 --certificate c.json --out c.json", "overwrite");
+}
+
+#[test]
+fn published_certificates_give_the_computed_values_and_are_on_their_page() {
+    let results = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("results");
+    let page = std::fs::read_to_string(results.join("automatic.md")).unwrap();
+    let files = Vec::from_iter(results.join("automatic").read_dir().unwrap().map(|file| file.unwrap().path()));
+    assert_eq!(page.matches("](automatic/").count(), files.len());
+    for file in files {
+        let code = file.file_stem().unwrap().to_str().unwrap();
+        assert!(page.contains(&format!("[`{code}`](automatic/{code}.json)")), "{code}");
+        let certificate = saltus::internal::store::read_certificate(&file).unwrap();
+        let computed = Census::new(games(code)).heaps(2048).prove(None).run().unwrap();
+        let values = computed.values(&games(code)[0]).unwrap();
+        assert!(
+            values.iter().zip(certificate.automaton().unwrap().values(0)).all(|(a, b)| b == Some(a.into())),
+            "{code}"
+        );
+    }
+}
+
+#[test]
+fn prove_says_how_large_an_automaton_would_have_to_be() {
+    let output = Folder::new().command("prove 0.94 --heaps 8192 --budget 1e7").output().unwrap();
+    let answer = String::from_utf8(output.stdout).unwrap();
+    assert!(answer.contains("on blocks of 56 heaps by 32 values, an automaton would need at least"), "{answer}");
+    assert_eq!(output.status.code(), Some(4));
 }
