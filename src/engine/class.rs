@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Values;
+use super::moves::{Moves, RuleSets, reach};
 use crate::Game;
 use crate::game::Rules;
 
@@ -34,6 +35,21 @@ impl Class {
     /// One class for each member.
     pub(crate) fn apart(self) -> Vec<Class> {
         self.games.into_iter().map(|game| Class { games: vec![game], values: self.values.clone() }).collect()
+    }
+
+    /// For finite codes: one class for each set of members that have the same moves from here on, and so never part.
+    pub(crate) fn apart_by_moves(self) -> Vec<Class> {
+        let (reach, mut sets) = (reach(&self.games), BTreeMap::<Moves, Vec<Game>>::new());
+        for game in self.games {
+            sets.entry(Moves::from_heap(&game, reach, self.values.len())).or_default().push(game);
+        }
+        sets.into_values().map(|games| Class { games, values: self.values.clone() }).collect()
+    }
+
+    /// For finite codes: whether all members have the same moves from here on.
+    pub(crate) fn never_parts(&self) -> bool {
+        let RuleSets { least, union, .. } = RuleSets::of(&self.games, self.values.len());
+        least == [union]
     }
 
     /// One class for the finite codes, and one for each other member.

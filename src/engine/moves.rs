@@ -4,13 +4,19 @@ use crate::Game;
 
 /// For each number of heaps left, the amounts that a move may take. With `reach` the class's last digit, taking
 /// `k` is bit `reach - k`, so that the bits line up with the sizes `n - reach ..= n` that remain of heap `n`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Moves(pub [u128; 4]);
 
 impl Moves {
     pub fn of(game: &Game, reach: usize) -> Moves {
         let takes = |parts| crate::game::Rules::of(game).takes(parts, reach as u64);
         Moves(std::array::from_fn(|parts| takes(parts).map(|take| 1 << (reach as u64 - take)).sum()))
+    }
+
+    /// Those that matter from heap `from` on, where perhaps no heap is small enough to take whole any more.
+    pub fn from_heap(game: &Game, reach: usize, from: usize) -> Moves {
+        let Moves([whole, one, two, three]) = Moves::of(game, reach);
+        Moves([if from > reach { 0 } else { whole }, one, two, three])
     }
 
     /// Whether some move leaves `parts` heaps.
@@ -48,11 +54,7 @@ impl RuleSets {
     /// For finite codes, from heap `from` on.
     pub fn of(games: &[Game], from: usize) -> RuleSets {
         let reach = reach(games);
-        let mut all: Vec<Moves> = games.iter().map(|game| Moves::of(game, reach)).collect();
-        if from > reach {
-            // No heap is small enough to take whole any more.
-            all.iter_mut().for_each(|moves| moves.0[0] = 0);
-        }
+        let mut all: Vec<Moves> = games.iter().map(|game| Moves::from_heap(game, reach, from)).collect();
         all.sort_by_key(|moves| moves.count());
         let (mut least, mut union) = (Vec::<Moves>::new(), Moves::default());
         for moves in all {

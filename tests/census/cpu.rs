@@ -61,7 +61,7 @@ fn tables_serve_from_stage_to_stage() {
 /// Too deep to enumerate whole. The drops, where a low value has no witness at all, are the hard heaps.
 #[test]
 fn deep_values_obey_the_mex_rule() {
-    let all = games("0.01b 0.1e9 0.3c8 0.395 0.568 0.768 0.7d4 0.7f8 0.83c 0.bf9 4.18 8.03 c.5");
+    let all = games("0.01b 0.1e9 0.3c8 0.395 0.568 0.768 0.7d4 0.7f8 0.83c 0.b6 0.76c 0.bf9 4.18 8.03 c.5");
     at_every_level(&all, 5000).par_iter().for_each(|class| {
         let g = class.values.to_vec();
         let drops = (2500..=5000).rev().filter(|&heap| g[heap] < g[heap - 1] / 4 * 3).take(15);
@@ -83,6 +83,15 @@ fn threads_that_share_a_class_change_no_value() {
             assert_eq!(g[heap], direct::next(&game, &g[..heap]), "{game} at {heap}");
         }
     }
+}
+
+/// Past heap 4,096, members that differ only in taking whole heaps are computed once, and the others apart.
+#[test]
+fn two_heap_classes_equal_their_members_alone() {
+    let all = Game::hexadecimal(2).unwrap().into_iter().filter(|game| (1..=2).all(|take| game.digit(take) < 8));
+    let classes = advance(&mut Crew::cpu(), compute(&mut Crew::cpu(), &Vec::from_iter(all), 10), 4500);
+    assert!(classes.iter().any(|class| class.games.len() > 3));
+    assert_direct(&classes);
 }
 
 #[test]

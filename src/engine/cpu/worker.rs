@@ -113,13 +113,13 @@ impl Worker for Core {
                 Some(next) => class.split(next),
                 None => vec![class],
             }
-        } else if class.games.len() == 1 {
+        } else if class.games.len() == 1 || finite && class.never_parts() {
             if let Err(error) = extend(&class.games[0], &mut class.values, self.goal.stage, &watch) {
                 return Err(self.keep_in_hand(class, error));
             }
             vec![class]
         } else if finite {
-            class.apart()
+            class.apart_by_moves()
         } else {
             class.apart_unless_finite()
         };

@@ -109,7 +109,7 @@ impl<'a, const L: usize> Block<'a, L> {
                 continue;
             }
             for own in open.fresh..heap {
-                let (size, value) = (search.recent.len() + own, self.values[own]);
+                let (size, value) = (search.g.len() - search.base + own, self.values[own]);
                 open.found[0][size] = single(value, open.group);
                 self.small_rests[0].add(open.group, value, size, &mut open.found[PAIRS]);
                 self.small_rests[1].add(open.group, value, size, &mut open.found[TRIPLES]);

@@ -4,6 +4,7 @@ mod band;
 mod block;
 mod closing;
 mod cover;
+mod flat;
 mod fresh;
 mod gaps;
 mod parts;

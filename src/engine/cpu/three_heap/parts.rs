@@ -119,6 +119,12 @@ impl Parts {
         self.lows.push(lows);
     }
 
+    /// Whether a cluster has fewer than three parts on average. The first few bands do not tell.
+    pub fn are_scattered(&self) -> bool {
+        let (bands, clusters) = self.whole;
+        bands >= 8 && 3 * clusters > BAND * bands
+    }
+
     /// For each word, its thin and its fat clusters from the band of heap `least` on.
     pub fn from(&self, least: usize) -> Vec<[&[Cluster]; 2]> {
         let small = |clusters: &[Cluster]| clusters.partition_point(|cluster| cluster.band() < least / BAND);

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::band::{Band, BandBuilder};
+use super::flat::FlatTable;
 use super::fresh::SmallRests;
 use super::table::RestTable;
 use super::tile::BAND;
@@ -16,6 +17,7 @@ pub struct Rests<const L: usize> {
     /// How many heaps a rest is: 1 or 2.
     heaps: usize,
     pub table: RestTable,
+    pub flat: Option<FlatTable>,
     /// Whether a band of the table was built before all its heaps had values.
     provisional: bool,
     pub small: SmallRests<L>,
@@ -29,7 +31,16 @@ pub struct Rests<const L: usize> {
 impl<const L: usize> Rests<L> {
     pub fn new(heaps: usize) -> Self {
         let (table, small) = (RestTable::new(), SmallRests::default());
-        Rests { heaps, table, provisional: false, small, small_sizes: 1, builders: Mutex::default(), steps: 0 }
+        Rests {
+            heaps,
+            table,
+            flat: None,
+            provisional: false,
+            small,
+            small_sizes: 1,
+            builders: Mutex::default(),
+            steps: 0,
+        }
     }
 
     /// The largest rest of a split of `size` counters.
@@ -64,6 +75,14 @@ impl<const L: usize> Rests<L> {
             if self.provisional { (needed, Goal::only(size)) } else { (self.due(g, size, goal, threads), goal) };
         self.add(simd, self.build(simd, g, bands, goal));
         if self.table.len() < before + bands { Err(OutOfMemory) } else { Ok(self.table.len() >= needed) }
+    }
+
+    /// Keeps a flat copy of the table for as long as the parts are `scattered` and their values low.
+    pub fn flatten(&mut self, scattered: bool) {
+        match scattered && !self.provisional && (1..=FlatTable::MOST_WORDS).contains(&self.table.words()) {
+            true => self.flat.get_or_insert_default().catch_up(&self.table),
+            false => self.flat = None,
+        }
     }
 
     /// How many bands to build next on the way to the rests of `size`: one for each thread, or none.

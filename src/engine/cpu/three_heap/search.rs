@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::band::WORD;
 use super::cover::{Common, Covers, PAIRS, Reached, TRIPLES};
+use super::flat::FlatTable;
 use super::gaps::Gaps;
 use super::parts::Cluster;
 use super::splits::{Reader, Reading, Run, STRIPS_AT_ONCE, Splits};
@@ -14,6 +15,9 @@ use crate::engine::SimdLevel;
 
 /// So many runs are worth handing to another thread.
 const RUNS_PER_SLICE: usize = 8;
+
+/// So many parts are read from a flat table between two looks at what a group lacks.
+const FLAT_AT_ONCE: usize = 512;
 
 /// A group with a value that some heap of the block may lack as an option.
 #[derive(Clone, Copy)]
@@ -34,8 +38,8 @@ pub struct Search<'a, const L: usize> {
     pub covers: &'a Covers<L>,
     /// The least size that a move leaves of the block's first heap: the first of every tile.
     pub base: usize,
-    /// The values from there up to the block.
-    pub recent: Vec<u32>,
+    /// The values before the block.
+    pub g: &'a [u32],
     /// The block's heaps.
     pub heaps: Heaps,
     /// Into two heaps, and into three.
@@ -53,14 +57,16 @@ impl<'a, const L: usize> Search<'a, L> {
     /// A group of which these `triples` are known.
     pub fn open(&self, group: usize, triples: Tile<L>) -> Open<L> {
         let mut found = [[0; L], [0; L], triples, [0; L]];
-        found[0].iter_mut().zip(&self.recent).for_each(|(cell, &value)| *cell = single(value, group));
+        found[0].iter_mut().zip(&self.g[self.base..]).for_each(|(cell, &value)| *cell = single(value, group));
         Open { group, found, doubtful: self.heaps, settled: 0, fresh: 0 }
     }
 
     /// Tries the splits in which the largest part, or else the rest, has a low value. Where some heaps always have low
     /// values, these splits can be the only ones, and they are few.
     fn try_low(&self, open: &mut Open<L>, heaps: Heaps, reader: &mut Reader) {
-        let runs = [0, open.group / WORD].map(|rests| [true, false].map(|fat| Run { rests, fat }));
+        let word = open.group / WORD;
+        let runs = [0, word].map(|rests| [true, false].map(|fat| Run { rests, fat }));
+        let runs = &runs[..if word == 0 { 1 } else { 2 }];
         for kind in [PAIRS, TRIPLES] {
             self.scan(kind, runs.as_flattened(), open, heaps, reader);
         }
@@ -68,12 +74,16 @@ impl<'a, const L: usize> Search<'a, L> {
 
     /// Searches until each of `heaps` has the whole group, or no part is left.
     pub fn settle(&self, open: &mut Open<L>, heaps: Heaps, reader: &mut Reader) {
-        if reader.by_pairs > 1 {
+        // With few words, that would be most of the search, and done twice.
+        if reader.by_pairs > 1 && self.splits(TRIPLES).runs.len() > 4 {
             self.try_low(open, heaps, reader);
+            reader.by_pairs -= usize::from(open.doubtful & heaps != 0);
         }
         for kind in [TRIPLES, PAIRS] {
             let (runs, doubted) = (&self.splits(kind).runs, open.doubtful & heaps != 0);
-            if self.threads > 1 && doubted {
+            if let Some(flat) = self.splits(kind).flat {
+                self.scan_flat(kind, flat, open, heaps, reader);
+            } else if self.threads > 1 && doubted {
                 self.scan_in_slices(kind, runs, open, heaps, reader);
             } else {
                 self.scan(kind, runs, open, heaps, reader);
@@ -97,6 +107,24 @@ impl<'a, const L: usize> Search<'a, L> {
         });
         // Slices may have closed a heap between them.
         open.doubtful &= Common::new(&self.covers.least, &open.found).doubtful(self.simd);
+    }
+
+    /// Reads every part from a flat table, for as long as one of `heaps` is doubtful.
+    fn scan_flat(&self, kind: usize, flat: &FlatTable, open: &mut Open<L>, heaps: Heaps, reader: &mut Reader) {
+        let least = (self.base / (kind + 1)).max(1);
+        self.simd.run_with(
+            #[inline(always)]
+            |simd| {
+                for (first, values) in (least..).step_by(FLAT_AT_ONCE).zip(self.g[least..].chunks(FLAT_AT_ONCE)) {
+                    if open.doubtful & heaps == 0 {
+                        return;
+                    }
+                    flat.read(open.group, self.base, first, values, &mut open.found[kind]);
+                    reader.count(values.len(), size_of::<Tile<L>>());
+                    open.doubtful &= Common::new(&self.covers.least, &open.found).doubtful(simd);
+                }
+            },
+        );
     }
 
     /// Reads the parts of `runs`, for as long as one of `heaps` is doubtful.

@@ -85,6 +85,7 @@ impl<const L: usize> Solver<L> {
     pub fn block(&mut self, simd: SimdLevel) -> Option<Vec<u32>> {
         let (base, reach) = (self.g.len() - self.rule_sets.reach, self.rule_sets.reach);
         self.parts.file(&self.g);
+        self.rests.iter_mut().for_each(|rests| rests.flatten(self.parts.are_scattered()));
         while self.freed + 2 <= base {
             let value = self.g[self.freed];
             self.free.resize(self.free.len().max(group_of(value) + 1), [0; 2]);
@@ -96,9 +97,9 @@ impl<const L: usize> Solver<L> {
             simd,
             covers: &self.covers,
             base,
-            recent: self.g[base..].to_vec(),
+            g: &self.g,
             heaps: !(Heaps::MAX << self.block_len()),
-            splits: [2, 3].map(|parts| Splits::new(&self.rests[parts - 2].table, &self.parts, base, parts)),
+            splits: [2, 3].map(|parts| Splits::new(&self.rests[parts - 2], &self.parts, base, parts)),
             threads,
         };
         // The top group is not expected to close. Nor is any, if some member has no triples.

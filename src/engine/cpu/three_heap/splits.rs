@@ -3,8 +3,10 @@
 //! A split is its largest part and the rest: one heap, or a pair. So each part costs one tile of the table of rests,
 //! and a cluster of parts costs nothing where the table is empty.
 
+use super::flat::FlatTable;
 use super::gaps::Gaps;
 use super::parts::{Cluster, Members, Parts};
+use super::rests::Rests;
 use super::table::{Column, Place, RestTable};
 use super::tile::{BAND, Cells, Chunk, EMPTY, Strip, Tile, strip_bands};
 use super::vector::{add_tiles, meets, prefetch};
@@ -23,6 +25,7 @@ pub struct Run {
 /// The splits of one kind of the sizes from `base`, whose largest part comes before the block.
 pub struct Splits<'a, const L: usize> {
     rests: &'a RestTable,
+    pub flat: Option<&'a FlatTable>,
     parts: &'a Parts,
     /// By word: those that are large enough to hold a largest part.
     clusters: Vec<[&'a [Cluster]; 2]>,
@@ -54,12 +57,13 @@ pub struct Reader {
 
 impl<'a, const L: usize> Splits<'a, L> {
     /// Those into `heaps` heaps.
-    pub fn new(rests: &'a RestTable, parts: &'a Parts, base: usize, heaps: usize) -> Self {
+    pub fn new(rests: &'a Rests<L>, parts: &'a Parts, base: usize, heaps: usize) -> Self {
+        let (rests, flat) = (&rests.table, rests.flat.as_ref());
         let clusters = if rests.words() == 0 { Vec::new() } else { parts.from(base / heaps) };
         let runs = [true, false].into_iter().flat_map(|fat| (0..rests.words()).map(move |rests| Run { rests, fat }));
         let mut runs = Vec::from_iter(runs);
         runs.sort_by_key(|run| (!run.fat, run.rests.count_ones()));
-        Splits { rests, parts, clusters, runs, base }
+        Splits { rests, flat, parts, clusters, runs, base }
     }
 
     /// The clusters of `run` that can have a rest which carries them to the word `target`, and the index of those rests.
@@ -139,7 +143,7 @@ impl<'a, const L: usize> Splits<'a, L> {
 
 impl Reader {
     #[inline(always)]
-    fn count(&mut self, reads: usize, bytes: usize) {
+    pub fn count(&mut self, reads: usize, bytes: usize) {
         self.counts.steps += reads as u64;
         self.counts.table_bytes += (reads * bytes) as u64;
     }

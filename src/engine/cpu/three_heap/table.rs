@@ -80,6 +80,11 @@ impl Place {
     }
 
     #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0
+    }
+
+    #[inline(always)]
     pub fn shift(self) -> usize {
         self.0 % BAND
     }
