@@ -1,6 +1,6 @@
 // What the kernels share. `docs/gpu.md` describes the method, and `source.rs` puts these files together.
 //
-// One step advances every class of a wave by one block of heaps, through the kernels `index`, `rows`, `glance`,
+// One step advances every class of a wave by one block of heaps, through the kernels `index`, `rows`, `close`,
 // `exhaust` and `mex`. Before each, `deal` counts its items of work and sets the grid to one workgroup an item.
 // A dispatch sees all that the ones before it wrote. The host binds each buffer by its name.
 //
@@ -19,7 +19,7 @@ const TRIPLE = 3u;
 // The kernels, in the order of a step.
 const INDEX = 0u;
 const ROWS = 1u;
-const GLANCE = 2u;
+const CLOSE = 2u;
 const EXHAUST = 3u;
 const MEX = 4u;
 const DEAL = 5u;
@@ -178,7 +178,7 @@ fn found_index(seat: Seat, word: u32, kind: u32, index: u32) -> u32 {
     return seat.found_at + (2u * word + kind - PAIR) * TILE + index;
 }
 
-// Where `rows` leaves the block's pairs for `glance`. Only a seat without triples has them, so that tile is spare.
+// Where `rows` leaves the block's pairs for `close`. Only a seat without triples has them, so that tile is spare.
 fn staged_index(seat: Seat, word: u32, index: u32) -> u32 {
     return found_index(seat, word, TRIPLE, index);
 }

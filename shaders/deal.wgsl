@@ -50,7 +50,7 @@ fn items_of(id: u32, kernel: u32) -> u32 {
             control.seats[id].ranges = ranges;
             return rows * slices * ranges;
         }
-        case GLANCE: {
+        case CLOSE: {
             let parts = seat.start - min(least_part(seat, 3u), seat.start);
             control.seats[id].slices = select(1u, max(divide_up(parts, params.parts), 1u), has_triples);
             return seat.top;
@@ -58,7 +58,7 @@ fn items_of(id: u32, kernel: u32) -> u32 {
         case EXHAUST: {
             let open = atomicExchange(&tally.notes[id].open, 0u);
             control.seats[id].open = open;
-            // `glance` has read the first slice.
+            // `close` has read the first slice.
             return open * (seat.slices - 1u);
         }
         default: {

@@ -95,7 +95,7 @@ fn add_fresh(seat: Seat, thread: u32, heap: u32, value: u32, spilled: bool) {
             }
         }
     }
-    // The tiles of words that are not open get these bits too. Nothing reads them before `glance` overwrites them.
+    // The tiles of words that are not open get these bits too. Nothing reads them before `close` overwrites them.
     for (var rests = 0u; rests < SMALL_WORDS && spilled; rests++) {
         let word = rests ^ (value >> 5u);
         if word == pair >> 5u {

@@ -1,4 +1,4 @@
-// The search that `glance` and `exhaust` share: which values of one word are options of the block's heaps, by moves
+// The search that `close` and `exhaust` share: which values of one word are options of the block's heaps, by moves
 // that leave only heaps from before the block.
 //
 // A split is its largest part and a rest: one heap, or a pair from the table. A workgroup lists some parts, reads their

@@ -46,12 +46,12 @@ impl<F: FnMut(Progress) -> ControlFlow<()>> Watcher for F {}
 pub(super) struct Gauge {
     pub monitor: Monitor,
     heaps: usize,
-    state: Mutex<State>,
+    state: Mutex<Tracker>,
 }
 
 /// Work is measured as area: the sum over sequences of the square of the heaps reached.
 #[derive(Clone, Copy, Default)]
-struct State {
+struct Tracker {
     heap: usize,
     sequences: usize,
     /// The area of those sequences, less the monitor's.
@@ -60,7 +60,7 @@ struct State {
 }
 
 impl Gauge {
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, Tracker> {
         self.state.lock().expect("nothing panics under this lock")
     }
 
@@ -68,7 +68,7 @@ impl Gauge {
     pub fn announce(&self, heap: usize, sequences: usize, lengths: impl Iterator<Item = usize>) {
         let area: f64 = lengths.map(|len| (len.min(self.heaps + 1) as f64).powi(2)).sum();
         let mut state = self.state();
-        *state = State { heap, sequences, offset: area - self.monitor.area(), ..*state };
+        *state = Tracker { heap, sequences, offset: area - self.monitor.area(), ..*state };
     }
 
     /// Has the engine pause for a save once `wait` has passed, or never.
@@ -84,7 +84,7 @@ impl Gauge {
     }
 
     fn progress(&self) -> Progress {
-        let State { heap, sequences, offset, .. } = *self.state();
+        let Tracker { heap, sequences, offset, .. } = *self.state();
         // What is computed before the first announcement only prepares the run.
         let len = if sequences > 0 { ((offset + self.monitor.area()).max(0.0) / sequences as f64).sqrt() } else { 0.0 };
         let done = (len / (self.heaps + 1) as f64).powi(2).min(1.0);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use saltus::internal::study::find::{candidates, find, write_csv};
 use saltus::{Error, Game, Result};
 
-use super::resources::{Limits, watcher};
+use super::resources::{Allowances, watcher};
 use super::sink::Sink;
 use super::{Status, tell};
 
@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
     #[command(flatten)]
-    limits: Limits,
+    limits: Allowances,
 }
 
 pub fn run(args: Args) -> Result<Status> {

@@ -8,7 +8,7 @@ use saltus::internal::census::{Aim, Automata, Job};
 use saltus::internal::render::plot::{Subject, View, chart};
 use saltus::{Error, Game, Result};
 
-use super::resources::{Limits, watcher};
+use super::resources::{Allowances, watcher};
 use super::sink::Sink;
 use super::source::Source;
 use super::{Status, args};
@@ -36,18 +36,18 @@ pub struct Args {
     view: View,
     /// The file format [default: from the extension of --out, or svg]
     #[arg(long, ignore_case = true)]
-    format: Option<Format>,
+    format: Option<PlotFormat>,
     /// Where to write; - is stdout
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    limits: Limits,
+    limits: Allowances,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
+enum PlotFormat {
     Svg,
     Png,
 }
@@ -60,7 +60,7 @@ pub fn run(args: Args) -> Result<Status> {
     if count > MOST_GAMES {
         return Err(Error::Input(format!("a picture holds up to {MOST_GAMES} games, not {count}; try saltus report")));
     }
-    if format == Format::Png && matches!(sink, Sink::Stdout) && std::io::stdout().is_terminal() {
+    if format == PlotFormat::Png && matches!(sink, Sink::Stdout) && std::io::stdout().is_terminal() {
         return Err(Error::Input("a terminal cannot show a PNG; give --out FILE.png".into()));
     }
     let job = args.source.of(args.limits.job(args.codes.clone(), args.heaps), &sink)?;
@@ -68,21 +68,21 @@ pub fn run(args: Args) -> Result<Status> {
     let subjects = Vec::from_iter(args.codes.iter().map(|game| Subject::new(outcome.entry(game), args.from)));
     let scene = chart(&subjects, args.view);
     sink.write(|out| match format {
-        Format::Svg => scene.write_svg(out),
-        Format::Png => scene.write_png(out),
+        PlotFormat::Svg => scene.write_svg(out),
+        PlotFormat::Png => scene.write_png(out),
     })?;
     Ok(Status::Done)
 }
 
-fn format(args: &Args) -> Result<Format> {
-    let extension = args.out.extension().map(|extension| Format::from_str(&extension.to_string_lossy(), true));
+fn format(args: &Args) -> Result<PlotFormat> {
+    let extension = args.out.extension().map(|extension| PlotFormat::from_str(&extension.to_string_lossy(), true));
     let path = args.out.display();
     match (args.format, extension) {
         (Some(asked), Some(Ok(named))) if asked != named => {
             Err(Error::Input(format!("--format and the extension of {path} disagree")))
         }
         (Some(format), _) | (None, Some(Ok(format))) => Ok(format),
-        (None, None) => Ok(Format::Svg),
+        (None, None) => Ok(PlotFormat::Svg),
         (None, Some(Err(_))) => {
             Err(Error::Input(format!("{path} ends in neither .svg nor .png; rename it, or give --format")))
         }

@@ -12,7 +12,7 @@ use saltus::{Budget, Error, Game, Pattern, Progress, Result};
 
 use super::follow::follow_slider;
 use super::progress::Bar;
-use super::resources::{Limits, unless_interrupted, watcher};
+use super::resources::{Allowances, unless_interrupted, watcher};
 use super::sink::Sink;
 use super::source::SlidingSource;
 use super::{Status, args, tell};
@@ -59,7 +59,7 @@ pub struct Args {
     #[command(flatten)]
     source: SlidingSource,
     #[command(flatten)]
-    limits: Limits,
+    limits: Allowances,
 }
 
 fn pattern(text: &str) -> Result<Pattern, String> {

@@ -8,7 +8,7 @@ use saltus::internal::render::report::{self, Gallery};
 use saltus::internal::store::read_census;
 
 use super::progress::heap_bar;
-use super::resources::Limits;
+use super::resources::Allowances;
 use super::sink::Sink;
 use super::{Status, args, tell};
 
@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = args::count)]
     seconds: u64,
     #[command(flatten)]
-    limits: Limits,
+    limits: Allowances,
 }
 
 pub fn run(args: Args) -> Result<Status> {

@@ -16,7 +16,7 @@ const MAX_THREADS: u64 = 1024;
 /// `--threads` and `--memory`.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Resources")]
-pub struct Limits {
+pub struct Allowances {
     /// How many threads to use [default: one a core]
     #[arg(long, value_name = "T", value_parser = threads)]
     threads: Option<usize>,
@@ -25,7 +25,7 @@ pub struct Limits {
     memory: Option<u64>,
 }
 
-impl Limits {
+impl Allowances {
     pub fn allowance(&self) -> Allowance {
         Allowance::new(self.memory)
     }
@@ -61,7 +61,7 @@ pub struct Resources {
     #[arg(long, value_name = "SIZE", value_parser = size)]
     gpu_memory: Option<u64>,
     #[command(flatten)]
-    limits: Limits,
+    limits: Allowances,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

@@ -8,7 +8,7 @@ use saltus::internal::study::solve::solve;
 use saltus::{Game, Result};
 
 use super::progress::heap_bar;
-use super::resources::Limits;
+use super::resources::Allowances;
 use super::sink::Sink;
 use super::source::Source;
 use super::{Status, args, tell};
@@ -40,7 +40,7 @@ pub struct Args {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    limits: Limits,
+    limits: Allowances,
 }
 
 fn limit(text: &str) -> Result<usize, String> {

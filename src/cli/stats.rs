@@ -10,7 +10,7 @@ use saltus::{Game, Outcome, Result};
 use super::follow::{follow, follow_slider};
 use super::forecast::Forecast;
 use super::games::Games;
-use super::resources::{Limits, Saving, unless_interrupted};
+use super::resources::{Allowances, Saving, unless_interrupted};
 use super::sink::Sink;
 use super::{Status, args, interrupt};
 
@@ -34,7 +34,7 @@ pub struct Args {
     #[command(flatten)]
     saving: Saving,
     #[command(flatten)]
-    limits: Limits,
+    limits: Allowances,
 }
 
 pub fn run(args: Args) -> Result<Status> {
@@ -66,7 +66,7 @@ fn rows(args: &Args) -> Result<Vec<Stats>> {
 }
 
 /// Computes one row, with progress bars.
-pub fn row(request: &Request, slider: &Slider, limits: &Limits) -> Result<Stats> {
+pub fn row(request: &Request, slider: &Slider, limits: &Allowances) -> Result<Stats> {
     match follow_slider(slider, |slider, watcher| slider.run(watcher))? {
         Course::Whole(job) => figures(request, &follow(*job)?, limits),
         Course::Sliding(slid) => {
@@ -76,7 +76,7 @@ pub fn row(request: &Request, slider: &Slider, limits: &Limits) -> Result<Stats>
     }
 }
 
-fn figures(request: &Request, outcome: &Outcome, limits: &Limits) -> Result<Stats> {
+fn figures(request: &Request, outcome: &Outcome, limits: &Allowances) -> Result<Stats> {
     let watch = depth_bar(request, request.heaps_scanned(outcome));
     limits.install(|| request.stats(outcome, &watch))
 }

@@ -8,7 +8,7 @@ use saltus::internal::render::survey::{summary, write_csv, write_json, write_lat
 use saltus::internal::store::read_census;
 use saltus::internal::study::survey::survey;
 
-use super::resources::{Limits, watcher};
+use super::resources::{Allowances, watcher};
 use super::sink::Sink;
 use super::{Status, tell};
 
@@ -21,7 +21,7 @@ pub struct Args {
     census: PathBuf,
     /// [default: by the extension of --out, else markdown]
     #[arg(long)]
-    format: Option<Format>,
+    format: Option<SurveyFormat>,
     /// The most values in a cell of Markdown or LaTeX
     #[arg(long, value_name = "N", default_value = "60", value_parser = clap::value_parser!(u32).range(2..))]
     limit: u32,
@@ -29,11 +29,11 @@ pub struct Args {
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
     #[command(flatten)]
-    limits: Limits,
+    limits: Allowances,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+enum SurveyFormat {
     #[value(alias = "md")]
     Markdown,
     #[value(alias = "tex")]
@@ -48,12 +48,12 @@ pub fn run(args: Args) -> Result<Status> {
     sink.not_a_census()?;
     let census = read_census(&args.census)?;
     let survey = survey(&census, &args.limits.job([], 0), |job| job.run(watcher()))?;
-    let by_extension = || Format::from_str(args.out.extension()?.to_str()?, true).ok();
-    sink.write(|out| match args.format.or_else(by_extension).unwrap_or(Format::Markdown) {
-        Format::Markdown => Ok(write_markdown(&survey, args.limit as usize, out)?),
-        Format::Latex => Ok(write_latex(&survey, args.limit as usize, out)?),
-        Format::Csv => write_csv(&survey, out),
-        Format::Json => write_json(&survey, out),
+    let by_extension = || SurveyFormat::from_str(args.out.extension()?.to_str()?, true).ok();
+    sink.write(|out| match args.format.or_else(by_extension).unwrap_or(SurveyFormat::Markdown) {
+        SurveyFormat::Markdown => Ok(write_markdown(&survey, args.limit as usize, out)?),
+        SurveyFormat::Latex => Ok(write_latex(&survey, args.limit as usize, out)?),
+        SurveyFormat::Csv => write_csv(&survey, out),
+        SurveyFormat::Json => write_json(&survey, out),
     })?;
     tell(summary(&survey));
     Ok(Status::Done)

@@ -9,7 +9,7 @@ use saltus::internal::study::stats::{Kept, Request, job};
 use saltus::internal::study::table::{self, Mark, Scope};
 use saltus::{Error, Game, Result};
 
-use super::resources::{Limits, watcher};
+use super::resources::{Allowances, watcher};
 use super::sink::Sink;
 use super::source::SlidingSource;
 use super::{Status, args, stats, tell};
@@ -20,7 +20,7 @@ use super::{Status, args, stats, tell};
                         saltus table flammenkamp --heaps 2^16 --full 0.16 0.376 --keep rows.csv --out table.csv")]
 pub struct Args {
     /// The table; with no name, the tables are listed
-    name: Option<Name>,
+    name: Option<TableName>,
     /// The last heap; a figure that needs more is marked as not reached
     #[arg(long, value_name = "N", default_value = "1600", value_parser = args::sliding_heaps)]
     heaps: usize,
@@ -35,18 +35,18 @@ pub struct Args {
     keep: Option<PathBuf>,
     /// [default: csv if --out ends in .csv, else markdown]
     #[arg(long)]
-    format: Option<Format>,
+    format: Option<TableFormat>,
     /// Where to write; - is stdout
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
     #[command(flatten)]
     source: SlidingSource,
     #[command(flatten)]
-    limits: Limits,
+    limits: Allowances,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Name {
+enum TableName {
     /// Flammenkamp's 47 games of 2000: sparse heaps, largest values and periods
     Flammenkamp,
     /// The periods of the 20 non-trivial solved octal games
@@ -58,7 +58,7 @@ enum Name {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+enum TableFormat {
     #[value(alias = "md")]
     Markdown,
     Csv,
@@ -69,11 +69,11 @@ pub fn run(args: Args) -> Result<Status> {
     let Some(name) = args.name else {
         return list(&sink);
     };
-    if matches!(name, Name::Essay | Name::Hexadecimal) && args.heaps > MAX_HEAPS {
+    if matches!(name, TableName::Essay | TableName::Hexadecimal) && args.heaps > MAX_HEAPS {
         return Err(Error::Input(format!("the limit is {MAX_HEAPS} heaps in this table")));
     }
     if let Some(path) = &args.keep {
-        if matches!(name, Name::Essay | Name::Hexadecimal) {
+        if matches!(name, TableName::Essay | TableName::Hexadecimal) {
             return Err(Error::Input("--keep works only with the tables flammenkamp and solved".into()));
         }
         sink.apart_from(path, "the kept rows")?;
@@ -97,15 +97,15 @@ pub fn run(args: Args) -> Result<Status> {
     };
     let scope = Scope { heaps: args.heaps, full: args.full, only: args.only };
     let table = match name {
-        Name::Flammenkamp => table::flammenkamp(&scope, compute)?,
-        Name::Solved => table::solved(&scope, compute)?,
-        Name::Essay => table::essay(&scope, classify)?,
-        Name::Hexadecimal => table::hexadecimal(&scope, classify)?,
+        TableName::Flammenkamp => table::flammenkamp(&scope, compute)?,
+        TableName::Solved => table::solved(&scope, compute)?,
+        TableName::Essay => table::essay(&scope, classify)?,
+        TableName::Hexadecimal => table::hexadecimal(&scope, classify)?,
     };
     let is_csv = args.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
-    sink.write(|out| match args.format.unwrap_or(if is_csv { Format::Csv } else { Format::Markdown }) {
-        Format::Markdown => table.write_markdown(out),
-        Format::Csv => table.write_csv(out),
+    sink.write(|out| match args.format.unwrap_or(if is_csv { TableFormat::Csv } else { TableFormat::Markdown }) {
+        TableFormat::Markdown => table.write_markdown(out),
+        TableFormat::Csv => table.write_csv(out),
     })?;
     tell(table.summary());
     if table.count(Mark::NotReached) > 0 {
@@ -116,7 +116,7 @@ pub fn run(args: Args) -> Result<Status> {
 
 fn list(sink: &Sink) -> Result<Status> {
     sink.write(|out| {
-        for name in Name::value_variants().iter().filter_map(Name::to_possible_value) {
+        for name in TableName::value_variants().iter().filter_map(TableName::to_possible_value) {
             writeln!(out, "{:<12} {}", name.get_name(), name.get_help().unwrap_or_default())?;
         }
         Ok(())

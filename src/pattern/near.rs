@@ -46,7 +46,7 @@ impl Near {
 }
 
 /// A period and a saltus.
-type Rule = (usize, u32);
+type Slope = (usize, u32);
 
 /// The best rule that a search by samples finds, with a period of at most an eighth of the window.
 ///
@@ -75,11 +75,11 @@ fn near_in<T: Copy + Ord + Into<u32>>(g: &[T]) -> Option<Near> {
         (judges.iter().filter(|&&n| breaks(g[n], g[n - period], saltus)).count(), period, saltus)
     });
     rules.truncate(FINALISTS);
-    let count = |(period, saltus): Rule| {
+    let count = |(period, saltus): Slope| {
         let pairs = g[half..].iter().zip(&g[half - period..]);
         (pairs.map(|(&value, &earlier)| u32::from(breaks(value, earlier, saltus))).sum::<u32>(), (period, saltus))
     };
-    let counted: Vec<(u32, Rule)> = rules.into_iter().map(count).collect();
+    let counted: Vec<(u32, Slope)> = rules.into_iter().map(count).collect();
     let &(fewest, (period, saltus)) = counted.iter().min()?;
 
     // A fraction of the best rule has its slope, and may do somewhat worse. Another slope must do nearly as well.
@@ -93,7 +93,7 @@ fn near_in<T: Copy + Ord + Into<u32>>(g: &[T]) -> Option<Near> {
 }
 
 /// The periods without a saltus that most voters keep.
-fn level<T: Copy + Eq>(g: &[T], voters: &[usize], longest: usize) -> impl Iterator<Item = Rule> {
+fn level<T: Copy + Eq>(g: &[T], voters: &[usize], longest: usize) -> impl Iterator<Item = Slope> {
     // From the longest period down, as the earlier heaps lie.
     let mut misses = vec![0u8; longest];
     for &n in voters {
@@ -106,7 +106,7 @@ fn level<T: Copy + Eq>(g: &[T], voters: &[usize], longest: usize) -> impl Iterat
 }
 
 /// For each saltus, the commonest distance between the first heap of a value and that of the value one saltus lower.
-fn climbing<T: Copy + Ord + Into<u32>>(g: &[T], voters: &[usize], longest: usize) -> Vec<Rule> {
+fn climbing<T: Copy + Ord + Into<u32>>(g: &[T], voters: &[usize], longest: usize) -> Vec<Slope> {
     // No Grundy value exceeds twice its heap.
     let top = g.iter().copied().max().map_or(0, |top| top.into() as usize).min(2 * g.len());
     let mut first = vec![u32::MAX; top + 1];

@@ -7,7 +7,7 @@ use super::blocks::Blocks;
 use super::budget::{cost, reach};
 use super::dimensions::Dimensions;
 use super::evidence::{Evidence, Halt};
-use super::splits::Family;
+use super::splits::SplitFamily;
 use super::table::BlockSums;
 use super::types::MAX_SPLITS;
 use super::verdict::Theorem;
@@ -79,7 +79,7 @@ impl Case<'_> {
         self.search((first_claim + self.pattern.period).min(reach(self.game, budget / SHARE)))?;
 
         let blocks = Blocks::new(dimensions, self.pattern, self.evidence.start());
-        let family = Family { modulus: blocks.modulus, tail: dimensions.tail.is_some() };
+        let family = SplitFamily { modulus: blocks.modulus, tail: dimensions.tail.is_some() };
         let Some(types) = self.prover.catalogue.get(family, budget / SHARE, &pulse)? else {
             let within = if family.splits() > MAX_SPLITS { "any budget" } else { "the budget" };
             return self

@@ -27,7 +27,7 @@ pub struct Certificate {
     claim: Claim,
     theorem: String,
     last_heap: u128,
-    evidence: Evidence,
+    evidence: Grounds,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -38,7 +38,7 @@ enum Claim {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct Evidence {
+struct Grounds {
     #[serde(skip_serializing_if = "Option::is_none")]
     values: Option<Vec<u64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -61,8 +61,8 @@ impl Certificate {
     pub fn of_pattern(game: &Game, proved: &Proved) -> Certificate {
         let Pattern { period, saltus, preperiod } = proved.pattern();
         let evidence = match &proved.theorem {
-            Theorem::Automaton(proof) => Evidence::of(proof),
-            _ => Evidence { values: Some(proved.start.iter().map(u64::from).collect()), automaton: None },
+            Theorem::Automaton(proof) => Grounds::of(proof),
+            _ => Grounds { values: Some(proved.start.iter().map(u64::from).collect()), automaton: None },
         };
         Certificate::new(
             game,
@@ -76,10 +76,10 @@ impl Certificate {
     /// Of an automatic sequence.
     pub fn of_automatic(game: &Game, automatic: &Automatic) -> Certificate {
         let proof = automatic.proof();
-        Certificate::new(game, Claim::Automatic {}, automaton::THEOREM, proof.last_heap(), Evidence::of(proof))
+        Certificate::new(game, Claim::Automatic {}, automaton::THEOREM, proof.last_heap(), Grounds::of(proof))
     }
 
-    fn new(game: &Game, claim: Claim, theorem: &str, last_heap: u128, evidence: Evidence) -> Certificate {
+    fn new(game: &Game, claim: Claim, theorem: &str, last_heap: u128, evidence: Grounds) -> Certificate {
         let version = env!("CARGO_PKG_VERSION").into();
         Certificate {
             format: FORMAT,
@@ -113,10 +113,10 @@ impl Certificate {
             Claim::Automatic {} => None,
         };
         match (&self.evidence, pattern) {
-            (Evidence { automaton: Some(automaton), .. }, _) if self.theorem == automaton::THEOREM => {
+            (Grounds { automaton: Some(automaton), .. }, _) if self.theorem == automaton::THEOREM => {
                 self.check_automaton(&game, pattern, automaton, budget, goes_on)
             }
-            (Evidence { values: Some(values), .. }, Some(pattern)) if ON_VALUES.contains(&&*self.theorem) => {
+            (Grounds { values: Some(values), .. }, Some(pattern)) if ON_VALUES.contains(&&*self.theorem) => {
                 if pattern.preperiod.checked_add(pattern.period) != Some(values.len() as u64) {
                     return malformed(format!(
                         "it has {} values, not the preperiod and one period of {pattern}",
@@ -216,9 +216,9 @@ impl Certificate {
     }
 }
 
-impl Evidence {
-    fn of(proof: &ProvedAutomaton) -> Evidence {
-        Evidence { values: None, automaton: Some(proof.automaton().clone()) }
+impl Grounds {
+    fn of(proof: &ProvedAutomaton) -> Grounds {
+        Grounds { values: None, automaton: Some(proof.automaton().clone()) }
     }
 }
 

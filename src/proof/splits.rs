@@ -8,14 +8,14 @@ pub(super) const MAX_CARRY: i64 = 1;
 
 /// All that the splits depend on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Family {
+pub(super) struct SplitFamily {
     /// `o`.
     pub modulus: u64,
     /// Whether the code has a repeating tail.
     pub tail: bool,
 }
 
-impl Family {
+impl SplitFamily {
     /// The first block of which `block` is a copy.
     pub fn residue(self, block: u64) -> usize {
         block.checked_sub(1).map_or(0, |past| 1 + past % self.modulus) as usize
@@ -99,14 +99,14 @@ type Successors = [Option<u16>; 4];
 
 /// Every split of every residue of `H`, and what each becomes when `H` and `V` gain a bit.
 pub(super) struct Splits {
-    pub family: Family,
+    pub family: SplitFamily,
     of_residue: Vec<Vec<Split>>,
     /// By residue, split, bit of `H` and bit of `V`.
     successors: Vec<Vec<[[Successors; 2]; 2]>>,
 }
 
 impl Splits {
-    pub fn new(family: Family) -> Splits {
+    pub fn new(family: SplitFamily) -> Splits {
         let o = family.modulus as usize;
         let carries = (MIN_CARRY - o as i64..=MAX_CARRY).filter(|&carry| family.reduce(carry) == Some(carry));
         let triples = (0..=o).flat_map(|x| (x..=o).flat_map(move |y| (y..=o).map(move |z| [x, y, z])));

@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::blocks::Blocks;
 use super::dimensions::Dimensions;
-use super::splits::{Family, Split, SplitSet, Splits};
+use super::splits::{Split, SplitFamily, SplitSet, Splits};
 use super::table::BlockSums;
 use super::types::{Catalogue, Types};
 use super::{Break, Pulse};
@@ -17,8 +17,8 @@ use crate::{Game, Pattern, Values};
 
 const GO_ON: Pulse = &|| Ok(());
 
-fn families() -> impl Iterator<Item = Family> {
-    [1, 3, 5, 7].into_iter().flat_map(|modulus| [false, true].map(|tail| Family { modulus, tail }))
+fn families() -> impl Iterator<Item = SplitFamily> {
+    [1, 3, 5, 7].into_iter().flat_map(|modulus| [false, true].map(|tail| SplitFamily { modulus, tail }))
 }
 
 /// `S(H, V)` by the recurrence.
@@ -151,7 +151,7 @@ fn the_table_gives_exactly_the_options() {
         let (game, pattern, start) = random_claim(&mut rng);
         let dimensions = Dimensions::of(&game).unwrap();
         let blocks = Blocks::new(dimensions, pattern, start.clone());
-        let family = Family { modulus: blocks.modulus, tail: dimensions.tail.is_some() };
+        let family = SplitFamily { modulus: blocks.modulus, tail: dimensions.tail.is_some() };
         if family.modulus > 5 || blocks.span() > 100 {
             continue;
         }
@@ -203,7 +203,7 @@ fn the_table_finds_the_first_break() {
             let expected = claims.into_iter().find(|claim| claim.actual != claim.predicted);
 
             let blocks = Blocks::new(dimensions, pattern, start);
-            let family = Family { modulus: blocks.modulus, tail: dimensions.tail.is_some() };
+            let family = SplitFamily { modulus: blocks.modulus, tail: dimensions.tail.is_some() };
             let Some(types) = catalogue.get(family, 2_000_000, GO_ON).unwrap() else { continue };
             let bound = blocks.last_heap(types.last_block());
             late += usize::from(expected.is_some_and(|at| at.predicted >= 2 * blocks.height as u64));

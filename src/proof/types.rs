@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Pulse;
-use super::splits::{Family, SplitSet, Splits, Subsets};
+use super::splits::{SplitFamily, SplitSet, Splits, Subsets};
 use crate::Result;
 
 /// Bounds the memory of the splits, and keeps those of one residue within 16 bits.
@@ -37,7 +37,7 @@ pub(super) struct Types {
 
 impl Types {
     /// `None` if that takes more than `allowance` steps, or too much memory.
-    pub fn list(family: Family, allowance: u64, pulse: Pulse) -> Result<Option<Types>> {
+    pub fn list(family: SplitFamily, allowance: u64, pulse: Pulse) -> Result<Option<Types>> {
         let mut steps = family.splits().saturating_mul(1000);
         if family.splits() > MAX_SPLITS || steps > allowance {
             return Ok(None);
@@ -90,10 +90,10 @@ type Listing = Option<Arc<Types>>;
 
 /// Lists each family's types once. It must always be asked with the same allowance.
 #[derive(Default)]
-pub(super) struct Catalogue(Mutex<HashMap<Family, Arc<Mutex<Option<Listing>>>>>);
+pub(super) struct Catalogue(Mutex<HashMap<SplitFamily, Arc<Mutex<Option<Listing>>>>>);
 
 impl Catalogue {
-    pub fn get(&self, family: Family, allowance: u64, pulse: Pulse) -> Result<Listing> {
+    pub fn get(&self, family: SplitFamily, allowance: u64, pulse: Pulse) -> Result<Listing> {
         let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(family).or_default().clone();
         // The listing starts no rayon work, so a thread that holds this lock never waits for another.
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);

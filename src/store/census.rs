@@ -48,7 +48,7 @@ fn parse(mut text: Text) -> Result<CensusFile> {
             Some(_) => name.refuse(format_args!("it is not a census: no header names {EXPECTED_HEADER}")),
         });
     };
-    let (layout, mut thousands) = (Layout::of(&name, &header)?, Thousands::default());
+    let (layout, mut thousands) = (ColumnPlaces::of(&name, &header)?, Thousands::default());
     let (mut rows, mut origins, mut cells) = (Vec::<Row>::new(), Vec::<Origin>::new(), Vec::new());
     let mut by_game = HashMap::new();
     let read = header.records(text).try_for_each(|record| {
@@ -108,15 +108,15 @@ fn non_empty(cell: &str) -> Option<String> {
 }
 
 /// Where a file keeps each column.
-struct Layout {
+struct ColumnPlaces {
     columns: Vec<(&'static str, usize)>,
     /// Apart from the others, since people have added their own, in any shape.
     name: Option<usize>,
     width: usize,
 }
 
-impl Layout {
-    fn of(file: &Name, header: &Header) -> Result<Layout> {
+impl ColumnPlaces {
+    fn of(file: &Name, header: &Header) -> Result<ColumnPlaces> {
         let (mut columns, mut missing) = (Vec::new(), Vec::new());
         for name in COLUMNS.into_iter().chain(["shard"]).chain(LATER_COLUMNS).filter(|&name| name != "name") {
             match header.column(name)? {
@@ -133,7 +133,7 @@ impl Layout {
         if !near::NAMES.iter().all(|name| columns.iter().any(|(other, _)| other == name)) {
             columns.retain(|(name, _)| !near::NAMES.contains(name));
         }
-        Ok(Layout { columns, name: header.position("name"), width: header.width() })
+        Ok(ColumnPlaces { columns, name: header.position("name"), width: header.width() })
     }
 
     fn cell<'a>(&self, record: &'a Record, name: &str) -> &'a str {

@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::Path;
 
-use super::record::{Put, Record, damaged, take, write_class, write_window};
+use super::record::{Put, SavedRecord, damaged, take, write_class, write_window};
 use crate::engine::Class;
 use crate::engine::two_heap::SlidingWindow;
 use crate::store::atomic::AtomicFile;
@@ -27,12 +27,12 @@ pub struct Checkpoint {
     /// The games that this run has loaded.
     taken: HashSet<Game>,
     /// What it has not loaded. Each save copies that from the file before it, so it takes no memory.
-    others: Counts,
+    others: RecordCounts,
     _lock: Lock,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Counts {
+struct RecordCounts {
     classes: u64,
     windows: u64,
 }
@@ -46,7 +46,7 @@ pub fn is_checkpoint(path: &Path) -> bool {
 pub fn read_classes(path: &Path) -> Result<Vec<Class>> {
     let mut classes = Vec::new();
     let keep = |record| {
-        if let Record::Class(class) = record {
+        if let SavedRecord::Class(class) = record {
             classes.push(class);
         }
         Ok(())
@@ -76,15 +76,15 @@ struct Selection {
     classes: Vec<Class>,
     found: HashSet<Game>,
     /// The classes that have other members, and the windows.
-    others: Counts,
+    others: RecordCounts,
 }
 
 fn select(file: File, games: &[Game]) -> io::Result<Selection> {
     let (wanted, mut selection) = (HashSet::<&Game>::from_iter(games), Selection::default());
     read(file, |record| {
         let mut class = match record {
-            Record::Class(class) => class,
-            Record::Window(state) => {
+            SavedRecord::Class(class) => class,
+            SavedRecord::Window(state) => {
                 // A game that has only a window belongs to the file too.
                 if wanted.contains(&state.game) && selection.found.insert(state.game.clone()) {
                     selection.classes.push(Class::new(vec![state.game]));
@@ -106,13 +106,13 @@ fn select(file: File, games: &[Game]) -> io::Result<Selection> {
 }
 
 /// The window of `game`, and what else the file holds.
-fn select_window(file: File, game: &Game) -> io::Result<(Option<SlidingWindow>, Counts)> {
-    let (mut window, mut others) = (None, Counts::default());
+fn select_window(file: File, game: &Game) -> io::Result<(Option<SlidingWindow>, RecordCounts)> {
+    let (mut window, mut others) = (None, RecordCounts::default());
     read(file, |record| {
         match record {
-            Record::Class(_) => others.classes += 1,
-            Record::Window(state) if state.game != *game => others.windows += 1,
-            Record::Window(state) => {
+            SavedRecord::Class(_) => others.classes += 1,
+            SavedRecord::Window(state) if state.game != *game => others.windows += 1,
+            SavedRecord::Window(state) => {
                 let restored = SlidingWindow::restore(*state);
                 window = Some(restored.ok_or_else(|| damaged("a sliding window contradicts itself"))?);
             }
@@ -134,7 +134,7 @@ impl Checkpoint {
             Error::Input(format!("another run is using the checkpoint {}; {advice}", path.display()))
         };
         let _lock = Lock::try_take(&file)?.ok_or_else(in_use)?;
-        Ok(Checkpoint { file, taken: HashSet::new(), others: Counts::default(), _lock })
+        Ok(Checkpoint { file, taken: HashSet::new(), others: RecordCounts::default(), _lock })
     }
 
     /// The saved classes of `games`, or `None` if there is no file. Refuses a file that is damaged or lacks one.
@@ -200,16 +200,16 @@ impl Checkpoint {
     }
 
     fn copy_others(&self, sliding: Option<&Game>, put: Put) -> io::Result<()> {
-        let mut copied = Counts::default();
+        let mut copied = RecordCounts::default();
         if self.others != copied {
             read(File::open(self.file.path())?, |record| match record {
-                Record::Class(mut class) => {
+                SavedRecord::Class(mut class) => {
                     class.games.retain(|game| !self.taken.contains(game));
                     copied.classes += u64::from(!class.games.is_empty());
                     if class.games.is_empty() { Ok(()) } else { write_class(&class, put) }
                 }
-                Record::Window(state) if sliding == Some(&state.game) => Ok(()),
-                Record::Window(state) => {
+                SavedRecord::Window(state) if sliding == Some(&state.game) => Ok(()),
+                SavedRecord::Window(state) => {
                     copied.windows += 1;
                     write_window(&state, put)
                 }
@@ -220,7 +220,7 @@ impl Checkpoint {
 }
 
 /// Checks the whole file, and then gives `visit` one record at a time.
-fn read(file: File, mut visit: impl FnMut(Record) -> io::Result<()>) -> io::Result<()> {
+fn read(file: File, mut visit: impl FnMut(SavedRecord) -> io::Result<()>) -> io::Result<()> {
     let (length, mut input) = (file.metadata()?.len(), BufReader::new(file));
     if take(&mut input).ok().as_ref() != Some(MAGIC) {
         return Err(io::Error::other(if length == 0 { "it is empty" } else { "it is not a saltus checkpoint" }));
@@ -236,8 +236,8 @@ fn read(file: File, mut visit: impl FnMut(Record) -> io::Result<()>) -> io::Resu
     let mut body = input.take((length - 4).saturating_sub(header));
     let classes = u64::from_le_bytes(take(&mut body)?);
     let windows = if version == PLAIN { 0 } else { u64::from_le_bytes(take(&mut body)?) };
-    (0..classes).try_for_each(|_| visit(Record::class(&mut body)?))?;
-    (0..windows).try_for_each(|_| visit(Record::window(&mut body)?))?;
+    (0..classes).try_for_each(|_| visit(SavedRecord::class(&mut body)?))?;
+    (0..windows).try_for_each(|_| visit(SavedRecord::window(&mut body)?))?;
     if body.limit() == 0 { Ok(()) } else { Err(damaged("it goes on past its last class")) }
 }
 

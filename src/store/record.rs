@@ -2,31 +2,31 @@
 
 use std::io::{self, Read, Take};
 
-use crate::engine::two_heap::{Landmark, Landmarks, Mask, Recurrence, Strip, WindowState};
+use crate::engine::two_heap::{HeadAndTail, Landmark, Landmarks, Mask, Recurrence, WindowState};
 use crate::engine::{Class, Store, with_cells};
 use crate::{Game, Result, Values};
 
 /// Takes the next bytes of the file.
 pub type Put<'a> = &'a mut dyn FnMut(&[u8]) -> io::Result<()>;
 
-pub enum Record {
+pub enum SavedRecord {
     Class(Class),
     /// Not yet known to be sound.
     Window(Box<WindowState>),
 }
 
-impl Record {
-    pub fn class(body: &mut Take<impl Read>) -> io::Result<Record> {
+impl SavedRecord {
+    pub fn class(body: &mut Take<impl Read>) -> io::Result<SavedRecord> {
         let (games, values) = (read_games(body)?, read_values(body)?);
         // The engines size their tables by these bounds.
         let per_counter = if games.iter().any(|game| game.digit(0) == 0) { 1 } else { 2 };
         if values.iter().enumerate().any(|(heap, value)| value as usize > per_counter * heap) {
             return Err(damaged("a value is too large for its heap"));
         }
-        Ok(Record::Class(Class { games, values }))
+        Ok(SavedRecord::Class(Class { games, values }))
     }
 
-    pub fn window(body: &mut Take<impl Read>) -> io::Result<Record> {
+    pub fn window(body: &mut Take<impl Read>) -> io::Result<SavedRecord> {
         let [game] = read_games(body)?.try_into().map_err(|_| damaged("a sliding window has several codes"))?;
         let mut numbers = [0; 10];
         numbers.iter_mut().try_for_each(|number| read_number(body).map(|read| *number = read))?;
@@ -35,15 +35,15 @@ impl Record {
             return Err(damaged("a number is too large"));
         };
         let mask = Mask { bits, parity: (parity as u8).checked_sub(1) };
-        let strip = Strip { values: read_values(body)?, skipped };
+        let held = HeadAndTail { values: read_values(body)?, skipped };
         let landmark = |_| Ok(Landmark { end: read_number(body)?, values: read_values(body)? });
         let list = (0..landmarks).map(landmark).collect::<io::Result<_>>()?;
         let landmarks = Landmarks { list, recurrence: (period > 0).then_some(Recurrence { end, period }) };
-        Ok(Record::Window(Box::new(WindowState {
+        Ok(SavedRecord::Window(Box::new(WindowState {
             game,
             width,
             mask,
-            strip,
+            held,
             peak: (peak, peak_heap),
             depth,
             landmarks,
@@ -57,14 +57,14 @@ pub fn write_class(class: &Class, put: Put) -> io::Result<()> {
 }
 
 pub fn write_window(state: &WindowState, put: Put) -> io::Result<()> {
-    let WindowState { game, width, mask, strip, peak, depth, landmarks } = state;
+    let WindowState { game, width, mask, held, peak, depth, landmarks } = state;
     let (bits, parity) = (mask.bits as usize, mask.parity.map_or(0, |k| usize::from(k) + 1));
     let (end, period) = landmarks.recurrence.map_or((0, 0), |found| (found.end, found.period));
     write_games(std::slice::from_ref(game), put)?;
-    [*width, bits, parity, peak.0 as usize, peak.1, *depth, strip.skipped, end, period, landmarks.list.len()]
+    [*width, bits, parity, peak.0 as usize, peak.1, *depth, held.skipped, end, period, landmarks.list.len()]
         .into_iter()
         .try_for_each(|number| write_number(number, put))?;
-    write_values(&strip.values, put)?;
+    write_values(&held.values, put)?;
     landmarks.list.iter().try_for_each(|old| write_number(old.end, put).and_then(|()| write_values(&old.values, put)))
 }
 

@@ -6,7 +6,7 @@ use csv::{ReaderBuilder, StringRecord};
 
 use super::cell;
 use super::row::COLUMNS;
-use super::text::{Line, Name, Text, USUAL};
+use super::text::{Name, Text, TextLine, USUAL};
 use crate::{Error, Game, Result};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -22,7 +22,7 @@ pub struct Record {
 }
 
 impl Record {
-    fn of(line: &Line, separator: u8) -> Record {
+    fn of(line: &TextLine, separator: u8) -> Record {
         let cells = reader(line.content.as_bytes(), separator).into_records().flatten().next();
         Record { line: line.number, cells: cells.unwrap_or_default() }
     }
@@ -60,7 +60,8 @@ impl Header {
     pub fn find(text: &mut Text) -> Result<Option<Header>> {
         let file = text.name.clone();
         let lines = text.opening()?.iter().filter(|line| !line.is_skipped());
-        let may_be_header = |line: &&Line| ["code", "id"].iter().any(|key| line.content.to_lowercase().contains(key));
+        let may_be_header =
+            |line: &&TextLine| ["code", "id"].iter().any(|key| line.content.to_lowercase().contains(key));
         let readings = lines.clone().filter(may_be_header).flat_map(|line| {
             SEPARATORS.map(|separator| {
                 let names = Record::of(line, separator).cells().map(column_name).collect();
@@ -141,10 +142,10 @@ struct OpenRow {
 impl Feed {
     fn next_line(&mut self) -> Result<String> {
         let mut next = self.text.next_line()?;
-        while self.row.is_none() && next.as_ref().is_some_and(Line::is_skipped) {
+        while self.row.is_none() && next.as_ref().is_some_and(TextLine::is_skipped) {
             next = self.text.next_line()?;
         }
-        let Some(Line { number, content }) = next else {
+        let Some(TextLine { number, content }) = next else {
             return self.row.as_ref().map_or(Ok(String::new()), |row| Err(self.unclosed(row.line)));
         };
         let row = self.row.get_or_insert(OpenRow { line: number, last_line: number, bytes: 0, quotes: 0 });

@@ -47,14 +47,14 @@ impl Name {
     }
 }
 
-pub struct Line {
+pub struct TextLine {
     /// From 1.
     pub number: usize,
     /// Without its end, which was LF, CRLF or CR.
     pub content: String,
 }
 
-impl Line {
+impl TextLine {
     /// Whether it is blank, a comment (perhaps quoted by a spreadsheet), or a fence or a rule of Markdown.
     pub fn is_skipped(&self) -> bool {
         let line = cell::trim(&self.content);
@@ -69,7 +69,7 @@ pub struct Text {
     limits: Limits,
     input: BufReader<Box<dyn Read>>,
     /// The lines that [`Text::opening`] has read ahead.
-    ahead: VecDeque<Line>,
+    ahead: VecDeque<TextLine>,
     lines_read: usize,
     bytes_read: u64,
     after_cr: bool,
@@ -120,7 +120,7 @@ impl Text {
     }
 
     /// The first lines, from the first that is not skipped. [`Text::next_line`] will give them again.
-    pub fn opening(&mut self) -> Result<&VecDeque<Line>> {
+    pub fn opening(&mut self) -> Result<&VecDeque<TextLine>> {
         let mut bytes = 0;
         while bytes < OPENING_BYTES
             && let Some(line) = self.read_line()?
@@ -138,11 +138,11 @@ impl Text {
         self.ahead.retain(|line| line.number > number);
     }
 
-    pub fn next_line(&mut self) -> Result<Option<Line>> {
+    pub fn next_line(&mut self) -> Result<Option<TextLine>> {
         self.ahead.pop_front().map_or_else(|| self.read_line(), |line| Ok(Some(line)))
     }
 
-    fn read_line(&mut self) -> Result<Option<Line>> {
+    fn read_line(&mut self) -> Result<Option<TextLine>> {
         let (mut bytes, mut ended) = (Vec::new(), false);
         while !ended && bytes.len() <= self.limits.line {
             let buffer = self.input.fill_buf().map_err(|error| self.name.refuse(error))?;
@@ -169,7 +169,7 @@ impl Text {
         if cell::trim(&content).contains('\0') {
             return Err(self.name.refuse("it is not UTF-8 text; unpack an archive, and save a sheet as CSV in UTF-8"));
         }
-        Ok((ended || !content.is_empty()).then_some(Line { number: self.lines_read, content }))
+        Ok((ended || !content.is_empty()).then_some(TextLine { number: self.lines_read, content }))
     }
 }
 

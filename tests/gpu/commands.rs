@@ -41,8 +41,8 @@ pub fn bench_reports_each_kernel(adapter: &Adapter) {
     let bytes = folder.read("kernels.csv");
     let rows: Vec<_> = csv::Reader::from_reader(&bytes[..]).into_records().map(Result::unwrap).collect();
     assert_eq!(Vec::from_iter(rows.iter().map(|row| &row[6])), Kernel::ALL.map(Kernel::name));
-    let glance = |column: usize| rows[Kernel::Glance as usize][column].parse::<f64>().unwrap();
-    assert!(glance(7) > 0.0 && glance(8) > 0.0 && glance(9) > 0.0 && glance(10) == 0.0, "{rows:?}");
+    let close = |column: usize| rows[Kernel::Close as usize][column].parse::<f64>().unwrap();
+    assert!(close(7) > 0.0 && close(8) > 0.0 && close(9) > 0.0 && close(10) == 0.0, "{rows:?}");
 }
 
 pub fn narrow_subgroups_give_the_same_census(adapter: &Adapter) {

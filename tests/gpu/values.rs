@@ -35,7 +35,7 @@ pub fn each_kernel_equals_its_twin(adapter: &Adapter) {
     // No game has such a value at heap 1, so the table has no room for its pairs, and the search must miss triples.
     classes[0] = Class { games: games("0.8"), values: (0..=200).map(|heap| 200 * u32::from(heap == 1)).collect() };
     let fault = check_kernels(&mut open(adapter), &classes[..1], 1).unwrap_err().to_string();
-    assert!(fault.contains("the kernel glance differs"), "{fault}");
+    assert!(fault.contains("the kernel close differs"), "{fault}");
 }
 
 pub fn every_three_digit_code(adapter: &Adapter) {

@@ -17,7 +17,7 @@ use crate::engine::{Backend, Class, machine};
 use crate::store::checkpoint;
 use crate::{Error, Game, Result};
 use peak::Peak;
-use rounds::{Trial, timed};
+use rounds::{Rehearsal, timed};
 
 /// What a job would take on this machine's cores.
 #[derive(Clone, Copy, Debug)]
@@ -65,7 +65,7 @@ pub fn estimate(job: &Job, patience: Duration) -> Result<Estimate> {
 
     let workers = busy.min(open.len()).max(1);
     let each = Job { games: Vec::new(), shard: None, threads: busy / workers, ..plain };
-    let (crew, mut trial) = (each.hardware.crew(&[])?, Trial::new(each, open, opening.processor));
+    let (crew, mut trial) = (each.hardware.crew(&[])?, Rehearsal::new(each, open, opening.processor));
     trial.deepen(patience)?;
     let (total, longest) = trial.seconds_to(job.heaps);
     let (crowding, tables, depth) = (trial.crowding(workers), trial.largest_tables(), trial.depth);

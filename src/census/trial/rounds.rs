@@ -52,7 +52,7 @@ pub fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(Took, T)> {
 }
 
 /// Specimens run one at a time, so that the process's clock is theirs.
-pub struct Trial {
+pub struct Rehearsal {
     /// The settings for one specimen.
     job: Job,
     /// Those that were sampled get their deeper values.
@@ -63,11 +63,11 @@ pub struct Trial {
     pub depth: usize,
 }
 
-impl Trial {
+impl Rehearsal {
     /// Of `classes` whose first stage took `seconds` in all.
-    pub fn new(job: Job, classes: Vec<Class>, seconds: f64) -> Trial {
+    pub fn new(job: Job, classes: Vec<Class>, seconds: f64) -> Rehearsal {
         let (sample, depth) = (Specimen::all(&classes, seconds), FIRST_STAGE.min(job.heaps));
-        Trial { job, classes, sample, settled: Vec::new(), depth }
+        Rehearsal { job, classes, sample, settled: Vec::new(), depth }
     }
 
     /// Doubles the depth while there is time.

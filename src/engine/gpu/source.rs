@@ -14,7 +14,7 @@ pub const OTHER_BUFFERS: usize = 6;
 pub enum Kernel {
     Index,
     Rows,
-    Glance,
+    Close,
     Exhaust,
     Mex,
     Deal,
@@ -41,15 +41,15 @@ macro_rules! shader {
 
 impl Kernel {
     /// The kernels of a step, in order. `deal` runs before each.
-    pub const STEP: [Kernel; 5] = [Kernel::Index, Kernel::Rows, Kernel::Glance, Kernel::Exhaust, Kernel::Mex];
+    pub const STEP: [Kernel; 5] = [Kernel::Index, Kernel::Rows, Kernel::Close, Kernel::Exhaust, Kernel::Mex];
 
     /// Those, and `deal`.
     pub const ALL: [Kernel; 6] =
-        [Kernel::Index, Kernel::Rows, Kernel::Glance, Kernel::Exhaust, Kernel::Mex, Kernel::Deal];
+        [Kernel::Index, Kernel::Rows, Kernel::Close, Kernel::Exhaust, Kernel::Mex, Kernel::Deal];
 
     /// The name of its file and of its entry point.
     pub fn name(self) -> &'static str {
-        ["index", "rows", "glance", "exhaust", "mex", "deal"][self as usize]
+        ["index", "rows", "close", "exhaust", "mex", "deal"][self as usize]
     }
 
     /// A whole module.
@@ -59,7 +59,7 @@ impl Kernel {
         let own = match self {
             Kernel::Index => shader!("index").into(),
             Kernel::Rows => [shader!("rows"), &table_writer(banks)].concat(),
-            Kernel::Glance => [shader!("search"), team, shader!("glance"), &table_reader(banks)].concat(),
+            Kernel::Close => [shader!("search"), team, shader!("close"), &table_reader(banks)].concat(),
             Kernel::Exhaust => [shader!("search"), team, shader!("exhaust"), &table_reader(banks)].concat(),
             Kernel::Mex => [shader!("mex"), &table_reader(banks)].concat(),
             Kernel::Deal => shader!("deal").into(),

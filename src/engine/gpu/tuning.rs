@@ -13,7 +13,7 @@ pub const MAX_BITSET: usize = 4096;
 /// How many words are searched above the largest value. A block can climb by four, or by more across a gap.
 pub const HEADROOM: usize = 7;
 
-/// How often `glance` walks the words of pairs, each time with other parts. With two it reads twice as much, since
+/// How often `close` walks the words of pairs, each time with other parts. With two it reads twice as much, since
 /// many words are left to the scan of all parts.
 pub const PASSES: usize = 8;
 
@@ -57,7 +57,7 @@ pub struct Tuning {
     /// The parts in one slice of a word's search. Fewer shorten the longest workgroup, but more slices find their
     /// word closed.
     pub parts: usize,
-    /// The most batches of 32 words of pairs that `glance` tries before it turns to all parts.
+    /// The most batches of 32 words of pairs that `close` tries before it turns to all parts.
     pub batches: usize,
     /// The values, out of 64 in two cells, that make a word of pairs worth reading in the first batch.
     pub dense: usize,

@@ -1,6 +1,6 @@
 //! A twin of each kernel on the CPU, written for plainness. Where a card goes wrong, they name the kernel.
 //!
-//! The order of a search depends on timing, so the twins of `glance` and `exhaust` check what those kernels promise.
+//! The order of a search depends on timing, so the twins of `close` and `exhaust` check what those kernels promise.
 
 use super::layout::Layout;
 use super::shared::*;
@@ -42,7 +42,7 @@ pub fn check_kernels(gpu: &mut Gpu, classes: &[Class], steps: usize) -> Result<(
                 _ if seat.end <= seat.start => Ok(()),
                 Kernel::Index => twin.index(),
                 Kernel::Rows => twin.rows(),
-                Kernel::Glance => twin.search(report.notes[id].open, report.seats[id].slices == 1),
+                Kernel::Close => twin.search(report.notes[id].open, report.seats[id].slices == 1),
                 Kernel::Exhaust => twin.search(report.seats[id].open, true),
                 _ => twin.mex(&report.seats[id], &report.notes[id]),
             }
@@ -75,7 +75,7 @@ fn deal(kernel: Kernel, params: &Params, before: &Seat, report: &Report, id: usi
             (2 * (end - 1) / 3 + 1).saturating_sub(before.tabled) * seat.slices * seat.ranges
         }
         Kernel::Rows => seat.has_pairs * (length + seat.reach) * seat.slices * seat.ranges,
-        Kernel::Glance => before.top,
+        Kernel::Close => before.top,
         Kernel::Exhaust => seat.open * (seat.slices - 1),
         _ => 1,
     };

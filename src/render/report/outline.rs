@@ -13,7 +13,7 @@ const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz
 const BANDS: u64 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Point {
+struct OutlinePoint {
     heap: u64,
     /// The largest value up to this heap.
     peak: u64,
@@ -21,11 +21,11 @@ struct Point {
     drop: u64,
     /// Whether the value is off the pattern.
     strays: bool,
-    level: Level,
+    level: Detail,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Level {
+enum Detail {
     /// A heap that is kept whatever is near it.
     Pinned(u64),
     Shared {
@@ -56,7 +56,7 @@ impl Outline<'_> {
             }
             if columns == 1 {
                 // Noise has more levels than a small plot has room for.
-                let loose = points.iter().enumerate().filter(|(_, point)| !matches!(point.level, Level::Pinned(_)));
+                let loose = points.iter().enumerate().filter(|(_, point)| !matches!(point.level, Detail::Pinned(_)));
                 let Some((unlucky, _)) = loose.max_by_key(|(_, point)| lot(point)) else { return text };
                 points.remove(unlucky);
                 continue;
@@ -66,7 +66,7 @@ impl Outline<'_> {
         }
     }
 
-    fn points(&self, heaps: RangeInclusive<u64>) -> impl Iterator<Item = Point> {
+    fn points(&self, heaps: RangeInclusive<u64>) -> impl Iterator<Item = OutlinePoint> {
         let (first, last) = heaps.into_inner();
         let values = self.values.iter().map(u64::from).take(last as usize + 1);
         let (mut peak, top) = (0, self.values.iter().take(last as usize + 1).max().map_or(0, u64::from));
@@ -74,13 +74,13 @@ impl Outline<'_> {
             peak = value.max(peak);
             let (drop, strays) = (peak - value, self.strays(heap, value));
             let level = match self.pinned.contains(&heap) {
-                true => Level::Pinned(heap),
+                true => Detail::Pinned(heap),
                 false => {
                     let log_drop = (1 + drop).saturating_pow(2).ilog2() as u8;
-                    Level::Shared { band: (value * BANDS / (top + 1)) as u8, log_drop, strays }
+                    Detail::Shared { band: (value * BANDS / (top + 1)) as u8, log_drop, strays }
                 }
             };
-            Point { heap, peak, drop, strays, level }
+            OutlinePoint { heap, peak, drop, strays, level }
         });
         points.filter(move |point| point.heap >= first)
     }
@@ -96,13 +96,13 @@ impl Outline<'_> {
 }
 
 /// Keeping the first or last of each level would line the points up, and suggest a period that is not there.
-fn lot(point: &Point) -> u32 {
+fn lot(point: &OutlinePoint) -> u32 {
     crc32fast::hash(&point.heap.wrapping_mul(0x9e37_79b9_7f4a_7c15).to_le_bytes())
 }
 
-fn thinned(points: impl Iterator<Item = Point>, heaps: &RangeInclusive<u64>, columns: u64) -> Vec<Point> {
-    let column = |point: &Point| (point.heap - heaps.start()) * columns / (heaps.end() - heaps.start() + 1);
-    let (mut kept, mut current, mut start) = (Vec::<(u32, Point)>::new(), 0, 0);
+fn thinned(points: impl Iterator<Item = OutlinePoint>, heaps: &RangeInclusive<u64>, columns: u64) -> Vec<OutlinePoint> {
+    let column = |point: &OutlinePoint| (point.heap - heaps.start()) * columns / (heaps.end() - heaps.start() + 1);
+    let (mut kept, mut current, mut start) = (Vec::<(u32, OutlinePoint)>::new(), 0, 0);
     for point in points {
         if column(&point) != current {
             (current, start) = (column(&point), kept.len());
@@ -119,9 +119,9 @@ fn thinned(points: impl Iterator<Item = Point>, heaps: &RangeInclusive<u64>, col
 }
 
 /// Three numbers a point: the rise of the heap, the rise of the peak, and twice the drop plus one if it strays.
-fn encode(points: &[Point]) -> String {
+fn encode(points: &[OutlinePoint]) -> String {
     let (mut text, mut before) = (String::new(), (0, 0));
-    for &Point { heap, peak, drop, strays, .. } in points {
+    for &OutlinePoint { heap, peak, drop, strays, .. } in points {
         for mut number in [heap - before.0, peak - before.1, 2 * drop + u64::from(strays)] {
             while number >= 32 {
                 text.push(DIGITS[32 + number as usize % 32].into());

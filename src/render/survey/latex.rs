@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{DOT_ABOVE, HEADINGS, LEGEND, Section, Survey, sections, summary, title};
+use super::{DOT_ABOVE, HEADINGS, LEGEND, Survey, SurveySection, sections, summary, title};
 
 const PREAMBLE: &str = r"\documentclass{article}
 \usepackage[a4paper,landscape,margin=15mm]{geometry}
@@ -19,7 +19,7 @@ const CELL_BYTES: usize = 400;
 pub fn write_latex(survey: &Survey, limit: usize, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{PREAMBLE}\n\\section*{{{}}}\n{}", title(survey), summary(survey))?;
     LEGEND.iter().try_for_each(|paragraph| writeln!(out, "\n{}", escape(paragraph)))?;
-    for Section { title, lines } in sections(survey, limit) {
+    for SurveySection { title, lines } in sections(survey, limit) {
         writeln!(out, "\n\\subsection*{{{title}}}\n{{\\footnotesize\\begin{{longtable}}{{{COLUMNS}}}")?;
         writeln!(out, "{} \\\\ \\hline \\endhead", HEADINGS.join(" & "))?;
         for cells in &lines {

@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::{HEADINGS, LEGEND, Section, Survey, sections, summary, title};
+use super::{HEADINGS, LEGEND, Survey, SurveySection, sections, summary, title};
 
 /// A table for each class, with at most `limit` values in a cell.
 pub fn write_markdown(survey: &Survey, limit: usize, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "# {}\n\n{}\n\n{}", title(survey), summary(survey), LEGEND.join("\n\n"))?;
-    for Section { title, lines } in sections(survey, limit) {
+    for SurveySection { title, lines } in sections(survey, limit) {
         writeln!(out, "\n## {title}\n\n| {} |\n|--:|---|---|---|--:|--:|--:|---|---|", HEADINGS.join(" | "))?;
         lines.into_iter().try_for_each(|cells| writeln!(out, "| {} |", cells.map(|cell| escape(&cell)).join(" | ")))?;
     }

@@ -34,7 +34,7 @@ const LEGEND: [&str; 3] = [
 ];
 
 /// The rows of one class, as plain text.
-struct Section {
+struct SurveySection {
     title: String,
     lines: Vec<[String; HEADINGS.len()]>,
 }
@@ -63,11 +63,11 @@ fn counts<'a>(groups: impl Iterator<Item = (usize, &'a Group<'a>)>) -> String {
 }
 
 /// With at most `limit` values in a cell.
-fn sections(survey: &Survey, limit: usize) -> impl Iterator<Item = Section> {
+fn sections(survey: &Survey, limit: usize) -> impl Iterator<Item = SurveySection> {
     let section = move |(class, title): (&str, &str)| {
         let groups = || survey.groups.iter().enumerate().filter(|(_, group)| group.rows[0].class() == class);
         let lines = groups().map(|(index, group)| line(index, group, limit)).collect();
-        Section { title: format!("{title}: {}", counts(groups())), lines }
+        SurveySection { title: format!("{title}: {}", counts(groups())), lines }
     };
     let classes = [("periodic", "Periodic"), ("arithmetic", "Arithmetic-periodic"), ("automatic", "Automatic")];
     classes.into_iter().map(section).filter(|section| !section.lines.is_empty())

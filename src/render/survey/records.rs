@@ -70,7 +70,7 @@ pub fn write_csv(survey: &Survey, out: &mut dyn Write) -> Result<()> {
 }
 
 #[derive(Serialize)]
-struct Record<'a> {
+struct SurveyRecord<'a> {
     sequence: usize,
     class: &'static str,
     equality: &'static str,
@@ -90,7 +90,7 @@ pub fn write_json(survey: &Survey, out: &mut dyn Write) -> Result<()> {
     let game = |row: &&Row| json!({"code": row.game.to_string(), "name": row.name, "status": row.status()});
     let records = survey.groups.iter().enumerate().map(|(index, group)| {
         let [period, saltus, preperiod] = figures(group);
-        Record {
+        SurveyRecord {
             sequence: index + 1,
             class: group.rows[0].class(),
             equality: equality(group),

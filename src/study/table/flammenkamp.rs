@@ -5,7 +5,7 @@ use crate::study::stats::{Request, Stats};
 use crate::{Error, Game, Result};
 
 #[derive(serde::Deserialize)]
-struct Published {
+struct PublishedStats {
     code: String,
     mask: Option<String>,
     sparse: Option<u64>,
@@ -22,7 +22,7 @@ struct Published {
 
 /// The table.
 pub fn flammenkamp(scope: &Scope, compute: Compute) -> Result<Comparison> {
-    let rows: Vec<Published> = published(include_str!("published/flammenkamp.csv"))?;
+    let rows: Vec<PublishedStats> = published(include_str!("published/flammenkamp.csv"))?;
     let games = rows.iter().map(|row| row.code.parse()).collect::<Result<Vec<Game>>>()?;
     scope.check(&games.iter().collect::<Vec<_>>())?;
     let mut lines = Vec::new();
@@ -39,7 +39,7 @@ pub fn flammenkamp(scope: &Scope, compute: Compute) -> Result<Comparison> {
     Ok(Comparison { title, sections: vec![Section { title: "Games", note, lines }] })
 }
 
-fn cells(row: &Published, stats: &Stats) -> Vec<Figure> {
+fn cells(row: &PublishedStats, stats: &Stats) -> Vec<Figure> {
     let whole = row.searched_to.map_or(stats.proved, |searched| stats.heaps >= searched);
     // These figures never fall as the window grows, and the published one must stand from heap `by` on.
     let growing = |column, published: Option<u64>, computed: Option<u64>, by: Option<u64>| {

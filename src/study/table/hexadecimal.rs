@@ -13,7 +13,7 @@ const PATTERNS: [(&str, [u64; 3]); 4] =
     [("0.28", [53, 16, 1]), ("0.29", [53, 16, 1]), ("0.9c", [36, 16, 28]), ("0.f6", [43, 32, 604])];
 
 /// A published number that is read off a game's values.
-struct Claim {
+struct Quotation {
     code: &'static str,
     what: &'static str,
     published: usize,
@@ -23,15 +23,15 @@ struct Claim {
     read: fn(&[u32]) -> Option<usize>,
 }
 
-const CLAIMS: [Claim; 3] = [
-    Claim {
+const CLAIMS: [Quotation; 3] = [
+    Quotation {
         code: "0.7f",
         what: "G(94156)",
         published: 26_614,
         heaps: 94_156,
         read: |g| g.get(94_156).map(|&value| value as usize),
     },
-    Claim {
+    Quotation {
         code: "0.205200c",
         what: "exceptions to 40/16/4 with G(40k+19) = 6 and G(40k+39) = 14",
         published: 0,
@@ -45,7 +45,7 @@ const CLAIMS: [Claim; 3] = [
             Some((0..g.len()).filter(|heap| !fits(heap)).count())
         },
     },
-    Claim {
+    Quotation {
         code: "0.b33b",
         what: "heaps n with G(n) other than n",
         published: 27,
@@ -119,7 +119,7 @@ fn twins((ours, first): (&Outcome, &Row), (theirs, second): (&Outcome, &Row)) ->
     Line { name, ..Line::of(&second.game, second.heaps as usize, cells) }
 }
 
-impl Claim {
+impl Quotation {
     fn line(&self, game: &Game, outcome: &Outcome) -> Line {
         let g = outcome.values(game).map(|values| values.to_vec()).unwrap_or_default();
         let (computed, published) = ((self.read)(&g), Some(self.published));

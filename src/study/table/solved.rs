@@ -6,7 +6,7 @@ use crate::study::stats::Request;
 use crate::{Game, Result};
 
 #[derive(serde::Deserialize)]
-struct Published {
+struct PublishedPeriod {
     code: String,
     period: u64,
     preperiod: u64,
@@ -14,7 +14,7 @@ struct Published {
 
 /// The table.
 pub fn solved(scope: &Scope, compute: Compute) -> Result<Comparison> {
-    let rows: Vec<Published> = published(include_str!("published/solved.csv"))?;
+    let rows: Vec<PublishedPeriod> = published(include_str!("published/solved.csv"))?;
     let games = rows.iter().map(|row| row.code.parse()).collect::<Result<Vec<Game>>>()?;
     scope.check(&games.iter().collect::<Vec<_>>())?;
     let mut lines = Vec::new();

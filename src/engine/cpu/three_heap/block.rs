@@ -8,13 +8,13 @@ use super::band::WORD;
 use super::closing::Closing;
 use super::cover::{Cover, PAIRS, TRIPLES};
 use super::fresh::SmallRests;
-use super::search::{Open, Search};
+use super::search::{BlockSearch, Open};
 use super::splits::Reader;
 use super::tile::{GROUP, GroupBits, Heaps, single};
 use crate::engine::Counts;
 
 pub struct Block<'a, const L: usize> {
-    search: &'a Search<'a, L>,
+    search: &'a BlockSearch<'a, L>,
     /// Of one heap, and of two.
     small_rests: [&'a SmallRests<L>; 2],
     /// The values found so far.
@@ -28,7 +28,7 @@ pub struct Block<'a, const L: usize> {
 
 impl<'a, const L: usize> Block<'a, L> {
     /// Closes what it can of the first groups, which have the `free` triples.
-    pub fn new(search: &'a Search<'a, L>, small_rests: [&'a SmallRests<L>; 2], free: &[[GroupBits; 2]]) -> Self {
+    pub fn new(search: &'a BlockSearch<'a, L>, small_rests: [&'a SmallRests<L>; 2], free: &[[GroupBits; 2]]) -> Self {
         let next = AtomicUsize::new(0);
         let close = |_| {
             let mut closing = Closing::new(search);

@@ -4,7 +4,7 @@ use super::band::WORD;
 use super::cover::{Common, TRIPLES};
 use super::gaps::Gaps;
 use super::ranking::{Ranking, SPOTS};
-use super::search::{Open, Search};
+use super::search::{BlockSearch, Open};
 use super::splits::{Reader, Reading};
 use super::tile::{BAND, GroupBits, Heaps, Tile, bits};
 use crate::engine::SimdLevel;
@@ -14,7 +14,7 @@ const PASSES: [u8; 10] = [1, 1, 1, 1, 2, 2, 4, 4, 8, 8];
 
 /// One thread's work on a block. It takes words in ascending order.
 pub struct Closing<'a, const L: usize> {
-    search: &'a Search<'a, L>,
+    search: &'a BlockSearch<'a, L>,
     /// The groups that stayed open.
     pub open: Vec<Open<L>>,
     pub reader: Reader,
@@ -24,7 +24,7 @@ pub struct Closing<'a, const L: usize> {
     ranking: Ranking<'a>,
     /// The triples of the word's groups, and a spare tile.
     found: Found<L>,
-    progress: [Progress; WORD],
+    progress: [GroupProgress; WORD],
     readings: Vec<Reading<'a>>,
 }
 
@@ -32,7 +32,7 @@ pub struct Closing<'a, const L: usize> {
 struct Found<const L: usize>([Tile<L>; WORD + 1]);
 
 #[derive(Clone, Copy)]
-struct Progress {
+struct GroupProgress {
     doubtful: Heaps,
     gaps: Gaps,
     /// How many clusters have been taken from each ranking, and how many of them are still to be read.
@@ -41,7 +41,7 @@ struct Progress {
 }
 
 impl<'a, const L: usize> Closing<'a, L> {
-    pub fn new(search: &'a Search<'a, L>) -> Self {
+    pub fn new(search: &'a BlockSearch<'a, L>) -> Self {
         Closing {
             search,
             open: Vec::with_capacity(16),
@@ -49,7 +49,7 @@ impl<'a, const L: usize> Closing<'a, L> {
             climbing: search.heaps,
             ranking: Ranking::new(),
             found: Found([[0; L]; WORD + 1]),
-            progress: [Progress { doubtful: 0, gaps: Gaps::MANY, taken: [0; SPOTS], unread: 0 }; WORD],
+            progress: [GroupProgress { doubtful: 0, gaps: Gaps::MANY, taken: [0; SPOTS], unread: 0 }; WORD],
             readings: Vec::with_capacity(2 * WORD),
         }
     }
@@ -58,7 +58,7 @@ impl<'a, const L: usize> Closing<'a, L> {
     pub fn word(&mut self, word: usize, free: &[[GroupBits; 2]]) {
         let open = self.search.simd.run_with(
             #[inline(always)]
-            |simd| self.glance(simd, word, free),
+            |simd| self.read_ranked(simd, word, free),
         );
         for index in bits(open) {
             let mut open = self.search.open(WORD * word + index, self.found.0[index]);
@@ -70,7 +70,7 @@ impl<'a, const L: usize> Closing<'a, L> {
 
     /// Returns the groups that the ranked clusters do not close for all of the block's heaps.
     #[inline(always)]
-    fn glance(&mut self, simd: SimdLevel, word: usize, free: &[[GroupBits; 2]]) -> u64 {
+    fn read_ranked(&mut self, simd: SimdLevel, word: usize, free: &[[GroupBits; 2]]) -> u64 {
         let (triples, parity) = (self.search.splits(TRIPLES), self.search.base % 2);
         let mut wanted = 0u64;
         for (index, free) in free.iter().enumerate() {
@@ -101,7 +101,7 @@ impl<'a, const L: usize> Closing<'a, L> {
             }
             let (mut readings, mut changed) = (&self.readings[..], 0);
             for index in bits(wanted) {
-                let Progress { gaps, unread, .. } = &self.progress[index];
+                let GroupProgress { gaps, unread, .. } = &self.progress[index];
                 let own = readings.split_off(..usize::from(*unread)).expect("they were counted");
                 changed |=
                     u64::from(triples.read(simd, own, gaps, &mut self.found.0[index], &mut self.reader)) << index;

@@ -3,7 +3,7 @@
 //! Their clusters have a part or two each, so finding a strip would cost far more than reading it.
 
 use super::band::WORD;
-use super::table::{Place, RestTable};
+use super::table::{RestTable, TableSize};
 use super::tile::{BAND, GROUP, GroupBits, Tile, group_of, merge, nim_sum, strip_bands};
 
 #[derive(Default)]
@@ -21,7 +21,7 @@ impl FlatTable {
 
     /// Copies the bands that `table` has gained.
     pub fn catch_up(&mut self, table: &RestTable) {
-        let place = |band: usize| Place::of(BAND * band, 0);
+        let place = |band: usize| TableSize::of(BAND * band, 0);
         let needed = place(table.len() + strip_bands::<128>()).index();
         if needed > self.stride {
             *self = FlatTable { stride: (needed / 4 * 5).next_multiple_of(2 * BAND) + BAND, ..FlatTable::default() };
@@ -40,9 +40,9 @@ impl FlatTable {
     #[inline(always)]
     pub fn read<const L: usize>(&self, group: usize, base: usize, first: usize, values: &[u32], found: &mut Tile<L>) {
         // The tiles of parts with the same low bits are united, and then permuted once.
-        let mut sums = Sums([[0; L]; GROUP]);
+        let mut sums = Unions([[0; L]; GROUP]);
         for (heap, &value) in (first..).zip(values) {
-            let at = (group ^ group_of(value)) * self.stride + Place::of(base, heap).index();
+            let at = (group ^ group_of(value)) * self.stride + TableSize::of(base, heap).index();
             if let Some(tile) = self.cells.get(at..).and_then(|cells| cells.first_chunk()) {
                 merge(&mut sums.0[value as usize % GROUP], tile);
             }
@@ -54,4 +54,4 @@ impl FlatTable {
 }
 
 #[repr(align(64))]
-struct Sums<const L: usize>([Tile<L>; GROUP]);
+struct Unions<const L: usize>([Tile<L>; GROUP]);

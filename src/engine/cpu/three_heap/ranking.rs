@@ -4,7 +4,7 @@
 
 use super::band::{Densities, WORD};
 use super::parts::Cluster;
-use super::splits::Splits;
+use super::splits::BlockSplits;
 use super::tile::BAND;
 use super::vector::{prefetch, shuffle};
 use crate::engine::SimdLevel;
@@ -75,7 +75,7 @@ impl<'a> Ranking<'a> {
 
     /// Ranks the clusters for the groups of `word`.
     #[inline(always)]
-    pub fn rank<const L: usize>(&mut self, simd: SimdLevel, triples: &Splits<'a, L>, word: usize) {
+    pub fn rank<const L: usize>(&mut self, simd: SimdLevel, triples: &BlockSplits<'a, L>, word: usize) {
         self.enter(triples, word);
         for heat in 0..HEATS {
             let (mut early, mut late) = (Heat::EMPTY, Heat::EMPTY);
@@ -101,7 +101,7 @@ impl<'a> Ranking<'a> {
     /// Lists the clusters that may have rests for `word`. Of too many it takes an even sample, or the cost of ranking
     /// would be cubic.
     #[inline(always)]
-    fn enter<const L: usize>(&mut self, triples: &Splits<'a, L>, word: usize) {
+    fn enter<const L: usize>(&mut self, triples: &BlockSplits<'a, L>, word: usize) {
         let of =
             |fat| triples.runs.iter().filter(move |run| run.fat == fat).filter_map(|&run| triples.between(run, word));
         let count = |runs: &[(&[Cluster], _)]| runs.iter().map(|(clusters, _)| clusters.len()).sum::<usize>();

@@ -9,7 +9,7 @@ use super::cover::{Common, Covers, PAIRS, Reached, TRIPLES};
 use super::flat::FlatTable;
 use super::gaps::Gaps;
 use super::parts::Cluster;
-use super::splits::{Reader, Reading, Run, STRIPS_AT_ONCE, Splits};
+use super::splits::{BlockSplits, ClusterRun, Reader, Reading, STRIPS_AT_ONCE};
 use super::tile::{Heaps, Tile, merge, single};
 use crate::engine::SimdLevel;
 
@@ -33,7 +33,7 @@ pub struct Open<const L: usize> {
 }
 
 /// What a block's searches share. None of it depends on the block's own values.
-pub struct Search<'a, const L: usize> {
+pub struct BlockSearch<'a, const L: usize> {
     pub simd: SimdLevel,
     pub covers: &'a Covers<L>,
     /// The least size that a move leaves of the block's first heap: the first of every tile.
@@ -43,14 +43,14 @@ pub struct Search<'a, const L: usize> {
     /// The block's heaps.
     pub heaps: Heaps,
     /// Into two heaps, and into three.
-    pub splits: [Splits<'a, L>; 2],
+    pub splits: [BlockSplits<'a, L>; 2],
     /// How many threads may share the work.
     pub threads: usize,
 }
 
-impl<'a, const L: usize> Search<'a, L> {
+impl<'a, const L: usize> BlockSearch<'a, L> {
     #[inline(always)]
-    pub fn splits(&self, kind: usize) -> &Splits<'a, L> {
+    pub fn splits(&self, kind: usize) -> &BlockSplits<'a, L> {
         &self.splits[kind - PAIRS]
     }
 
@@ -65,7 +65,7 @@ impl<'a, const L: usize> Search<'a, L> {
     /// values, these splits can be the only ones, and they are few.
     fn try_low(&self, open: &mut Open<L>, heaps: Heaps, reader: &mut Reader) {
         let word = open.group / WORD;
-        let runs = [0, word].map(|rests| [true, false].map(|fat| Run { rests, fat }));
+        let runs = [0, word].map(|rests| [true, false].map(|fat| ClusterRun { rests, fat }));
         let runs = &runs[..if word == 0 { 1 } else { 2 }];
         for kind in [PAIRS, TRIPLES] {
             self.scan(kind, runs.as_flattened(), open, heaps, reader);
@@ -94,7 +94,7 @@ impl<'a, const L: usize> Search<'a, L> {
     }
 
     /// A scan in which idle threads can help. Each slice starts from all that the finished ones have found.
-    fn scan_in_slices(&self, kind: usize, runs: &[Run], open: &mut Open<L>, heaps: Heaps, reader: &mut Reader) {
+    fn scan_in_slices(&self, kind: usize, runs: &[ClusterRun], open: &mut Open<L>, heaps: Heaps, reader: &mut Reader) {
         let ledger = Mutex::new((&mut *open, &mut reader.counts));
         let lock = || ledger.lock().expect("nothing panics under this lock");
         runs.par_chunks(RUNS_PER_SLICE).for_each_init(Reader::default, |reader, runs| {
@@ -128,7 +128,7 @@ impl<'a, const L: usize> Search<'a, L> {
     }
 
     /// Reads the parts of `runs`, for as long as one of `heaps` is doubtful.
-    fn scan(&self, kind: usize, runs: &[Run], open: &mut Open<L>, heaps: Heaps, reader: &mut Reader) {
+    fn scan(&self, kind: usize, runs: &[ClusterRun], open: &mut Open<L>, heaps: Heaps, reader: &mut Reader) {
         if open.doubtful & heaps == 0 || runs.is_empty() {
             return;
         }

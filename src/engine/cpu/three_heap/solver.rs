@@ -4,8 +4,8 @@ use super::block::Block;
 use super::cover::{Cover, Covers};
 use super::parts::Parts;
 use super::rests::{OutOfMemory, Rests};
-use super::search::Search;
-use super::splits::Splits;
+use super::search::BlockSearch;
+use super::splits::BlockSplits;
 use super::tile::{GroupBits, Heaps, bit_of, group_of};
 use crate::Game;
 use crate::engine::moves::{Moves, RuleSets};
@@ -93,13 +93,13 @@ impl<const L: usize> Solver<L> {
             self.freed += 1;
         }
         let threads = self.threads();
-        let search = Search {
+        let search = BlockSearch {
             simd,
             covers: &self.covers,
             base,
             g: &self.g,
             heaps: !(Heaps::MAX << self.block_len()),
-            splits: [2, 3].map(|parts| Splits::new(&self.rests[parts - 2], &self.parts, base, parts)),
+            splits: [2, 3].map(|parts| BlockSplits::new(&self.rests[parts - 2], &self.parts, base, parts)),
             threads,
         };
         // The top group is not expected to close. Nor is any, if some member has no triples.

@@ -7,23 +7,23 @@ use super::flat::FlatTable;
 use super::gaps::Gaps;
 use super::parts::{Cluster, Members, Parts};
 use super::rests::Rests;
-use super::table::{Column, Place, RestTable};
-use super::tile::{BAND, Cells, Chunk, EMPTY, Strip, Tile, strip_bands};
+use super::table::{RestTable, TableSize, WordIndex};
+use super::tile::{BAND, Chunk, EMPTY, Strip, StripCopy, Tile, strip_bands};
 use super::vector::{add_tiles, meets, prefetch};
 use crate::engine::{Counts, SimdLevel};
 
-/// The most readings that [`Splits::read`] takes.
+/// The most readings that [`BlockSplits::read`] takes.
 pub const STRIPS_AT_ONCE: usize = 16;
 
 /// The fat clusters, or the thin ones, whose rests for some target lie in one word.
 #[derive(Clone, Copy)]
-pub struct Run {
+pub struct ClusterRun {
     pub rests: usize,
     pub fat: bool,
 }
 
 /// The splits of one kind of the sizes from `base`, whose largest part comes before the block.
-pub struct Splits<'a, const L: usize> {
+pub struct BlockSplits<'a, const L: usize> {
     rests: &'a RestTable,
     pub flat: Option<&'a FlatTable>,
     parts: &'a Parts,
@@ -31,7 +31,7 @@ pub struct Splits<'a, const L: usize> {
     clusters: Vec<[&'a [Cluster]; 2]>,
     /// In the order of search. Fat runs go first, since a strip costs much the same for any cluster. Then words with few
     /// bits set do, since their values are those of rests of the most sizes.
-    pub runs: Vec<Run>,
+    pub runs: Vec<ClusterRun>,
     base: usize,
 }
 
@@ -49,26 +49,27 @@ impl Reading<'_> {
 /// One thread's room to read in, and the work that it has done.
 #[derive(Default)]
 pub struct Reader {
-    copies: [Cells; STRIPS_AT_ONCE],
+    copies: [StripCopy; STRIPS_AT_ONCE],
     pub counts: Counts,
     /// How many searches were ended by pairs, after all triples had been tried.
     pub by_pairs: usize,
 }
 
-impl<'a, const L: usize> Splits<'a, L> {
+impl<'a, const L: usize> BlockSplits<'a, L> {
     /// Those into `heaps` heaps.
     pub fn new(rests: &'a Rests<L>, parts: &'a Parts, base: usize, heaps: usize) -> Self {
         let (rests, flat) = (&rests.table, rests.flat.as_ref());
         let clusters = if rests.words() == 0 { Vec::new() } else { parts.from(base / heaps) };
-        let runs = [true, false].into_iter().flat_map(|fat| (0..rests.words()).map(move |rests| Run { rests, fat }));
+        let runs =
+            [true, false].into_iter().flat_map(|fat| (0..rests.words()).map(move |rests| ClusterRun { rests, fat }));
         let mut runs = Vec::from_iter(runs);
         runs.sort_by_key(|run| (!run.fat, run.rests.count_ones()));
-        Splits { rests, flat, parts, clusters, runs, base }
+        BlockSplits { rests, flat, parts, clusters, runs, base }
     }
 
     /// The clusters of `run` that can have a rest which carries them to the word `target`, and the index of those rests.
     #[inline(always)]
-    pub fn between(&self, run: Run, target: usize) -> Option<(&'a [Cluster], &'a Column)> {
+    pub fn between(&self, run: ClusterRun, target: usize) -> Option<(&'a [Cluster], &'a WordIndex)> {
         let (mut clusters, column) =
             (self.clusters.get(run.rests ^ target)?[usize::from(run.fat)], self.rests.column(run.rests)?);
         let (start, end) = column.span();
@@ -88,14 +89,14 @@ impl<'a, const L: usize> Splits<'a, L> {
 
     /// Where the strip of `cluster` begins.
     #[inline(always)]
-    pub fn place(&self, cluster: &Cluster) -> Place {
-        Place::of(self.base, BAND * cluster.band() + BAND - 1)
+    pub fn place(&self, cluster: &Cluster) -> TableSize {
+        TableSize::of(self.base, BAND * cluster.band() + BAND - 1)
     }
 
     /// The rest that the middle of `cluster` leaves of the tile's size `index`.
     #[inline(always)]
-    pub fn rest(&self, cluster: &Cluster, index: usize) -> Place {
-        Place::of(self.base + index, cluster.heap as usize)
+    pub fn rest(&self, cluster: &Cluster, index: usize) -> TableSize {
+        TableSize::of(self.base + index, cluster.heap as usize)
     }
 
     /// Finds the strip that carries `cluster` to `group`. Finding many before reading any lets their cache misses overlap.
@@ -116,7 +117,7 @@ impl<'a, const L: usize> Splits<'a, L> {
         found: &mut Tile<L>,
         reader: &mut Reader,
     ) -> bool {
-        let shift = Place::of(self.base, BAND - 1).shift();
+        let shift = TableSize::of(self.base, BAND - 1).shift();
         let Some(gaps) = gaps.few() else {
             for reading in readings {
                 add_tiles(simd, found, &reading.strip, shift, reading.parts);

@@ -28,7 +28,7 @@ impl Slot {
 
 /// The index of one word of groups, by band. It starts near their first size, which halves it for a climbing game.
 #[derive(Default)]
-pub struct Column {
+pub struct WordIndex {
     first: usize,
     /// The band after the last that has anything.
     end: usize,
@@ -40,43 +40,43 @@ pub struct Column {
     densities: Vec<Densities>,
 }
 
-impl Column {
+impl WordIndex {
     /// A strip with anything in it starts at or after the first of these places, and before the second.
     #[inline(always)]
-    pub fn span(&self) -> (Place, Place) {
-        (Place(BAND * self.first), Place(BAND * self.end))
+    pub fn span(&self) -> (TableSize, TableSize) {
+        (TableSize(BAND * self.first), TableSize(BAND * self.end))
     }
 
     /// Gives how dense each group is in the band of a place, and in the next.
     #[inline(always)]
-    pub fn densities<'a>(&'a self) -> impl Fn(Place) -> Option<&'a [Densities; 2]> {
+    pub fn densities<'a>(&'a self) -> impl Fn(TableSize) -> Option<&'a [Densities; 2]> {
         let (pairs, first) = (&self.densities[..], self.first);
         move |place| pairs.get((place.0 / BAND).wrapping_sub(first)..)?.first_chunk()
     }
 
     /// Whether the strip of `group` that begins with the band of `place` holds anything.
     #[inline(always)]
-    pub fn holds(&self, group: usize, place: Place) -> bool {
+    pub fn holds(&self, group: usize, place: TableSize) -> bool {
         self.strips
             .get((place.0 / BAND).wrapping_sub(self.first))
             .is_some_and(|groups| groups >> (group % WORD) & 1 != 0)
     }
 
     #[inline(always)]
-    fn slots<const L: usize>(&self, place: Place) -> Option<&[Slot]> {
+    fn slots<const L: usize>(&self, place: TableSize) -> Option<&[Slot]> {
         self.slots.get((place.0 / BAND).wrapping_sub(self.first)..)?.get(..strip_bands::<L>())
     }
 }
 
 /// A size, counted from the start of the margin.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub struct Place(usize);
+pub struct TableSize(usize);
 
-impl Place {
+impl TableSize {
     /// What `part` leaves of `size`. It may be up to three bands larger than that.
     #[inline(always)]
-    pub fn of(size: usize, part: usize) -> Place {
-        Place(size + MARGIN * BAND - part)
+    pub fn of(size: usize, part: usize) -> TableSize {
+        TableSize(size + MARGIN * BAND - part)
     }
 
     #[inline(always)]
@@ -93,7 +93,7 @@ impl Place {
 pub struct RestTable {
     /// What the slots point into.
     bands: Vec<Vec<Chunk>>,
-    columns: Vec<Column>,
+    columns: Vec<WordIndex>,
 }
 
 const OVERHANG: usize = strip_bands::<128>() - 1;
@@ -115,7 +115,7 @@ impl RestTable {
 
     /// The size of its chunks and of their index.
     pub fn bytes(&self) -> usize {
-        let index = |column: &Column| size_of_val(&*column.slots) + size_of_val(&*column.densities);
+        let index = |column: &WordIndex| size_of_val(&*column.slots) + size_of_val(&*column.densities);
         self.bands.iter().map(|band| size_of_val(&**band)).chain(self.columns.iter().map(index)).sum()
     }
 
@@ -123,7 +123,7 @@ impl RestTable {
     #[inline(always)]
     pub fn push<const L: usize>(&mut self, band: Band) {
         let (at, mut chunks) = (MARGIN + self.len(), &band.chunks[..]);
-        self.columns.resize_with(self.columns.len().max(band.occupied.len()), Column::default);
+        self.columns.resize_with(self.columns.len().max(band.occupied.len()), WordIndex::default);
         for (word, column) in self.columns.iter_mut().enumerate() {
             let occupied = band.occupied.get(word).copied().unwrap_or(0);
             if column.slots.is_empty() {
@@ -147,13 +147,13 @@ impl RestTable {
     }
 
     #[inline(always)]
-    pub fn column(&self, word: usize) -> Option<&Column> {
+    pub fn column(&self, word: usize) -> Option<&WordIndex> {
         self.columns.get(word)
     }
 
     /// Finds the strip of `group` that begins with the band of `place`.
     #[inline(always)]
-    pub fn strip<const L: usize>(&self, group: usize, place: Place) -> Strip<'_> {
+    pub fn strip<const L: usize>(&self, group: usize, place: TableSize) -> Strip<'_> {
         let mut strip = [&EMPTY; _];
         if let Some(slots) = self.column(group / WORD).and_then(|column| column.slots::<L>(place)) {
             for (chunk, slot) in strip.iter_mut().zip(slots) {

@@ -21,7 +21,7 @@ pub struct Chunk(pub Tile<BAND>);
 pub type Strip<'a> = [&'a Chunk; strip_bands::<128>()];
 
 /// A copy of a strip, in which a tile can start anywhere.
-pub type Cells = [Chunk; strip_bands::<128>()];
+pub type StripCopy = [Chunk; strip_bands::<128>()];
 
 /// Some heaps of a block, one bit each.
 pub type Heaps = u128;

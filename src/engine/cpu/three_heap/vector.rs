@@ -1,7 +1,7 @@
 //! The inner loops that the compiler cannot find by itself, for each level of vector instructions.
 
 use super::parts::Members;
-use super::tile::{BAND, Cells, Chunk, GroupBits, Strip, Tile, nim_sum, tile_at};
+use super::tile::{BAND, Chunk, GroupBits, Strip, StripCopy, Tile, nim_sum, tile_at};
 use crate::engine::SimdLevel;
 
 /// For each part, adds to `found` its tile of `strip`, nim-summed with its low bits. `shift` is the place in the
@@ -17,7 +17,7 @@ pub fn add_tiles<const L: usize>(simd: SimdLevel, found: &mut Tile<L>, strip: &S
         #[cfg(target_arch = "x86_64")]
         _ if simd.has_avx2() => unsafe { x86::add_avx2(found, strip, shift, parts) },
         _ => {
-            let (cells, mut sum): (Cells, _) = (strip.map(|chunk| *chunk), *found);
+            let (cells, mut sum): (StripCopy, _) = (strip.map(|chunk| *chunk), *found);
             for part in parts {
                 let tile: &Tile<L> = tile_at(bytemuck::cast_slice(&cells), shift + part.slide);
                 match simd {
@@ -35,7 +35,7 @@ pub fn add_tiles<const L: usize>(simd: SimdLevel, found: &mut Tile<L>, strip: &S
 /// Whether a part of some cluster, given by its `lows`, has a rest in its strip that carries it to the value `low`.
 /// The last heap of a band has its rest at the cell `at`.
 #[inline(always)]
-pub fn meets(simd: SimdLevel, strips: &[Cells], lows: &[&Chunk], at: usize, low: u8) -> bool {
+pub fn meets(simd: SimdLevel, strips: &[StripCopy], lows: &[&Chunk], at: usize, low: u8) -> bool {
     match simd {
         // SAFETY: the level has these instructions.
         #[cfg(target_arch = "x86_64")]
@@ -53,7 +53,7 @@ pub fn meets(simd: SimdLevel, strips: &[Cells], lows: &[&Chunk], at: usize, low:
 }
 
 #[inline(always)]
-fn window(strip: &Cells, at: usize) -> &Tile<BAND> {
+fn window(strip: &StripCopy, at: usize) -> &Tile<BAND> {
     tile_at(bytemuck::cast_slice(strip), at)
 }
 
@@ -156,7 +156,7 @@ mod x86 {
     use bytemuck::{cast, cast_slice};
 
     use super::super::tile::strip_bands;
-    use super::{BAND, Cells, Chunk, Members, SHUFFLES, Strip, Tile, places, tile_at, window};
+    use super::{BAND, Chunk, Members, SHUFFLES, Strip, StripCopy, Tile, places, tile_at, window};
 
     #[repr(align(64))]
     struct Slides([[u8; 64]; 2 * BAND]);
@@ -222,7 +222,7 @@ mod x86 {
 
     #[inline]
     #[target_feature(enable = "avx2")]
-    pub fn meets_avx2(strips: &[Cells], lows: &[&Chunk], at: usize, low: u8) -> bool {
+    pub fn meets_avx2(strips: &[StripCopy], lows: &[&Chunk], at: usize, low: u8) -> bool {
         let partner = _mm256_broadcastsi128_si256(cast(SHUFFLES[usize::from(low)].partner));
         let mut met = _mm256_setzero_si256();
         for (strip, lows) in strips.iter().zip(lows) {
@@ -271,7 +271,7 @@ mod arm {
 
     use bytemuck::cast;
 
-    use super::{Cells, Chunk, SHUFFLES, Tile, places, window};
+    use super::{Chunk, SHUFFLES, StripCopy, Tile, places, window};
 
     #[inline]
     #[target_feature(enable = "neon")]
@@ -283,7 +283,7 @@ mod arm {
 
     #[inline]
     #[target_feature(enable = "neon")]
-    pub fn meets_neon(strips: &[Cells], lows: &[&Chunk], at: usize, low: u8) -> bool {
+    pub fn meets_neon(strips: &[StripCopy], lows: &[&Chunk], at: usize, low: u8) -> bool {
         let (partner, mut met) = (cast(SHUFFLES[usize::from(low)].partner), vdupq_n_u8(0));
         for (strip, lows) in strips.iter().zip(lows) {
             let (cells, lows): ([uint8x16_t; 4], [uint8x16_t; 4]) = (cast(*window(strip, at)), cast(**lows));

@@ -4,7 +4,7 @@
 //! value `x ^ G(a)`. So the best anchors are those whose partner needs a frequent value.
 
 use super::cell::Cell;
-use super::moves::Moves;
+use super::moves::Takes;
 use super::planes::Planes;
 
 /// The most reads that share one shift.
@@ -46,7 +46,7 @@ pub struct Anchors {
 impl Anchors {
     /// The heaps of `first`, once for each digit that splits. A move that leaves one heap counts as one of value 0.
     pub fn new<T: Cell>(
-        moves: &Moves,
+        moves: &Takes,
         bound: usize,
         first: &[T],
         reach: usize,

@@ -12,8 +12,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::cell::Cell;
-use super::moves::Moves;
-use super::rows::{FULL, Rows};
+use super::moves::Takes;
+use super::rows::{FULL, RowRing};
 use super::sieve::{self, Tiles};
 use super::space::{LANES, Space, mark_lanes, split_at_heap};
 use super::{Phase, Stop};
@@ -42,7 +42,7 @@ pub struct Dense {
 
 /// How the pairs of one block are divided.
 pub struct Plan<'a> {
-    pub moves: &'a Moves,
+    pub moves: &'a Takes,
     pub bound: usize,
     /// The pairs with a smaller part than this wait for the values before them.
     near: usize,
@@ -68,7 +68,7 @@ impl Plan<'_> {
 /// Consecutive heaps that one thread takes.
 struct Share {
     heaps: Range<usize>,
-    rows: Rows,
+    rows: RowRing,
     /// For each heap, the holes up to this value are in no tile.
     settled: Vec<usize>,
     /// How many hits the sieve had.
@@ -89,7 +89,7 @@ impl Dense {
         let width = (128 + 3 * overlap).next_power_of_two() - overlap;
         let count =
             if phase.threaded { (g.len() / (64 * width)).clamp(1, 4 * rayon::current_num_threads()) } else { 1 };
-        let share = |_| Share { heaps: 0..0, rows: Rows::new(width + overlap, bound), settled: Vec::new(), hits: 0 };
+        let share = |_| Share { heaps: 0..0, rows: RowRing::new(width + overlap, bound), settled: Vec::new(), hits: 0 };
         let mut shares: Vec<Share> = (0..count).map(share).collect();
         let bits = space.as_ref().map_or(0, |space| space.mask.bits);
         let unlike = u128::from_le_bytes(std::array::from_fn(|value| (value as u32 & bits).count_ones() as u8 % 2));

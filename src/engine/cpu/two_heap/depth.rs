@@ -3,7 +3,7 @@
 use super::FIRST_FAST;
 use super::cell::Cell;
 use super::mask::Mask;
-use super::moves::Moves;
+use super::moves::Takes;
 use super::tally::Tally;
 use super::witness::{Doubt, Witnesses};
 use crate::engine::{SimdLevel, Values, Watch, with_cells};
@@ -14,7 +14,7 @@ use crate::{Error, Game, Result};
 ///
 /// `values` must be exact. `watch` is told how many heaps are done.
 pub fn depth(game: &Game, values: &Values, mask: Mask, watch: Watch) -> Result<Option<usize>> {
-    let Some(moves) = Moves::of(game, SimdLevel::current()).filter(|moves| !moves.splits.is_empty()) else {
+    let Some(moves) = Takes::of(game, SimdLevel::current()).filter(|moves| !moves.splits.is_empty()) else {
         return Ok(None);
     };
     rayon::scope(|_| with_cells!(&values.0, g => deepest(&moves, g, mask, watch))).map(Some)
@@ -22,7 +22,7 @@ pub fn depth(game: &Game, values: &Values, mask: Mask, watch: Watch) -> Result<O
 
 /// Any witness within the depth so far will do, so only the doubts need their least one. The largest heaps go
 /// first: a heap below twice the depth cannot raise it, and that spares a dense game nearly all of its heaps.
-fn deepest<T: Cell>(moves: &Moves, g: &[T], mask: Mask, watch: Watch) -> Result<usize> {
+fn deepest<T: Cell>(moves: &Takes, g: &[T], mask: Mask, watch: Watch) -> Result<usize> {
     let deepen = |depth: usize, Doubt { heap, value }| match heap > 2 * depth {
         true => moves.least_witness(g, heap, value, usize::MAX).map(|part| depth.max(part)).ok_or_else(|| {
             Error::Failed(format!("the value of heap {heap} is wrong: no option has the value {value}"))
@@ -54,7 +54,7 @@ fn deepest<T: Cell>(moves: &Moves, g: &[T], mask: Mask, watch: Watch) -> Result<
 
 /// Raises `depth` to the least witness of each doubt, up to the first that has none with a part of at most `most`.
 /// Gives that one's heap.
-pub fn deepen<T: Cell>(moves: &Moves, g: &[T], doubts: &[Doubt], most: usize, depth: &mut usize) -> Option<usize> {
+pub fn deepen<T: Cell>(moves: &Takes, g: &[T], doubts: &[Doubt], most: usize, depth: &mut usize) -> Option<usize> {
     let mut lacks_witness = |doubt: &Doubt| {
         moves.least_witness(g, doubt.heap, doubt.value, most).map(|part| *depth = part.max(*depth)).is_none()
     };

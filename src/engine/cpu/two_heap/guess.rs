@@ -9,9 +9,9 @@ use rayon::prelude::*;
 use super::Phase;
 use super::cell::Cell;
 use super::mask::Mask;
-use super::moves::Moves;
+use super::moves::Takes;
 use super::one_hot::OneHot;
-use super::rows::Rows;
+use super::rows::RowRing;
 use super::space::{LANES, Rare, mark_lanes, split_at_heap};
 
 /// With threads, the rare heaps from this one on are paired with this many heaps at a time.
@@ -27,7 +27,7 @@ struct Tiers<'a> {
 }
 
 impl<'a> Tiers<'a> {
-    fn new(rare: &'a [Rare], moves: &Moves, first: usize) -> Self {
+    fn new(rare: &'a [Rare], moves: &Takes, first: usize) -> Self {
         let (rare, late) = split_at_heap(rare, first);
         let (near, lanes) = split_at_heap(rare, LANES.saturating_sub(moves.least_split()));
         Tiers { near, lanes, late }
@@ -82,19 +82,19 @@ impl<'a> Guesser<'a> {
 
 /// Guesses by marking each pair in a row, which works for values of any size.
 pub struct Marking<'a> {
-    moves: &'a Moves,
+    moves: &'a Takes,
     bound: usize,
     /// For even and for odd heaps, a row in which the rare values are marked.
     rare_values: [Vec<u8>; 2],
-    rows: Rows,
+    rows: RowRing,
     threaded: bool,
 }
 
 impl<'a> Marking<'a> {
-    fn new(moves: &'a Moves, mask: Mask, bound: usize, threaded: bool) -> Self {
-        let row = |heap| (0..Rows::stride(bound)).map(|value| mask.is_rare(heap, value).into()).collect();
+    fn new(moves: &'a Takes, mask: Mask, bound: usize, threaded: bool) -> Self {
+        let row = |heap| (0..RowRing::stride(bound)).map(|value| mask.is_rare(heap, value).into()).collect();
         let count = moves.most_split() - moves.least_split() + if threaded { BATCH } else { LANES };
-        Marking { moves, bound, rare_values: [row(0), row(1)], rows: Rows::new(count, bound), threaded }
+        Marking { moves, bound, rare_values: [row(0), row(1)], rows: RowRing::new(count, bound), threaded }
     }
 
     fn guess<T: Cell>(&mut self, g: &mut [T], rare: &[Rare], start: usize) -> usize {
@@ -112,7 +112,7 @@ impl<'a> Marking<'a> {
                 self.rows.run(base, LANES).fill(0);
             } else if (base - first).is_multiple_of(BATCH) {
                 let count = (rests.end - base).next_multiple_of(LANES).min(BATCH);
-                let groups = self.rows.run(base, count).par_chunks_mut(LANES * Rows::stride(bound));
+                let groups = self.rows.run(base, count).par_chunks_mut(LANES * RowRing::stride(bound));
                 groups.enumerate().for_each(|(group, rows)| {
                     rows.fill(0);
                     mark_lanes(rows, bound, g, base + group * LANES, shared);

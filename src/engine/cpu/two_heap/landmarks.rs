@@ -6,7 +6,7 @@
 use memchr::memmem::Finder;
 
 use super::cell::Cell;
-use super::strip::Strip;
+use super::head_and_tail::HeadAndTail;
 use crate::engine::{Values, with_cells};
 
 /// A landmark at a power of two is sought up to this many times its heap further on.
@@ -36,12 +36,12 @@ pub struct Landmarks {
 }
 
 impl Landmarks {
-    /// Keeps the last `len` values of `strip`, which is at the end of a lap, and thins out the older landmarks.
-    pub fn pass(&mut self, strip: &Strip, len: usize, width: usize) {
-        let end = strip.len();
+    /// Keeps the last `len` values of `held`, which is at the end of a lap, and thins out the older landmarks.
+    pub fn pass(&mut self, held: &HeadAndTail, len: usize, width: usize) {
+        let end = held.len();
         if self.recurrence.is_none() {
             self.list.retain(|old| end - old.end < span(len, width) << old.end.trailing_zeros());
-            self.list.push(Landmark { end, values: strip.values.part(strip.values.len() - len..strip.values.len()) });
+            self.list.push(Landmark { end, values: held.values.part(held.values.len() - len..held.values.len()) });
         }
     }
 
@@ -63,13 +63,13 @@ impl Landmarks {
 
     /// Looks for a recurrence that ends in the heaps from `from` on. The latest landmark shows a short period soon.
     /// Those at powers of two show any period, by the heap that the exact-period theorem would need.
-    pub fn search(&mut self, strip: &Strip, from: usize) {
+    pub fn search(&mut self, held: &HeadAndTail, from: usize) {
         let latest = self.list.last().map(|latest| latest.end);
         let is_sought =
             |old: &&Landmark| Some(old.end) == latest || old.end.is_power_of_two() && from - old.end < SPAN * old.end;
         let found = |old: &Landmark| {
-            let end = with_cells!(&strip.values.0, g => find(g, from - strip.skipped, &old.values))?;
-            Some(Recurrence { end: old.end, period: strip.skipped + end - old.end })
+            let end = with_cells!(&held.values.0, g => find(g, from - held.skipped, &old.values))?;
+            Some(Recurrence { end: old.end, period: held.skipped + end - old.end })
         };
         let first = || self.list.iter().filter(is_sought).filter_map(found).min_by_key(|at| at.end + at.period);
         self.recurrence = self.recurrence.or_else(first);

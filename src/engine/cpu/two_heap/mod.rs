@@ -9,6 +9,7 @@ mod cell;
 mod dense;
 mod depth;
 mod guess;
+mod head_and_tail;
 mod landmarks;
 mod mask;
 mod moves;
@@ -21,7 +22,6 @@ mod rows;
 mod sieve;
 mod space;
 mod sparse;
-mod strip;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -30,16 +30,16 @@ mod window;
 mod witness;
 
 pub use depth::depth;
+pub(crate) use head_and_tail::HeadAndTail;
 pub(crate) use landmarks::{Landmark, Landmarks, Recurrence};
 pub use mask::Mask;
-pub(crate) use strip::Strip;
 pub use tally::best_mask;
 pub(crate) use window::WindowState;
 pub use window::{Advance, SlidingWindow};
 
 use cell::Cell;
 use dense::Dense;
-use moves::Moves;
+use moves::Takes;
 use space::Space;
 use tally::Tally;
 
@@ -62,7 +62,7 @@ enum Method {
 
 /// What a method works from.
 struct Phase<'a> {
-    moves: &'a Moves,
+    moves: &'a Takes,
     /// A power of two above every value, throughout the phase.
     bound: usize,
     /// The heap after the phase's last.
@@ -82,7 +82,7 @@ enum Stop {
 
 /// Appends exact values of `game` up to heap `heaps`.
 pub fn extend(game: &Game, values: &mut Values, heaps: usize, watch: Watch) -> Result<()> {
-    let moves = Moves::of(game, SimdLevel::current())
+    let moves = Takes::of(game, SimdLevel::current())
         .ok_or_else(|| Error::Input(format!("{game} is not a finite code whose moves leave at most two heaps")))?;
     if heaps >= FIRST_THREADED && rayon::current_num_threads() > 1 {
         // From a thread of the pool, sharing out a block costs no switch of threads.
@@ -92,7 +92,7 @@ pub fn extend(game: &Game, values: &mut Values, heaps: usize, watch: Watch) -> R
     }
 }
 
-fn extend_by(moves: &Moves, forced: Option<Method>, values: &mut Values, heaps: usize, watch: Watch) -> Result<()> {
+fn extend_by(moves: &Takes, forced: Option<Method>, values: &mut Values, heaps: usize, watch: Watch) -> Result<()> {
     let (mut tally, mut dense, mut space) = (Tally::default(), Dense::new(), None);
     while values.len() <= heaps {
         let len = values.len();
@@ -144,7 +144,7 @@ fn choose<T: Cell>(g: &[T], tally: &Tally, phase: &Phase) -> Method {
 }
 
 /// Without splits a heap has at most 65 options, so one word holds them.
-fn extend_unsplit(moves: &Moves, values: &mut Values, end: usize, watch: Watch) -> Stop {
+fn extend_unsplit(moves: &Takes, values: &mut Values, end: usize, watch: Watch) -> Stop {
     for heap in values.len()..end {
         let seen =
             with_cells!(&values.0, g => moves.unsplit(g, heap).fold(0u128, |seen, value| seen | 1 << value.min(127)));

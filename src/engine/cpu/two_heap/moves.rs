@@ -9,7 +9,7 @@ use crate::game::Rules;
 
 /// How many counters each kind of move removes, in ascending order.
 #[derive(Clone, Debug)]
-pub struct Moves {
+pub struct Takes {
     /// Moves that leave nothing.
     clears: Vec<usize>,
     /// Moves that leave one heap.
@@ -22,15 +22,15 @@ pub struct Moves {
     pub simd: SimdLevel,
 }
 
-impl Moves {
+impl Takes {
     /// `None` for a repeating tail, a move too large for a code, or a move that leaves three heaps.
-    pub fn of(game: &Game, simd: SimdLevel) -> Option<Moves> {
+    pub fn of(game: &Game, simd: SimdLevel) -> Option<Takes> {
         let rules = Rules::of(game);
         if rules.most_parts() > 2 || matches!(rules, Rules::Repeating { .. } | Rules::Subtraction(_)) {
             return None;
         }
         let [clears, takes, splits, _] = rules.takes_by_parts();
-        Some(Moves { clears, takes, splits, unequal: rules == Rules::Grundy, simd })
+        Some(Takes { clears, takes, splits, unequal: rules == Rules::Grundy, simd })
     }
 
     /// The fewest counters that a split removes.
@@ -121,7 +121,7 @@ impl Moves {
             .find_map(|parts| self.splits.iter().filter_map(|&k| find(heap.checked_sub(k)?, parts.clone())).min())
     }
 
-    /// Whether there is a [`Moves::least_witness`], for a heap at which every move is possible.
+    /// Whether there is a [`Takes::least_witness`], for a heap at which every move is possible.
     #[inline(always)]
     pub fn has_witness<T: Cell>(&self, g: &[T], heap: usize, value: usize, most: usize) -> bool {
         for parts in stretches(most.min(heap / 2)) {

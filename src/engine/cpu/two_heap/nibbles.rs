@@ -41,19 +41,19 @@ impl Sought {
 
 /// Some values, as two arrays of bytes: one of their nibbles 0 and 2, and one of 1 and 3.
 pub struct Nibbles {
-    halves: [Vec<Block>; 2],
+    halves: [Vec<NibbleBlock>; 2],
     places: usize,
 }
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
-struct Block([u8; 64]);
+struct NibbleBlock([u8; 64]);
 
 impl Nibbles {
     /// Room for `len` values below `bound`.
     pub fn new(bound: usize, len: usize) -> Nibbles {
         let places = 2 + usize::from(bound > 1 << 8) + usize::from(bound > 1 << 11);
-        Nibbles { halves: [(); 2].map(|()| vec![Block([0; 64]); len.div_ceil(64)]), places }
+        Nibbles { halves: [(); 2].map(|()| vec![NibbleBlock([0; 64]); len.div_ceil(64)]), places }
     }
 
     /// Replaces the values.

@@ -6,7 +6,7 @@
 
 use super::cell::Cell;
 use super::mask::Mask;
-use super::moves::Moves;
+use super::moves::Takes;
 use super::space::{Rare, split_at_heap};
 use super::unions::{Partner, Unions};
 
@@ -26,7 +26,7 @@ const RING: usize = 128;
 const NO_RANK: u32 = u32::MAX;
 
 pub struct OneHot<'a> {
-    moves: &'a Moves,
+    moves: &'a Takes,
     mask: Mask,
     /// For even and odd heaps, each value's rank.
     ranks: [Vec<u32>; 2],
@@ -58,7 +58,7 @@ pub struct OneHot<'a> {
 impl<'a> OneHot<'a> {
     /// For the heaps after `g`, with values below `bound`, if that takes less than marking `rival` pairs a heap.
     pub fn new<T: Cell>(
-        moves: &'a Moves,
+        moves: &'a Takes,
         mask: Mask,
         bound: usize,
         g: &[T],
@@ -255,7 +255,7 @@ impl<'a> OneHot<'a> {
 
 /// Compiled apart, which leaves it all the registers.
 #[inline(never)]
-fn add_unions<const WORDS: usize>(moves: &Moves, unions: &Unions<WORDS>, planes: &[u8], result: &mut [[u64; WORDS]]) {
+fn add_unions<const WORDS: usize>(moves: &Takes, unions: &Unions<WORDS>, planes: &[u8], result: &mut [[u64; WORDS]]) {
     moves.simd.run(
         #[inline(always)]
         || unions.add(planes, result),

@@ -10,7 +10,7 @@ use super::witness::{Doubt, GROUP, Witnesses};
 /// A shorter block is not worth waking a thread for, and is likely to be withdrawn.
 const LONG: usize = 2000;
 
-pub struct Pipeline<'a, T> {
+pub struct Relay<'a, T> {
     guesser: Guesser<'a>,
     witnesses: Witnesses<'a>,
     end: usize,
@@ -24,7 +24,7 @@ pub struct Pipeline<'a, T> {
     ramp: usize,
 }
 
-impl<'a, T: Cell> Pipeline<'a, T> {
+impl<'a, T: Cell> Relay<'a, T> {
     /// For the heaps after `g`, with witnesses whose smaller part is at most `limit`.
     pub fn new(phase: &Phase<'a>, mask: Mask, g: &[T], rare: &[Rare], limit: usize) -> Self {
         let guesser = || Guesser::new(phase, mask, g, rare);
@@ -32,7 +32,7 @@ impl<'a, T: Cell> Pipeline<'a, T> {
         let (guesser, witnesses) =
             if phase.threaded { rayon::join(guesser, witnesses) } else { (guesser(), witnesses()) };
         let (end, threaded, ramp) = (phase.end, phase.threaded, if phase.threaded { GROUP } else { usize::MAX });
-        Pipeline { guesser, witnesses, end, threaded, ahead: Vec::new(), ahead_end: None, excerpt: Vec::new(), ramp }
+        Relay { guesser, witnesses, end, threaded, ahead: Vec::new(), ahead_end: None, excerpt: Vec::new(), ramp }
     }
 
     /// Appends the guesses of a block of about `len` heaps, and gives the heap after it and their doubts. The guesses

@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::Phase;
 use super::depth::{deepen, depth};
 use super::guess::Guesser;
+use super::head_and_tail::HeadAndTail;
 use super::landmarks::Landmark;
 use super::mask::Mask;
 use super::sparse::longest_block;
-use super::strip::Strip;
 use super::window::SlidingWindow;
 use super::witness::Witnesses;
 use crate::engine::{Values, Watch, with_cells};
@@ -37,8 +37,8 @@ impl SlidingWindow {
         let mut values = self.values(0..width, watch)?;
         values.reserve(width + 1)?;
         values.extend(self.values(skipped + width..self.len(), watch)?.iter());
-        (self.state.strip, self.state.width) = (Strip { values, skipped }, width);
-        self.state.strip.widen(self.bound());
+        (self.state.held, self.state.width) = (HeadAndTail { values, skipped }, width);
+        self.state.held.widen(self.bound());
         Ok(())
     }
 
@@ -68,15 +68,15 @@ impl SlidingWindow {
     /// Visits the first `len` values a stretch at a time, each with its first heap, and gives their depth under `mask`.
     /// They are exact if it has passed them, or if their period is proved.
     pub fn review(&self, len: usize, mask: Mask, watch: Watch, mut visit: impl FnMut(usize, &Values)) -> Result<usize> {
-        let (width, mut strip) = (self.width(), self.start_at_first(0));
-        visit(0, &strip.values);
-        let mut depth = depth(self.game(), &strip.values, mask, &|_| watch(width))?.unwrap_or(0);
-        while strip.len() < len {
-            strip.cut(width, width);
-            let (start, end) = (strip.values.len(), len.min(strip.len() + width));
-            self.guess(&mut strip, end, watch)?;
-            let heaps = start..strip.values.len();
-            with_cells!(&strip.values.0, g => {
+        let (width, mut held) = (self.width(), self.start_at_first(0));
+        visit(0, &held.values);
+        let mut depth = depth(self.game(), &held.values, mask, &|_| watch(width))?.unwrap_or(0);
+        while held.len() < len {
+            held.cut(width, width);
+            let (start, end) = (held.values.len(), len.min(held.len() + width));
+            self.guess(&mut held, end, watch)?;
+            let heaps = start..held.values.len();
+            with_cells!(&held.values.0, g => {
                 let mut witnesses = Witnesses::new(&self.moves, self.bound(), mask, g, heaps.clone(), depth);
                 for first in heaps.clone().step_by(witnesses.block()) {
                     let block = first..heaps.end.min(first + witnesses.block());
@@ -87,42 +87,42 @@ impl SlidingWindow {
                     }
                 }
             });
-            visit(strip.skipped + start, &strip.values.part(heaps));
+            visit(held.skipped + start, &held.values.part(heaps));
         }
         Ok(depth)
     }
 
     /// The latest stretch that it has kept and that does not begin after `heap`.
-    fn start_before(&self, heap: usize) -> Strip {
+    fn start_before(&self, heap: usize) -> HeadAndTail {
         let len = self.memory_len();
         let is_of_use = |landmark: &&Landmark| landmark.end - len <= heap && landmark.end > self.width();
         let Some(landmark) = self.state.landmarks.list.iter().rfind(is_of_use) else {
             return self.start_at_first(heap.min(self.width() - len) / 2 * 2);
         };
-        let mut strip = Strip { values: landmark.values.clone(), skipped: landmark.end - len };
-        strip.widen(self.bound());
-        strip
+        let mut held = HeadAndTail { values: landmark.values.clone(), skipped: landmark.end - len };
+        held.widen(self.bound());
+        held
     }
 
-    fn start_at_first(&self, skipped: usize) -> Strip {
-        Strip { values: self.state.strip.values.part(skipped..self.width()), skipped }
+    fn start_at_first(&self, skipped: usize) -> HeadAndTail {
+        HeadAndTail { values: self.state.held.values.part(skipped..self.width()), skipped }
     }
 
-    /// Moves `strip`, which holds no first heaps, on to `heaps`.
-    fn read(&self, strip: &mut Strip, heaps: Range<usize>, watch: Watch) -> Result<Values> {
-        while strip.len() < heaps.end {
-            strip.cut(0, self.memory_len().max(strip.len().saturating_sub(heaps.start)));
-            self.guess(strip, heaps.end.min(strip.len() + self.stride()), watch)?;
+    /// Moves `held`, which holds no first heaps, on to `heaps`.
+    fn read(&self, held: &mut HeadAndTail, heaps: Range<usize>, watch: Watch) -> Result<Values> {
+        while held.len() < heaps.end {
+            held.cut(0, self.memory_len().max(held.len().saturating_sub(heaps.start)));
+            self.guess(held, heaps.end.min(held.len() + self.stride()), watch)?;
         }
-        Ok(strip.values.part(heaps.start - strip.skipped..heaps.end - strip.skipped))
+        Ok(held.values.part(heaps.start - held.skipped..heaps.end - held.skipped))
     }
 
-    /// Guesses until `strip` has passed `len` heaps.
-    fn guess(&self, strip: &mut Strip, len: usize, watch: Watch) -> Result<()> {
-        strip.values.reserve(len - strip.len() + 64)?;
-        let (end, threaded) = (len - strip.skipped, rayon::current_num_threads() > 1);
+    /// Guesses until `held` has passed `len` heaps.
+    fn guess(&self, held: &mut HeadAndTail, len: usize, watch: Watch) -> Result<()> {
+        held.values.reserve(len - held.len() + 64)?;
+        let (end, threaded) = (len - held.skipped, rayon::current_num_threads() > 1);
         let phase = Phase { moves: &self.moves, bound: self.bound(), end, threaded, watch };
-        with_cells!(&mut strip.values.0, g => {
+        with_cells!(&mut held.values.0, g => {
             let mut guesser = Guesser::new(&phase, self.mask(), g, &self.rare);
             while g.len() < end {
                 let next = end.min(g.len() + longest_block(self.rare.len()));
@@ -130,7 +130,7 @@ impl SlidingWindow {
                 if g.len() < next {
                     return Err(self.unsound());
                 }
-                if !watch(strip.skipped + next - 1) {
+                if !watch(held.skipped + next - 1) {
                     return Err(Error::Cancelled);
                 }
             }

@@ -4,7 +4,7 @@
 //! plain store is the cheapest way to mark one.
 
 use super::cell::Cell;
-use super::moves::Moves;
+use super::moves::Takes;
 
 /// Rows are searched this many bytes at a time.
 const WORD: usize = 16;
@@ -13,7 +13,7 @@ const WORD: usize = 16;
 pub const FULL: u128 = u128::from_le_bytes([1; WORD]);
 
 /// A ring of rows.
-pub struct Rows {
+pub struct RowRing {
     marks: Vec<u8>,
     /// A power of two above every value.
     bound: usize,
@@ -23,11 +23,11 @@ pub struct Rows {
     origin: usize,
 }
 
-impl Rows {
+impl RowRing {
     /// Empty rows for at least `count` consecutive counts.
-    pub fn new(count: usize, bound: usize) -> Rows {
+    pub fn new(count: usize, bound: usize) -> RowRing {
         let count = count.next_power_of_two();
-        Rows { marks: vec![0; count * Rows::stride(bound)], bound, wrap: count - 1, origin: 0 }
+        RowRing { marks: vec![0; count * RowRing::stride(bound)], bound, wrap: count - 1, origin: 0 }
     }
 
     /// The distance between rows. The gap keeps them in different cache sets, and lets a search overrun.
@@ -42,7 +42,7 @@ impl Rows {
 
     #[inline(always)]
     fn offset(&self, rest: usize) -> usize {
-        ((rest - self.origin) & self.wrap) * Rows::stride(self.bound)
+        ((rest - self.origin) & self.wrap) * RowRing::stride(self.bound)
     }
 
     /// The row of `rest`.
@@ -56,12 +56,12 @@ impl Rows {
     #[inline(always)]
     pub fn run(&mut self, rest: usize, count: usize) -> &mut [u8] {
         let offset = self.offset(rest);
-        &mut self.marks[offset..offset + count * Rows::stride(self.bound)]
+        &mut self.marks[offset..offset + count * RowRing::stride(self.bound)]
     }
 
     /// The marks of the 16 values from `from`, a byte each, in any row that `heap` splits into.
     #[inline(always)]
-    pub fn marks(&self, moves: &Moves, heap: usize, from: usize) -> u128 {
+    pub fn marks(&self, moves: &Takes, heap: usize, from: usize) -> u128 {
         let mut marks = 0;
         for k in &moves.splits {
             marks |= word(&self.marks, self.offset(heap - k) + from);
@@ -83,7 +83,7 @@ impl Rows {
     /// The least value from `from` that is marked neither in a row that `heap` splits into nor in `skip`, which is
     /// empty or as long as a stride. It is the bound if there is none.
     #[inline(always)]
-    pub fn hole(&self, moves: &Moves, heap: usize, from: usize, skip: &[u8]) -> usize {
+    pub fn hole(&self, moves: &Takes, heap: usize, from: usize, skip: &[u8]) -> usize {
         let mut at = from;
         while at < self.bound {
             let marks = self.marks(moves, heap, at) | if skip.is_empty() { 0 } else { word(skip, at) };
@@ -95,9 +95,9 @@ impl Rows {
         self.bound
     }
 
-    /// Like [`Rows::hole`] for the heap that follows `g`, and also passes over the moves that leave one heap.
+    /// Like [`RowRing::hole`] for the heap that follows `g`, and also passes over the moves that leave one heap.
     #[inline(always)]
-    pub fn next_hole<T: Cell>(&self, moves: &Moves, g: &[T], mut from: usize, skip: &[u8]) -> usize {
+    pub fn next_hole<T: Cell>(&self, moves: &Takes, g: &[T], mut from: usize, skip: &[u8]) -> usize {
         loop {
             let hole = self.hole(moves, g.len(), from, skip);
             if !moves.takes.iter().any(|k| g[g.len() - k].index() == hole) {

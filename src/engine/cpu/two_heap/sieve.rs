@@ -7,9 +7,9 @@ use std::ops::Range;
 
 use super::cell::Cell;
 use super::dense::Plan;
-use super::moves::Moves;
+use super::moves::Takes;
 use super::nibbles::{MOST_STEPS, Nibbles, Pairs, STEP, Sought};
-use super::rows::{FULL, Rows};
+use super::rows::{FULL, RowRing};
 
 /// Marking pays while the sieve has more hits a heap than this, over the number of digits that split.
 pub const WORTH: usize = 130;
@@ -18,7 +18,7 @@ const SLOTS: usize = 8;
 
 /// Whether sieving a heap of this size beats marking all of its pairs, which serves every digit at once. With a
 /// mask, few heaps go a whole lap.
-pub fn pays(moves: &Moves, heap: usize, masked: bool) -> bool {
+pub fn pays(moves: &Takes, heap: usize, masked: bool) -> bool {
     moves.simd.has_avx2() && moves.splits.len() <= if masked { 8 } else { 3 } && heap >= 4096
 }
 
@@ -60,7 +60,7 @@ impl Tiles {
 }
 
 /// The holes that one heap seeks.
-struct Search {
+struct Holes {
     heap: usize,
     sought: Sought,
     /// For each slot, the first value of its run, and the first step that sought its holes or else [`IDLE`].
@@ -80,10 +80,10 @@ struct Search {
 
 const IDLE: u32 = u32::MAX;
 
-impl Search {
+impl Holes {
     /// Gives each of these empty `slots` the next run that has holes.
     #[inline(always)]
-    fn refill(&mut self, mut slots: u8, plan: &Plan, rows: &Rows, step: u32) {
+    fn refill(&mut self, mut slots: u8, plan: &Plan, rows: &RowRing, step: u32) {
         let mut low = self.sought.low();
         while slots != 0 {
             let slot = slots.trailing_zeros() as usize;
@@ -114,7 +114,7 @@ impl Search {
 
     /// Stops seeking the holes that are filled.
     #[inline(always)]
-    fn update(&mut self, plan: &Plan, rows: &Rows, step: u32) {
+    fn update(&mut self, plan: &Plan, rows: &RowRing, step: u32) {
         let mut low = self.sought.low();
         for k in &plan.moves.splits {
             low &= !rows.marks_of_runs(self.heap - k, &self.runs);
@@ -144,7 +144,7 @@ impl Search {
 
 /// Fills holes of `heaps` in `rows` from the pairs that are not marked. Returns, for each heap, a value up to which
 /// its remaining holes are in no tile, and the number of hits.
-pub fn run<T: Cell>(plan: &Plan, g: &[T], heaps: Range<usize>, rows: &mut Rows) -> (Vec<usize>, usize) {
+pub fn run<T: Cell>(plan: &Plan, g: &[T], heaps: Range<usize>, rows: &mut RowRing) -> (Vec<usize>, usize) {
     if plan.tiles.starts.is_empty() {
         return (vec![plan.bound; heaps.len()], 0);
     }
@@ -155,13 +155,13 @@ pub fn run<T: Cell>(plan: &Plan, g: &[T], heaps: Range<usize>, rows: &mut Rows) 
 }
 
 #[inline(always)]
-fn go_round<T: Cell>(plan: &Plan, g: &[T], heaps: Range<usize>, rows: &mut Rows) -> (Vec<usize>, usize) {
+fn go_round<T: Cell>(plan: &Plan, g: &[T], heaps: Range<usize>, rows: &mut RowRing) -> (Vec<usize>, usize) {
     let (moves, bound, tiles) = (plan.moves, plan.bound, &plan.tiles);
     let (lap, len, mut count) = (&tiles.starts, tiles.len, 0);
     let mut searches = Vec::with_capacity(heaps.len());
     for heap in heaps.clone() {
         let (sought, runs, since, oldest) = (Sought::default(), [0; SLOTS], [IDLE; SLOTS], IDLE);
-        let mut search = Search { heap, sought, runs, since, oldest, busy: 0, is_stale: false, next: 0, last: bound };
+        let mut search = Holes { heap, sought, runs, since, oldest, busy: 0, is_stale: false, next: 0, last: bound };
         search.refill(u8::MAX, plan, rows, 0);
         searches.push(search);
     }
@@ -205,5 +205,5 @@ fn go_round<T: Cell>(plan: &Plan, g: &[T], heaps: Range<usize>, rows: &mut Rows)
             }
         }
     }
-    (searches.iter().map(Search::lowest).collect(), count)
+    (searches.iter().map(Holes::lowest).collect(), count)
 }

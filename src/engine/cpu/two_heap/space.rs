@@ -2,7 +2,7 @@
 
 use super::cell::{Cell, Splat};
 use super::mask::Mask;
-use super::rows::Rows;
+use super::rows::RowRing;
 
 /// How many consecutive rows [`mark_lanes`] fills.
 pub const LANES: usize = 8;
@@ -47,7 +47,7 @@ pub fn split_at_heap(rare: &[Rare], heap: usize) -> (&[Rare], &[Rare]) {
 /// Marks the splits with a part in `rare`, in the rows of the counts from `rest` on.
 #[inline(never)]
 pub fn mark_lanes<T: Cell>(rows: &mut [u8], bound: usize, g: &[T], rest: usize, rare: &[Rare]) {
-    let (stride, splat) = (Rows::stride(bound), Splat::<T>::new(bound));
+    let (stride, splat) = (RowRing::stride(bound), Splat::<T>::new(bound));
     assert!(rows.len() >= LANES * stride);
     for rare in rare {
         let at = rest - rare.heap as usize;

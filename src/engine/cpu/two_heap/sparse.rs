@@ -4,7 +4,7 @@
 //! withdrawn. So the values are exact for any mask, and the mask decides only the speed.
 
 use super::cell::Cell;
-use super::pipeline::Pipeline;
+use super::pipeline::Relay;
 use super::space::Space;
 use super::{Phase, Stop};
 
@@ -33,7 +33,7 @@ fn check_cost(bound: usize) -> f64 {
 pub fn run<T: Cell>(g: &mut Vec<T>, space: &mut Space, phase: &Phase) -> Stop {
     let (moves, bound) = (phase.moves, phase.bound);
     space.sort(g);
-    let mut pipeline = Pipeline::new(phase, space.mask, g, &space.rare, usize::MAX);
+    let mut pipeline = Relay::new(phase, space.mask, g, &space.rare, usize::MAX);
     // Past this, another mask or method may have become better.
     let most_rare = 2 * space.rare.len() + 64;
     while g.len() < phase.end && space.rare.len() <= most_rare {

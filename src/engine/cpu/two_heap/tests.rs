@@ -17,7 +17,7 @@ fn random_game(rng: &mut Rng) -> Game {
 }
 
 /// Mostly a bad one.
-fn random_mask(rng: &mut Rng, moves: &Moves) -> Mask {
+fn random_mask(rng: &mut Rng, moves: &Takes) -> Mask {
     let k = moves.splits.first().map_or(0, |k| k % 2);
     let parity = (rng.bool() && moves.splits.iter().all(|split| split % 2 == k)).then_some(k as u8);
     Mask { bits: [0, 1, u32::MAX, rng.u32(..), rng.u32(..)][rng.usize(0..5)], parity }
@@ -30,14 +30,14 @@ fn pool(threads: usize) -> rayon::ThreadPool {
 /// Extends the first `known` values of `expected` and compares.
 fn check(game: &Game, simd: SimdLevel, method: Option<Method>, expected: &[u32], known: usize) {
     let mut values: Values = expected[..known].iter().copied().collect();
-    extend_by(&Moves::of(game, simd).unwrap(), method, &mut values, expected.len() - 1, &|_| true).unwrap();
+    extend_by(&Takes::of(game, simd).unwrap(), method, &mut values, expected.len() - 1, &|_| true).unwrap();
     assert_eq!(values.len(), expected.len());
     let wrong = values.iter().zip(expected).position(|(value, expected)| value != *expected);
     assert_eq!(wrong, None, "{game} by {method:?} on {simd:?} from {known}");
 }
 
 fn check_every_method(rng: &mut Rng, game: &Game, expected: &[u32], known: usize) {
-    let moves = Moves::of(game, SimdLevel::current()).unwrap();
+    let moves = Takes::of(game, SimdLevel::current()).unwrap();
     let mut tally = Tally::default();
     tally.update(expected);
     let (good, bad) = (best_mask(tally.counts(), &moves.splits).0, random_mask(rng, &moves));
@@ -138,7 +138,7 @@ fn sparse_games_far_past_their_rare_heaps() {
     for (code, heaps) in [("0.16", 60_000), ("0.104", 40_000), ("0.354", 40_000), ("0.6", 70_000), ("0.744", 40_000)] {
         let (game, mut expected) = (code.parse().unwrap(), Values::default());
         extend_by(
-            &Moves::of(&game, SimdLevel::current()).unwrap(),
+            &Takes::of(&game, SimdLevel::current()).unwrap(),
             Some(Method::Dense(None)),
             &mut expected,
             heaps,
@@ -169,7 +169,7 @@ fn depth_is_the_largest_least_witness() {
     let mut rng = Rng::with_seed(4);
     for _ in 0..60 {
         let game = random_game(&mut rng);
-        let (g, moves) = (direct::values(&game, rng.usize(0..1500)), Moves::of(&game, SimdLevel::current()).unwrap());
+        let (g, moves) = (direct::values(&game, rng.usize(0..1500)), Takes::of(&game, SimdLevel::current()).unwrap());
         let mut tally = Tally::default();
         tally.update(&g);
         let mask = if rng.bool() { best_mask(tally.counts(), &moves.splits).0 } else { random_mask(&mut rng, &moves) };

@@ -8,13 +8,13 @@ use std::fmt;
 
 use super::cell::Cell;
 use super::depth::{deepen, depth};
+use super::head_and_tail::HeadAndTail;
 use super::landmarks::{Landmarks, Recurrence};
 use super::mask::Mask;
-use super::moves::Moves;
-use super::pipeline::Pipeline;
+use super::moves::Takes;
+use super::pipeline::Relay;
 use super::space::{Rare, Space};
 use super::sparse::longest_block;
-use super::strip::Strip;
 use super::tally::{Tally, best_mask};
 use super::witness::Doubt;
 use super::{Phase, Stop};
@@ -28,7 +28,7 @@ const MARGIN: usize = 128;
 #[derive(Clone)]
 pub struct SlidingWindow {
     pub(crate) state: WindowState,
-    pub(super) moves: Moves,
+    pub(super) moves: Takes,
     /// All the rare heaps but heap 0. They are among the first `width`.
     pub(super) rare: Vec<Rare>,
 }
@@ -40,7 +40,7 @@ pub(crate) struct WindowState {
     /// How many of the first heaps are kept, and at least as many of the latest. A power of two.
     pub width: usize,
     pub mask: Mask,
-    pub strip: Strip,
+    pub held: HeadAndTail,
     /// The largest value, and its first heap.
     pub peak: (u32, usize),
     /// The [`depth`] of all heaps so far.
@@ -63,12 +63,12 @@ impl SlidingWindow {
 
     /// Whether the moves of `game` are those of the sparse method.
     pub fn suits(game: &Game) -> bool {
-        Moves::of(game, SimdLevel::current()).is_some_and(|moves| !moves.splits.is_empty())
+        Takes::of(game, SimdLevel::current()).is_some_and(|moves| !moves.splits.is_empty())
     }
 
     /// The share of `values` that is rare under their best mask, for a game that [`SlidingWindow::suits`].
     pub fn rare_share(game: &Game, values: &Values) -> f64 {
-        let rare = Moves::of(game, SimdLevel::current()).map_or(values.len(), |moves| mask_of(&moves, values).1);
+        let rare = Takes::of(game, SimdLevel::current()).map_or(values.len(), |moves| mask_of(&moves, values).1);
         rare as f64 / values.len() as f64
     }
 
@@ -76,14 +76,14 @@ impl SlidingWindow {
     pub fn open(game: &Game, values: &Values, watch: Watch) -> Result<Option<SlidingWindow>> {
         let width = values.len();
         assert!(width.is_power_of_two() && width >= Self::LEAST_WIDTH);
-        let Some(moves) = Moves::of(game, SimdLevel::current()).filter(|_| Self::suits(game)) else { return Ok(None) };
+        let Some(moves) = Takes::of(game, SimdLevel::current()).filter(|_| Self::suits(game)) else { return Ok(None) };
         let mask = mask_of(&moves, values).0;
         if (width / 4 * 3..width).any(|heap| mask.is_rare(heap, values.at(heap) as usize)) {
             return Ok(None);
         }
         let Some(depth) = depth(game, values, mask, watch)? else { return Ok(None) };
-        let (strip, landmarks) = (Strip { values: values.clone(), skipped: 0 }, Landmarks::default());
-        let state = WindowState { game: game.clone(), width, mask, strip, peak: values.peak(), depth, landmarks };
+        let (held, landmarks) = (HeadAndTail { values: values.clone(), skipped: 0 }, Landmarks::default());
+        let state = WindowState { game: game.clone(), width, mask, held, peak: values.peak(), depth, landmarks };
         Ok(Self::restore(state).map(|mut window| {
             window.end_lap();
             window
@@ -92,23 +92,23 @@ impl SlidingWindow {
 
     /// `None` if `state` cannot be that of a window.
     pub(crate) fn restore(state: WindowState) -> Option<SlidingWindow> {
-        let WindowState { ref game, width, mask, ref strip, peak, depth, .. } = state;
-        let moves = Moves::of(game, SimdLevel::current()).filter(|_| Self::suits(game))?;
+        let WindowState { ref game, width, mask, ref held, peak, depth, .. } = state;
+        let moves = Takes::of(game, SimdLevel::current()).filter(|_| Self::suits(game))?;
         let shaped = width.is_power_of_two()
             && (Self::LEAST_WIDTH..MAX_HEAPS).contains(&width)
-            && strip.values.len() >= if strip.skipped == 0 { width } else { 2 * width }
-            && strip.skipped.is_multiple_of(2)
-            && strip.skipped / 2 < MAX_SLIDING_HEAPS
+            && held.values.len() >= if held.skipped == 0 { width } else { 2 * width }
+            && held.skipped.is_multiple_of(2)
+            && held.skipped / 2 < MAX_SLIDING_HEAPS
             && depth <= width - MARGIN
-            && (strip.values.peak().0..width as u32).contains(&peak.0)
+            && (held.values.peak().0..width as u32).contains(&peak.0)
             && mask.parity.is_none_or(|parity| moves.splits.iter().all(|k| k % 2 == usize::from(parity)));
         let mut space = shaped.then(|| Space::new(mask))?;
-        with_cells!(&strip.values.0, g => space.sort(g));
+        with_cells!(&held.values.0, g => space.sort(g));
         let mut window = SlidingWindow { state, moves, rare: space.rare };
         let WindowState { landmarks, .. } = &window.state;
         let sound = window.last_rare() <= width - MARGIN && landmarks.fit(window.memory_len(), window.len(), peak.0);
         let bound = window.bound();
-        window.state.strip.widen(bound);
+        window.state.held.widen(bound);
         sound.then_some(window)
     }
 
@@ -120,7 +120,7 @@ impl SlidingWindow {
                 let (from, lap_end) = (self.len(), (self.len() + 1).next_multiple_of(self.width()));
                 let stop = self.extend(lap_end.min(heaps + 1), watch)?;
                 let stop = if let Some(Stop::AtBound) = stop { self.append_bound() } else { stop };
-                self.state.landmarks.search(&self.state.strip, from);
+                self.state.landmarks.search(&self.state.held, from);
                 if self.len() == lap_end {
                     self.end_lap();
                 }
@@ -136,19 +136,19 @@ impl SlidingWindow {
 
     /// Appends values until there are `len`. `None` if the window is too narrow for the next.
     fn extend(&mut self, len: usize, watch: Watch) -> Result<Option<Stop>> {
-        let (bound, skipped) = (self.bound(), self.state.strip.skipped);
-        self.state.strip.values.reserve(len - self.len() + 64)?;
-        let mut values = std::mem::take(&mut self.state.strip.values);
+        let (bound, skipped) = (self.bound(), self.state.held.skipped);
+        self.state.held.values.reserve(len - self.len() + 64)?;
+        let mut values = std::mem::take(&mut self.state.held.values);
         let (moves, threaded) = (self.moves.clone(), rayon::current_num_threads() > 1);
         let phase = Phase { moves: &moves, bound, end: len - skipped, threaded, watch: &|heap| watch(heap + skipped) };
         let stop = with_cells!(&mut values.0, g => self.run(g, &phase));
-        self.state.strip.values = values;
+        self.state.held.values = values;
         Ok(stop)
     }
 
     fn run<T: Cell>(&mut self, g: &mut Vec<T>, phase: &Phase) -> Option<Stop> {
-        let (deepest, WindowState { mask, peak, depth, strip, .. }) = (self.deepest(), &mut self.state);
-        let mut pipeline = Pipeline::new(phase, *mask, g, &self.rare, *depth);
+        let (deepest, WindowState { mask, peak, depth, held, .. }) = (self.deepest(), &mut self.state);
+        let mut pipeline = Relay::new(phase, *mask, g, &self.rare, *depth);
         while g.len() < phase.end {
             let start = g.len();
             let (end, doubts) = pipeline.next(g, &self.rare, longest_block(self.rare.len()));
@@ -157,7 +157,7 @@ impl SlidingWindow {
             let highest = g[start..].iter().copied().fold(T::default(), T::max);
             if highest.index() > peak.0 as usize {
                 let first = g[start..].iter().take_while(|&&value| value != highest).count();
-                *peak = (highest.index() as u32, strip.skipped + start + first);
+                *peak = (highest.index() as u32, held.skipped + start + first);
             }
             if g.len() < end {
                 return unwitnessed.is_none().then_some(Stop::AtBound);
@@ -172,27 +172,27 @@ impl SlidingWindow {
     /// The next heap has every common value below the bound as an option. With the rare ones too, the bound is its value.
     fn append_bound(&mut self) -> Option<Stop> {
         let (bound, len, deepest) = (self.bound(), self.len(), self.deepest());
-        let WindowState { mask, peak, depth, strip, .. } = &mut self.state;
-        let heap = strip.values.len();
+        let WindowState { mask, peak, depth, held, .. } = &mut self.state;
+        let heap = held.values.len();
         let rare = (0..bound).filter(|&value| mask.is_rare(heap, value));
         let doubts = Vec::from_iter(rare.map(|value| Doubt { heap, value }));
-        if with_cells!(&strip.values.0, g => deepen(&self.moves, g, &doubts, deepest, depth)).is_some() {
+        if with_cells!(&held.values.0, g => deepen(&self.moves, g, &doubts, deepest, depth)).is_some() {
             return None;
         }
         // No earlier value has this bit, so the mask is free to make the heap common.
         if mask.is_rare(heap, bound) {
             mask.bits ^= bound as u32;
         }
-        strip.values.push(bound as u32);
+        held.values.push(bound as u32);
         *peak = (bound as u32, len);
         Some(Stop::Done)
     }
 
     /// A lap is as many heaps as the width.
     fn end_lap(&mut self) {
-        let (memory_len, WindowState { width, strip, landmarks, .. }) = (self.memory_len(), &mut self.state);
-        landmarks.pass(strip, memory_len, *width);
-        strip.cut(*width, *width);
+        let (memory_len, WindowState { width, held, landmarks, .. }) = (self.memory_len(), &mut self.state);
+        landmarks.pass(held, memory_len, *width);
+        held.cut(*width, *width);
     }
 
     /// The game.
@@ -203,7 +203,7 @@ impl SlidingWindow {
     /// How many heaps are computed.
     #[expect(clippy::len_without_is_empty, reason = "it never is")]
     pub fn len(&self) -> usize {
-        self.state.strip.len()
+        self.state.held.len()
     }
 
     /// No rare heap is this large, and no witness needs a smaller part this large, even with the counters taken added.
@@ -218,7 +218,7 @@ impl SlidingWindow {
 
     /// The values of the first [`SlidingWindow::width`] heaps.
     pub fn first(&self) -> Values {
-        self.state.strip.values.part(0..self.width())
+        self.state.held.values.part(0..self.width())
     }
 
     /// The largest value, and its first heap.
@@ -278,7 +278,7 @@ impl fmt::Debug for SlidingWindow {
     }
 }
 
-fn mask_of(moves: &Moves, values: &Values) -> (Mask, usize) {
+fn mask_of(moves: &Takes, values: &Values) -> (Mask, usize) {
     let mut tally = Tally::default();
     with_cells!(&values.0, g => tally.update(g));
     best_mask(tally.counts(), &moves.splits)

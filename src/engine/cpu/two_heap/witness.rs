@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::anchors::{Anchors, Batch};
 use super::cell::Cell;
 use super::mask::Mask;
-use super::moves::Moves;
+use super::moves::Takes;
 use super::planes::{MOST_WORDS, PlaneView, Planes};
 
 /// The heaps that are checked together. The last byte of a read is lost to the shift.
@@ -36,7 +36,7 @@ pub struct Doubt {
 
 /// Finds witnesses for a stretch of heaps.
 pub struct Witnesses<'a> {
-    moves: &'a Moves,
+    moves: &'a Takes,
     mask: Mask,
     /// The largest smaller part that is tried.
     limit: usize,
@@ -54,7 +54,7 @@ impl<'a> Witnesses<'a> {
     /// For `heaps`, from 256 on, and witnesses whose smaller part is at most `limit`. The values before them are in
     /// `g`, and all values are below `bound`.
     pub fn new<T: Cell>(
-        moves: &'a Moves,
+        moves: &'a Takes,
         bound: usize,
         mask: Mask,
         g: &[T],

@@ -2,10 +2,10 @@
 // the first slice of all parts. A word that stays open goes on the seat's list, with the cells found so far.
 
 @compute @workgroup_size(TEAM)
-fn glance(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
+fn close(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
     let item = item_of(group);
     if !item.exists {
-        finish(GLANCE, group, thread, 0u, 0u);
+        finish(CLOSE, group, thread, 0u, 0u);
         return;
     }
     let seat = control.seats[item.id];
@@ -30,5 +30,5 @@ fn glance(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_ind
             atomicStore(&found[seat.list_at + atomicAdd(&tally.notes[item.id].open, 1u)], word);
         }
     }
-    finish(GLANCE, group, thread, TILE + outcome.reads + outcome.tests, outcome.reads + atomicLoad(&sampled));
+    finish(CLOSE, group, thread, TILE + outcome.reads + outcome.tests, outcome.reads + atomicLoad(&sampled));
 }

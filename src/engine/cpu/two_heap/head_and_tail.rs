@@ -4,13 +4,13 @@ use crate::engine::{Values, with_cells};
 
 /// The values of some first heaps, perhaps none, and then those of the latest ones.
 #[derive(Clone)]
-pub struct Strip {
+pub struct HeadAndTail {
     pub values: Values,
     /// How many heaps are cut out. It is even, so an index has its heap's parity.
     pub skipped: usize,
 }
 
-impl Strip {
+impl HeadAndTail {
     /// How many heaps it has passed.
     pub fn len(&self) -> usize {
         self.values.len() + self.skipped
