@@ -34,7 +34,11 @@ pub fn describe(entry @ Entry { row, sequence, .. }: Entry, out: &mut dyn Write)
         return Ok(());
     };
     writeln!(out, "Heaps {from} to {} keep one pattern with that rule, but for {}:", row.heaps, counted(list.len()))?;
-    list.iter().try_for_each(|Exception { heap, value, usual }| writeln!(out, "  G({heap}) = {value}, not {usual}"))
+    list.iter().try_for_each(|Exception { heap, value, usual }| match usual {
+        // Continued backwards, the pattern can fall below 0.
+        ..0 => writeln!(out, "  G({heap}) = {value}"),
+        _ => writeln!(out, "  G({heap}) = {value}, not {usual}"),
+    })
 }
 
 fn describe_chain(chain: &Chain, heaps: u64, out: &mut dyn Write) -> io::Result<()> {

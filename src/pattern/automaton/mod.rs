@@ -21,7 +21,7 @@ pub type StateId = u32;
 pub type Point = (u32, u32);
 
 /// The largest value of some heaps, if any has one, and its first heap.
-type Peak = Option<(u128, Reverse<u128>)>;
+type Highest = Option<(u128, Reverse<u128>)>;
 
 /// The most heaps in a block, and the most values.
 pub const MAX_SIDE: u32 = 1 << 20;
@@ -190,8 +190,8 @@ impl Automaton {
         state: StateId,
         depth: u32,
         heaps: u128,
-        known: &mut FxHashMap<(StateId, u32, u128), Peak>,
-    ) -> Peak {
+        known: &mut FxHashMap<(StateId, u32, u128), Highest>,
+    ) -> Highest {
         let [width, height] = [self.block.heaps, self.block.values].map(|side| u128::from(side) << depth);
         let key = (state, depth, heaps.min(width));
         if let Some(&peak) = known.get(&key) {

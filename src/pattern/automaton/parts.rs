@@ -28,13 +28,13 @@ impl Automaton {
         }
         let low = ((total % heaps) as u32, (target % values) as u32);
         let (barren, offsets) = Default::default();
-        let mut search = Search { automaton: self, column, row, low, barren, offsets, found };
+        let mut search = PartSearch { automaton: self, column, row, low, barren, offsets, found };
         search.descend(height, (vec![0; count], 0), &vec![0; count])?;
         Continue(())
     }
 }
 
-struct Search<'a> {
+struct PartSearch<'a> {
     automaton: &'a Automaton,
     column: u128,
     row: u128,
@@ -47,7 +47,7 @@ struct Search<'a> {
     found: &'a mut dyn FnMut(&[u64]) -> ControlFlow<()>,
 }
 
-impl Search<'_> {
+impl PartSearch<'_> {
     /// Chooses the last `height` bits of every part's block, and says whether any choice served.
     fn descend(&mut self, height: u32, partial: Partial, columns: &[u64]) -> ControlFlow<(), bool> {
         let Some(bit) = height.checked_sub(1) else { return self.finish(partial, columns) };

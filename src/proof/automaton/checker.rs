@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::column::{Column, Trimmings};
 use super::formula::Formula;
-use super::meter::{Halt, Meter};
-use super::options::Options;
+use super::meter::{Meter, Stop};
+use super::options::ColumnOptions;
 use super::period::least_pattern;
-use super::profile::Profile;
-use super::search::{Outcome, Search};
+use super::profile::RowCounts;
+use super::search::{ColumnSearch, Discovery};
 use super::{Automatic, Decision, Mistake, ProvedAutomaton};
 use crate::engine;
 use crate::game::Rules;
@@ -50,22 +50,22 @@ pub(super) fn covers(game: &Game, block: BlockSize) -> bool {
 /// Checks the automata of one game and one size of block.
 pub(super) struct Checker<'a> {
     game: &'a Game,
-    options: Options,
+    options: ColumnOptions,
     trimmings: Option<Trimmings>,
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(game: &'a Game, block: BlockSize) -> Result<Self, Halt> {
+    pub fn new(game: &'a Game, block: BlockSize) -> Result<Self, Stop> {
         assert!(covers(game, block), "the theorem does not apply");
-        Ok(Checker { game, options: Options::new(Rules::of(game), block)?, trimmings: None })
+        Ok(Checker { game, options: ColumnOptions::new(Rules::of(game), block)?, trimmings: None })
     }
 
     /// A proof, or the first column in which the automaton is wrong.
-    pub fn check(&mut self, automaton: &Automaton, meter: &mut Meter) -> Result<Result<ProvedAutomaton, u128>, Halt> {
+    pub fn check(&mut self, automaton: &Automaton, meter: &mut Meter) -> Result<Result<ProvedAutomaton, u128>, Stop> {
         assert_eq!(automaton.block(), self.options.terms.block);
-        Ok(match Search::run(automaton, &mut self.options, meter)? {
-            Outcome::Fails { column } => Err(column),
-            Outcome::Holds { types, last_column } => Ok(ProvedAutomaton {
+        Ok(match ColumnSearch::run(automaton, &mut self.options, meter)? {
+            Discovery::Fails { column } => Err(column),
+            Discovery::Holds { types, last_column } => Ok(ProvedAutomaton {
                 automaton: Arc::new(automaton.clone()),
                 types,
                 last_heap: (last_column + 1) * u128::from(automaton.block().heaps) - 1,
@@ -74,13 +74,13 @@ impl<'a> Checker<'a> {
     }
 
     /// The true values of a column other than 0, from an automaton that is right before it.
-    pub fn column(&mut self, automaton: &Automaton, column: u128, meter: &mut Meter) -> Result<Vec<u128>, Halt> {
+    pub fn column(&mut self, automaton: &Automaton, column: u128, meter: &mut Meter) -> Result<Vec<u128>, Stop> {
         let block = automaton.block();
         let trimmings = match &mut self.trimmings {
             Some(trimmings) => trimmings,
             none => {
                 let first = automaton.values(0).take(block.heaps as usize).map(|value| value?.try_into().ok());
-                let first = first.collect::<Option<Vec<u32>>>().ok_or(Halt::TooLarge)?;
+                let first = first.collect::<Option<Vec<u32>>>().ok_or(Stop::TooLarge)?;
                 none.insert(Trimmings::new(&first, block, &self.options, meter)?)
             }
         };
@@ -88,36 +88,36 @@ impl<'a> Checker<'a> {
     }
 
     /// Looks for the heap in the first `column` that is wrong.
-    pub fn mistake(&mut self, automaton: &Automaton, column: u128, meter: &mut Meter) -> Result<Mistake, Halt> {
+    pub fn mistake(&mut self, automaton: &Automaton, column: u128, meter: &mut Meter) -> Result<Mistake, Stop> {
         let truth =
             if column == 0 { self.first_column(automaton, meter) } else { self.column(automaton, column, meter) };
         match truth {
-            Err(Halt::Cancelled) => Err(Halt::Cancelled),
+            Err(Stop::Cancelled) => Err(Stop::Cancelled),
             truth => first_mistake(automaton, column, &truth.unwrap_or_default()),
         }
     }
 
     /// The true values of column 0, as far as a heap that the automaton has wrong.
-    fn first_column(&self, automaton: &Automaton, meter: &mut Meter) -> Result<Vec<u128>, Halt> {
+    fn first_column(&self, automaton: &Automaton, meter: &mut Meter) -> Result<Vec<u128>, Stop> {
         let (mut values, heaps) = (Values::default(), automaton.block().heaps as usize);
         let agree =
             |values: &Values| values.iter().zip(automaton.values(0)).all(|(ours, its)| its == Some(ours.into()));
         while values.len() < heaps && agree(&values) {
             let last = (2 * values.len()).min(heaps - 1);
             meter.spend(cost(self.game, last as u64).try_into().unwrap_or(usize::MAX))?;
-            engine::extend(self.game, &mut values, last, &|_| true).map_err(|_| Halt::TooLarge)?;
+            engine::extend(self.game, &mut values, last, &|_| true).map_err(|_| Stop::TooLarge)?;
         }
         Ok(values.iter().map(u128::from).collect())
     }
 }
 
 /// Compares the first wrong `column` of an automaton with as much of its `truth` as is known.
-pub(super) fn first_mistake(automaton: &Automaton, column: u128, truth: &[u128]) -> Result<Mistake, Halt> {
+pub(super) fn first_mistake(automaton: &Automaton, column: u128, truth: &[u128]) -> Result<Mistake, Stop> {
     let width = u128::from(automaton.block().heaps);
     let start = column * width;
     // `values` overlooks a second value that no game could have. The search has paid for this profile already.
     let unmetered = &mut Meter::new(u64::MAX, &|| true);
-    let fault = Profile::of(automaton, column, unmetered)?.first_fault(automaton, unmetered)?;
+    let fault = RowCounts::of(automaton, column, unmetered)?.first_fault(automaton, unmetered)?;
     let mut claims = truth.iter().zip(automaton.values(start)).enumerate();
     Ok(match claims.find(|&(heap, (&actual, claimed))| claimed != Some(actual) || fault == Some(heap)) {
         Some((heap, (&actual, _))) => Mistake::At { heap: start + heap as u128, actual },
@@ -126,12 +126,12 @@ pub(super) fn first_mistake(automaton: &Automaton, column: u128, truth: &[u128])
 }
 
 /// Decides whether a proved automaton is a period.
-pub(super) fn conclude(proof: ProvedAutomaton, meter: &mut Meter) -> Result<Decision, Halt> {
+pub(super) fn conclude(proof: ProvedAutomaton, meter: &mut Meter) -> Result<Decision, Stop> {
     let Some(pattern) = least_pattern(&proof.automaton, meter)? else {
         let formula = Formula::of(&proof.automaton).map(Arc::new);
         return Ok(Decision::Automatic(Automatic { proof, formula }));
     };
     let start = proof.automaton.values(0).take((pattern.preperiod + pattern.period) as usize);
-    let start: Values = start.map(|value| u32::try_from(value?).ok()).collect::<Option<_>>().ok_or(Halt::TooLarge)?;
+    let start: Values = start.map(|value| u32::try_from(value?).ok()).collect::<Option<_>>().ok_or(Stop::TooLarge)?;
     Ok(Decision::Periodic(Proved { pattern, theorem: Theorem::Automaton(proof), start: Arc::new(start) }))
 }

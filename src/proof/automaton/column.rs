@@ -6,9 +6,9 @@
 use rustc_hash::FxHashMap;
 
 use super::bitmap::{Addend, Bitmap};
-use super::meter::{Halt, MAX_WORDS, Meter};
-use super::options::{Missing, Needs, Options, SplitTerms};
-use super::splits::{Split, SplitId, Splits};
+use super::meter::{MAX_WORDS, Meter, Stop};
+use super::options::{ColumnOptions, Missing, Needs, SplitTerms};
+use super::splits::{SplitId, StateSplit, StateSplits};
 use crate::pattern::automaton::{Automaton, BlockSize, Point, StateId};
 
 /// What a move can take from a heap besides one part: counters, and up to two parts in column 0, with their nim-sum.
@@ -16,10 +16,10 @@ pub(super) struct Trimmings(Bitmap);
 
 impl Trimmings {
     /// `first` holds the values of column 0.
-    pub fn new(first: &[u32], block: BlockSize, options: &Options, meter: &mut Meter) -> Result<Trimmings, Halt> {
+    pub fn new(first: &[u32], block: BlockSize, options: &ColumnOptions, meter: &mut Meter) -> Result<Trimmings, Stop> {
         let values = first.iter().fold(block.values as usize, |most, &value| most.max(value as usize + 1));
         if first.len() as u64 * values as u64 / 16 > MAX_WORDS {
-            return Err(Halt::TooLarge);
+            return Err(Stop::TooLarge);
         }
         let parts = Addend::new((0..).zip(first.iter().copied()).skip(1).collect(), block);
         let mut sums = Bitmap::empty(first.len(), values);
@@ -49,9 +49,9 @@ pub(super) struct Column<'a, 'm> {
     column: u128,
     block: BlockSize,
     trimmings: &'a Bitmap,
-    options: &'a mut Options,
+    options: &'a mut ColumnOptions,
     meter: &'a mut Meter<'m>,
-    splits: Splits,
+    splits: StateSplits,
     terms: SplitTerms,
     /// States from this number on stand for the others while the column's bits are all 0.
     in_column_0: StateId,
@@ -69,9 +69,9 @@ impl<'a, 'm> Column<'a, 'm> {
         automaton: &Automaton,
         column: u128,
         trimmings: &'a Trimmings,
-        options: &'a mut Options,
+        options: &'a mut ColumnOptions,
         meter: &'a mut Meter<'m>,
-    ) -> Result<Vec<u128>, Halt> {
+    ) -> Result<Vec<u128>, Stop> {
         let (block, count) = (automaton.block(), automaton.states().len() as StateId);
         let plain = automaton.states().iter().map(|state| state.next);
         let marked = plain.clone().map(|[a, b, c, d]| [a.map(|to| to + count), b.map(|to| to + count), c, d]);
@@ -83,7 +83,7 @@ impl<'a, 'm> Column<'a, 'm> {
             trimmings: &trimmings.0,
             options,
             meter,
-            splits: Splits::new(plain.chain(marked).collect(), count),
+            splits: StateSplits::new(plain.chain(marked).collect(), count),
             terms: SplitTerms::new(contents, count),
             in_column_0: count,
             nodes: Vec::new(),
@@ -92,15 +92,15 @@ impl<'a, 'm> Column<'a, 'm> {
             values: Vec::new(),
             witnesses: FxHashMap::default(),
         };
-        let root = this.node(block.bits(column + 1), vec![Splits::FIRST])?;
+        let root = this.node(block.bits(column + 1), vec![StateSplits::FIRST])?;
         for heap in 0..block.heaps {
-            let value = this.mex(root, 0, heap)?.ok_or(Halt::TooLarge)?;
+            let value = this.mex(root, 0, heap)?.ok_or(Stop::TooLarge)?;
             this.values.push(value);
         }
         Ok(this.values)
     }
 
-    fn node(&mut self, height: u32, mut splits: Vec<SplitId>) -> Result<usize, Halt> {
+    fn node(&mut self, height: u32, mut splits: Vec<SplitId>) -> Result<usize, Stop> {
         splits.sort_unstable();
         self.meter.spend(200 + 20 * splits.len())?;
         let id = *self.shared.entry((height, splits.clone())).or_insert(self.nodes.len());
@@ -108,11 +108,11 @@ impl<'a, 'm> Column<'a, 'm> {
             self.words += 30 + splits.len() as u64 + u64::from(self.block.heaps / 64);
             self.nodes.push(Node { height, splits, children: [None; 2], open: None, missing: None });
         }
-        if self.words > MAX_WORDS { Err(Halt::Crowded) } else { Ok(id) }
+        if self.words > MAX_WORDS { Err(Stop::Crowded) } else { Ok(id) }
     }
 
     /// The least value that is no option of `heap`, in the rows of a node that begin with the bits `row`.
-    fn mex(&mut self, id: usize, row: u128, heap: u32) -> Result<Option<u128>, Halt> {
+    fn mex(&mut self, id: usize, row: u128, heap: u32) -> Result<Option<u128>, Stop> {
         self.meter.spend(10)?;
         let height = self.nodes[id].height;
         if height == 0 && self.nodes[id].missing.is_none() {
@@ -145,8 +145,8 @@ impl<'a, 'm> Column<'a, 'm> {
         Ok(None)
     }
 
-    fn fill(&mut self, id: usize) -> Result<(), Halt> {
-        let is_earlier = |split: Split| split.carry > 0 || split.parts[1] < self.in_column_0;
+    fn fill(&mut self, id: usize) -> Result<(), Stop> {
+        let is_earlier = |split: StateSplit| split.carry > 0 || split.parts[1] < self.in_column_0;
         let mut earlier = self.nodes[id].splits.clone();
         earlier.retain(|&split| is_earlier(self.splits.get(split)));
         let terms = self.terms.of(&earlier, &self.splits, self.options, self.meter)?;
@@ -164,7 +164,7 @@ impl<'a, 'm> Column<'a, 'm> {
         Ok(())
     }
 
-    fn mex_in_row(&mut self, id: usize, row: u128, heap: u32) -> Result<Option<u128>, Halt> {
+    fn mex_in_row(&mut self, id: usize, row: u128, heap: u32) -> Result<Option<u128>, Stop> {
         let (candidates, mut steps): (Box<dyn Iterator<Item = u32>>, _) = match &self.nodes[id].missing {
             Some(Missing::Many(bitmap)) => (Box::new(bitmap.values_at(heap)), self.block.values as usize),
             Some(Missing::Few(points)) => {

@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::bitmap::Bitmap;
-use super::meter::{Halt, Meter};
+use super::meter::{Meter, Stop};
 use super::pieces::{Content, PieceId};
-use super::splits::{SplitId, Splits};
+use super::splits::{SplitId, StateSplits};
 use super::terms::{TermId, Terms};
 use crate::game::Rules;
 use crate::pattern::automaton::{BlockSize, Point, StateId};
@@ -43,7 +43,7 @@ impl Missing {
     }
 }
 
-pub(super) struct Options {
+pub(super) struct ColumnOptions {
     pub terms: Terms,
     /// Whether a term gives some heap of a piece its own low value.
     repeats: FxHashMap<(PieceId, TermId), bool>,
@@ -53,14 +53,14 @@ pub(super) struct Options {
     marks: Vec<bool>,
 }
 
-impl Options {
-    pub fn new(rules: Rules, block: BlockSize) -> Result<Options, Halt> {
+impl ColumnOptions {
+    pub fn new(rules: Rules, block: BlockSize) -> Result<ColumnOptions, Stop> {
         let terms = Terms::new(rules, block)?;
-        Ok(Options { terms, repeats: FxHashMap::default(), covers: FxHashMap::default(), marks: Vec::new() })
+        Ok(ColumnOptions { terms, repeats: FxHashMap::default(), covers: FxHashMap::default(), marks: Vec::new() })
     }
 
     /// Whether `term` gives some heap of `piece` its own low value as an option.
-    pub fn repeats(&mut self, piece: PieceId, term: TermId, meter: &mut Meter) -> Result<bool, Halt> {
+    pub fn repeats(&mut self, piece: PieceId, term: TermId, meter: &mut Meter) -> Result<bool, Stop> {
         meter.spend(20)?;
         if let Some(&known) = self.repeats.get(&(piece, term)) {
             return Ok(known);
@@ -75,7 +75,7 @@ impl Options {
     }
 
     /// The points of `needs` that none of `terms` gives as an option.
-    pub fn missing(&mut self, needs: Needs, mut terms: Vec<TermId>, meter: &mut Meter) -> Result<Missing, Halt> {
+    pub fn missing(&mut self, needs: Needs, mut terms: Vec<TermId>, meter: &mut Meter) -> Result<Missing, Stop> {
         if self.covered_before(needs, &terms, meter)? {
             return Ok(Missing::Few(Vec::new()));
         }
@@ -112,7 +112,7 @@ impl Options {
         }
     }
 
-    fn covered_before(&mut self, needs: Needs, terms: &[TermId], meter: &mut Meter) -> Result<bool, Halt> {
+    fn covered_before(&mut self, needs: Needs, terms: &[TermId], meter: &mut Meter) -> Result<bool, Stop> {
         let Some(covers) = self.covers.get_mut(&needs) else { return Ok(false) };
         terms.iter().for_each(|&term| self.marks[term as usize] = true);
         let mut steps = 2 * terms.len();
@@ -145,10 +145,10 @@ impl SplitTerms {
     pub fn of(
         &mut self,
         set: &[SplitId],
-        splits: &Splits,
-        options: &mut Options,
+        splits: &StateSplits,
+        options: &mut ColumnOptions,
         meter: &mut Meter,
-    ) -> Result<Vec<TermId>, Halt> {
+    ) -> Result<Vec<TermId>, Stop> {
         self.known.resize(splits.len(), None);
         let (mut all, mut steps) = (Vec::new(), 50);
         for &id in set {
@@ -162,6 +162,6 @@ impl SplitTerms {
         }
         all.iter().for_each(|&term: &TermId| options.marks[term as usize] = false);
         meter.spend(steps)?;
-        if options.terms.len() > MAX_TERMS { Err(Halt::Crowded) } else { Ok(all) }
+        if options.terms.len() > MAX_TERMS { Err(Stop::Crowded) } else { Ok(all) }
     }
 }

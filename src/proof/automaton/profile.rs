@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::meter::{Halt, Meter};
+use super::meter::{Meter, Stop};
 use crate::pattern::automaton::{Automaton, StateId};
 
 /// How many rows of a column lead to each state: 1, or 2 for more.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Profile(BTreeMap<StateId, u8>);
+pub(super) struct RowCounts(BTreeMap<StateId, u8>);
 
-impl Profile {
+impl RowCounts {
     /// That of column 0. Its rows are allowed one bit after another, until that adds nothing.
-    pub fn first(automaton: &Automaton, meter: &mut Meter) -> Result<Profile, Halt> {
-        let mut profile = Profile(BTreeMap::from([(0, 1)]));
+    pub fn first(automaton: &Automaton, meter: &mut Meter) -> Result<RowCounts, Stop> {
+        let mut profile = RowCounts(BTreeMap::from([(0, 1)]));
         loop {
             let longer = profile.step(automaton, 0, meter)?;
             if longer == profile {
@@ -22,12 +22,12 @@ impl Profile {
         }
     }
 
-    pub fn of(automaton: &Automaton, column: u128, meter: &mut Meter) -> Result<Profile, Halt> {
+    pub fn of(automaton: &Automaton, column: u128, meter: &mut Meter) -> Result<RowCounts, Stop> {
         let mut bits = (0..u128::BITS - column.leading_zeros()).rev().map(|bit| (column >> bit & 1) as u32);
-        bits.try_fold(Profile::first(automaton, meter)?, |profile, bit| profile.step(automaton, bit, meter))
+        bits.try_fold(RowCounts::first(automaton, meter)?, |profile, bit| profile.step(automaton, bit, meter))
     }
 
-    pub fn step(&self, automaton: &Automaton, heap_bit: u32, meter: &mut Meter) -> Result<Profile, Halt> {
+    pub fn step(&self, automaton: &Automaton, heap_bit: u32, meter: &mut Meter) -> Result<RowCounts, Stop> {
         meter.spend(100 * (1 + self.0.len()))?;
         let mut stepped = BTreeMap::<StateId, u8>::new();
         for (&state, &rows) in &self.0 {
@@ -36,11 +36,11 @@ impl Profile {
                 *count = (*count + rows).min(2);
             }
         }
-        Ok(Profile(stepped))
+        Ok(RowCounts(stepped))
     }
 
     /// The first heap of a block that has no value, or several.
-    pub fn first_fault(&self, automaton: &Automaton, meter: &mut Meter) -> Result<Option<usize>, Halt> {
+    pub fn first_fault(&self, automaton: &Automaton, meter: &mut Meter) -> Result<Option<usize>, Stop> {
         meter.spend(automaton.block().heaps as usize)?;
         let mut values = vec![0u8; automaton.block().heaps as usize];
         for (&state, &rows) in &self.0 {

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::meter::{Halt, MAX_WORDS, Meter};
-use super::options::{Needs, Options, SplitTerms};
-use super::profile::Profile;
-use super::splits::{SplitId, Splits};
+use super::meter::{MAX_WORDS, Meter, Stop};
+use super::options::{ColumnOptions, Needs, SplitTerms};
+use super::profile::RowCounts;
+use super::splits::{SplitId, StateSplits};
 use crate::pattern::automaton::{Automaton, StateId};
 
 /// Keeps heaps and values within 128 bits.
@@ -15,7 +15,7 @@ const MAX_COLUMN: u128 = 1 << 80;
 
 /// What the search finds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Outcome {
+pub(super) enum Discovery {
     /// Every heap has one value, and obeys the mex rule.
     Holds { types: usize, last_column: u128 },
     /// The automaton is right before this column, and wrong in it.
@@ -28,20 +28,20 @@ type Kind = (StateId, bool);
 /// What is to be looked at in one column.
 #[derive(Default)]
 struct Waiting {
-    profile: Option<Profile>,
+    profile: Option<RowCounts>,
     /// The heap's state, and a split whose options lie in the heap's own row.
     pairs: Vec<(StateId, SplitId)>,
     types: Vec<(Kind, Vec<SplitId>)>,
 }
 
-pub(super) struct Search<'a, 'm> {
+pub(super) struct ColumnSearch<'a, 'm> {
     automaton: &'a Automaton,
-    options: &'a mut Options,
+    options: &'a mut ColumnOptions,
     meter: &'a mut Meter<'m>,
-    splits: Splits,
+    splits: StateSplits,
     terms: SplitTerms,
     waiting: BTreeMap<u128, Waiting>,
-    profiles: FxHashSet<Profile>,
+    profiles: FxHashSet<RowCounts>,
     pairs: FxHashSet<(StateId, SplitId)>,
     types: FxHashMap<Kind, Vec<Vec<SplitId>>>,
     marks: Vec<bool>,
@@ -50,15 +50,19 @@ pub(super) struct Search<'a, 'm> {
     last_column: u128,
 }
 
-impl<'a, 'm> Search<'a, 'm> {
+impl<'a, 'm> ColumnSearch<'a, 'm> {
     /// The blocks must have at least as many heaps as any move takes.
-    pub fn run(automaton: &'a Automaton, options: &'a mut Options, meter: &'a mut Meter<'m>) -> Result<Outcome, Halt> {
+    pub fn run(
+        automaton: &'a Automaton,
+        options: &'a mut ColumnOptions,
+        meter: &'a mut Meter<'m>,
+    ) -> Result<Discovery, Stop> {
         let contents = options.terms.pieces.cut(automaton, meter)?;
-        let mut search = Search {
+        let mut search = ColumnSearch {
             automaton,
             options,
             meter,
-            splits: Splits::new(automaton.states().iter().map(|state| state.next).collect(), 0),
+            splits: StateSplits::new(automaton.states().iter().map(|state| state.next).collect(), 0),
             terms: SplitTerms::new(contents, 0),
             waiting: BTreeMap::new(),
             profiles: FxHashSet::default(),
@@ -69,29 +73,29 @@ impl<'a, 'm> Search<'a, 'm> {
             last_column: 0,
         };
         let first = Waiting {
-            profile: Some(Profile::first(automaton, search.meter)?),
-            pairs: vec![(0, Splits::FIRST)],
+            profile: Some(RowCounts::first(automaton, search.meter)?),
+            pairs: vec![(0, StateSplits::FIRST)],
             types: vec![((0, false), search.first_splits()?)],
         };
         search.waiting.insert(0, first);
         // Column 0 is its own child, so it comes up again until it has nothing new.
         while let Some((column, waiting)) = search.waiting.pop_first() {
             if column >= MAX_COLUMN || search.words > MAX_WORDS {
-                return Err(Halt::Crowded);
+                return Err(Stop::Crowded);
             }
             if !(search.one_value_each(column, waiting.profile)?
                 && search.smaller_values_are_options(column, waiting.types)?
                 && search.own_value_is_no_option(column, waiting.pairs)?)
             {
-                return Ok(Outcome::Fails { column });
+                return Ok(Discovery::Fails { column });
             }
         }
-        Ok(Outcome::Holds { types: search.types.values().map(Vec::len).sum(), last_column: search.last_column })
+        Ok(Discovery::Holds { types: search.types.values().map(Vec::len).sum(), last_column: search.last_column })
     }
 
     /// `S(0, 0)`. The rows of the parts are allowed one bit after another, until that adds nothing.
-    fn first_splits(&mut self) -> Result<Vec<SplitId>, Halt> {
-        let mut set = vec![Splits::FIRST];
+    fn first_splits(&mut self) -> Result<Vec<SplitId>, Stop> {
+        let mut set = vec![StateSplits::FIRST];
         loop {
             let longer = self.splits.step(&set, 0, 0, self.meter)?;
             if longer.len() == set.len() {
@@ -101,7 +105,7 @@ impl<'a, 'm> Search<'a, 'm> {
         }
     }
 
-    fn one_value_each(&mut self, column: u128, profile: Option<Profile>) -> Result<bool, Halt> {
+    fn one_value_each(&mut self, column: u128, profile: Option<RowCounts>) -> Result<bool, Stop> {
         let Some(profile) = profile.filter(|profile| !self.profiles.contains(profile)) else { return Ok(true) };
         let passes = profile.first_fault(self.automaton, self.meter)?.is_none();
         for heap_bit in 0..2 {
@@ -113,7 +117,7 @@ impl<'a, 'm> Search<'a, 'm> {
         Ok(passes)
     }
 
-    fn own_value_is_no_option(&mut self, column: u128, pairs: Vec<(StateId, SplitId)>) -> Result<bool, Halt> {
+    fn own_value_is_no_option(&mut self, column: u128, pairs: Vec<(StateId, SplitId)>) -> Result<bool, Stop> {
         self.meter.spend(20 * pairs.len())?;
         for (state, split) in pairs {
             if !self.pairs.insert((state, split)) {
@@ -140,7 +144,7 @@ impl<'a, 'm> Search<'a, 'm> {
         Ok(true)
     }
 
-    fn smaller_values_are_options(&mut self, column: u128, mut types: Vec<(Kind, Vec<SplitId>)>) -> Result<bool, Halt> {
+    fn smaller_values_are_options(&mut self, column: u128, mut types: Vec<(Kind, Vec<SplitId>)>) -> Result<bool, Stop> {
         types.sort_by_key(|(_, set)| set.len());
         for ((state, below), mut set) in types {
             if self.is_stood_for((state, below), &set)? {
@@ -177,7 +181,7 @@ impl<'a, 'm> Search<'a, 'm> {
     }
 
     /// Whether a listed type of this kind has only splits of `set`.
-    fn is_stood_for(&mut self, kind: Kind, set: &[SplitId]) -> Result<bool, Halt> {
+    fn is_stood_for(&mut self, kind: Kind, set: &[SplitId]) -> Result<bool, Stop> {
         self.words -= self.words.min(set.len() as u64 / 2);
         let Some(listed) = self.types.get_mut(&kind) else { return Ok(false) };
         self.marks.resize(self.splits.len(), false);

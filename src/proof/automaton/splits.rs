@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::meter::{Halt, Meter};
+use super::meter::{Meter, Stop};
 use crate::pattern::automaton::StateId;
 
 /// The largest carry that a move can have.
@@ -14,7 +14,7 @@ const MAX_SPLITS: usize = 1 << 20;
 
 /// The states of three blocks that hold the parts of a move, and the heap's column less theirs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Split {
+pub(super) struct StateSplit {
     pub carry: u32,
     /// In rising order.
     pub parts: [StateId; 3],
@@ -23,24 +23,24 @@ pub(super) struct Split {
 pub(super) type SplitId = u32;
 
 /// Numbers the splits as they are met.
-pub(super) struct Splits {
+pub(super) struct StateSplits {
     next: Vec<[Option<StateId>; 4]>,
-    list: IndexSet<Split, FxBuildHasher>,
+    list: IndexSet<StateSplit, FxBuildHasher>,
     /// For each split, what it becomes on the input `2 × heap bit + option bit`.
     successors: Vec<Option<Box<[Vec<SplitId>; 4]>>>,
     marks: Vec<bool>,
 }
 
-impl Splits {
+impl StateSplits {
     /// The split before any bit is read.
     pub const FIRST: SplitId = 0;
 
-    pub fn new(next: Vec<[Option<StateId>; 4]>, start: StateId) -> Splits {
-        let list = IndexSet::from_iter([Split { carry: 0, parts: [start; 3] }]);
-        Splits { next, list, successors: vec![None], marks: vec![false] }
+    pub fn new(next: Vec<[Option<StateId>; 4]>, start: StateId) -> StateSplits {
+        let list = IndexSet::from_iter([StateSplit { carry: 0, parts: [start; 3] }]);
+        StateSplits { next, list, successors: vec![None], marks: vec![false] }
     }
 
-    pub fn get(&self, id: SplitId) -> Split {
+    pub fn get(&self, id: SplitId) -> StateSplit {
         self.list[id as usize]
     }
 
@@ -55,7 +55,7 @@ impl Splits {
         heap_bit: u32,
         option_bit: u32,
         meter: &mut Meter,
-    ) -> Result<Vec<SplitId>, Halt> {
+    ) -> Result<Vec<SplitId>, Stop> {
         let (mut stepped, mut steps) = (Vec::new(), 100);
         for &id in set {
             if self.successors[id as usize].is_none() {
@@ -77,7 +77,7 @@ impl Splits {
         Ok(stepped)
     }
 
-    fn follow(&mut self, split: Split) -> Result<Box<[Vec<SplitId>; 4]>, Halt> {
+    fn follow(&mut self, split: StateSplit) -> Result<Box<[Vec<SplitId>; 4]>, Stop> {
         let mut successors: [Vec<SplitId>; 4] = Default::default();
         for (input, next) in successors_of(&self.next, split) {
             let (id, known) = (self.list.insert_full(next).0 as SplitId, &mut successors[input]);
@@ -87,12 +87,12 @@ impl Splits {
         }
         self.successors.resize(self.list.len(), None);
         self.marks.resize(self.list.len(), false);
-        if self.list.len() > MAX_SPLITS { Err(Halt::Crowded) } else { Ok(Box::new(successors)) }
+        if self.list.len() > MAX_SPLITS { Err(Stop::Crowded) } else { Ok(Box::new(successors)) }
     }
 }
 
 /// Every way to read one more bit, as the input `2 × heap bit + option bit` and the split that comes of it.
-fn successors_of(next: &[[Option<StateId>; 4]], Split { carry, parts }: Split) -> Vec<(usize, Split)> {
+fn successors_of(next: &[[Option<StateId>; 4]], StateSplit { carry, parts }: StateSplit) -> Vec<(usize, StateSplit)> {
     let moves = |part: usize| (0u32..).zip(next[parts[part] as usize]).filter_map(|(input, to)| Some((input, to?)));
     let mut all = Vec::new();
     for (i, a) in moves(0) {
@@ -102,7 +102,7 @@ fn successors_of(next: &[[Option<StateId>; 4]], Split { carry, parts }: Split) -
                 if let Some(carry) = carry.filter(|&carry| carry <= MAX_CARRY) {
                     let mut parts = [a, b, c];
                     parts.sort_unstable();
-                    all.push(((2 * heap_bit + (i ^ j ^ k) % 2) as usize, Split { carry, parts }));
+                    all.push(((2 * heap_bit + (i ^ j ^ k) % 2) as usize, StateSplit { carry, parts }));
                 }
             }
         }

@@ -9,9 +9,9 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::bitmap::{Addend, Bitmap};
-use super::meter::{Halt, MAX_WORDS, Meter};
+use super::meter::{MAX_WORDS, Meter, Stop};
 use super::pieces::{Content, NO_PART, PieceId, Pieces};
-use super::splits::Split;
+use super::splits::StateSplit;
 use crate::game::Rules;
 use crate::pattern::automaton::{BlockSize, Point, StateId};
 
@@ -56,9 +56,9 @@ pub(super) struct Terms {
 
 impl Terms {
     /// For a finite code.
-    pub fn new(rules: Rules, block: BlockSize) -> Result<Terms, Halt> {
+    pub fn new(rules: Rules, block: BlockSize) -> Result<Terms, Stop> {
         if u64::from(block.heaps.max(64)) * u64::from(block.values) > MAX_AREA {
-            return Err(Halt::TooLarge);
+            return Err(Stop::TooLarge);
         }
         let takes = |parts| rules.takes(parts, u64::MAX).map(|take| take as u32).collect();
         let (takes, pieces) = (std::array::from_fn(takes), Pieces::new(block));
@@ -70,7 +70,7 @@ impl Terms {
     }
 
     /// The terms of `split` that can hold an option. The state `origin` is the one that holds heap 0.
-    pub fn of(&mut self, split: Split, contents: &[Content], origin: StateId) -> Vec<TermId> {
+    pub fn of(&mut self, split: StateSplit, contents: &[Content], origin: StateId) -> Vec<TermId> {
         let choices = |part: usize| {
             let state = split.parts[part];
             contents[state as usize].pieces.iter().copied().chain((state == origin).then_some(NO_PART))
@@ -125,7 +125,7 @@ impl Terms {
     }
 
     /// Takes the options of a term out of a block's bitmap, and says how many there were.
-    pub fn strike_bitmap(&mut self, left: &mut Bitmap, id: TermId, meter: &mut Meter) -> Result<usize, Halt> {
+    pub fn strike_bitmap(&mut self, left: &mut Bitmap, id: TermId, meter: &mut Meter) -> Result<usize, Stop> {
         if self.moves(id) <= left.words() {
             let mut gone = 0;
             meter.spend(20 + LOOKUP * self.moves(id))?;
@@ -137,7 +137,7 @@ impl Terms {
     }
 
     /// Takes the options of a term out of `points`, which are in rising order, and says how many there were.
-    pub fn strike(&mut self, points: &mut Vec<Point>, id: TermId, meter: &mut Meter) -> Result<usize, Halt> {
+    pub fn strike(&mut self, points: &mut Vec<Point>, id: TermId, meter: &mut Meter) -> Result<usize, Stop> {
         let (term, before, words) = (self.list[id as usize], points.len(), self.block.area() as usize / 64);
         let [first, second, third] = term.pieces;
         let pair = Sum::Pair(term.parts(), first, second);
@@ -172,7 +172,7 @@ impl Terms {
         Ok(before - points.len())
     }
 
-    fn sum(&mut self, sum: Sum, meter: &mut Meter) -> Result<Rc<Bitmap>, Halt> {
+    fn sum(&mut self, sum: Sum, meter: &mut Meter) -> Result<Rc<Bitmap>, Stop> {
         if let Some(known) = self.sums.get(&sum) {
             return Ok(known.clone());
         }
@@ -196,7 +196,7 @@ impl Terms {
         Ok(self.sums.entry(sum).or_insert(Rc::new(bitmap)).clone())
     }
 
-    fn pair(&self, takes: &[u32], first: PieceId, second: PieceId, meter: &mut Meter) -> Result<Bitmap, Halt> {
+    fn pair(&self, takes: &[u32], first: PieceId, second: PieceId, meter: &mut Meter) -> Result<Bitmap, Stop> {
         let (heaps, values) = (self.block.heaps as usize, self.block.values as usize);
         let longest = takes.last().map_or(0, |&k| k as usize);
         let mut pair = Bitmap::empty(2 * heaps + longest, values);

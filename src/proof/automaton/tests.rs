@@ -7,9 +7,9 @@ use fastrand::Rng;
 
 use super::checker::Checker;
 use super::meter::Meter;
-use super::options::{Missing, Needs, Options, SplitTerms};
+use super::options::{ColumnOptions, Missing, Needs, SplitTerms};
 use super::period::least_pattern;
-use super::splits::{Split, Splits};
+use super::splits::{StateSplit, StateSplits};
 use super::{Clue, Decision, Formula, Mistake, decide, discover};
 use crate::engine::direct;
 use crate::game::Rules;
@@ -46,16 +46,16 @@ fn state_of(automaton: &Automaton, column: u32, row: u32) -> Option<StateId> {
 }
 
 /// `S(column, V)` for every `V`, by its definition.
-fn splits_by_row(automaton: &Automaton, column: u32) -> BTreeMap<u32, BTreeSet<Split>> {
+fn splits_by_row(automaton: &Automaton, column: u32) -> BTreeMap<u32, BTreeSet<StateSplit>> {
     let blocks: Vec<_> = (0..=column).map(|x| automaton.column(x.into())).collect();
-    let mut sets = BTreeMap::<u32, BTreeSet<Split>>::new();
+    let mut sets = BTreeMap::<u32, BTreeSet<StateSplit>>::new();
     for (x, y, carry) in (0..=column).flat_map(|x| (0..=x).flat_map(move |y| (0..4).map(move |carry| (x, y, carry)))) {
         let Some(z) = column.checked_sub(x + y + carry).filter(|&z| z <= y) else { continue };
         for (a, b) in blocks[x as usize].iter().flat_map(|a| blocks[y as usize].iter().map(move |b| (a, b))) {
             for c in &blocks[z as usize] {
                 let mut parts = [a.0, b.0, c.0];
                 parts.sort_unstable();
-                sets.entry((a.1 ^ b.1 ^ c.1) as u32).or_default().insert(Split { carry, parts });
+                sets.entry((a.1 ^ b.1 ^ c.1) as u32).or_default().insert(StateSplit { carry, parts });
             }
         }
     }
@@ -86,16 +86,16 @@ fn stepping_gives_the_splits_and_they_give_the_options() {
         let (game, block) = (random_game(&mut rng), BlockSize { heaps, values: side });
         let values = random_values(&mut rng, block, columns);
         let (automaton, meter) = (fitted(block, &values), &mut meter());
-        let mut options = Options::new(Rules::of(&game), block).unwrap();
+        let mut options = ColumnOptions::new(Rules::of(&game), block).unwrap();
         let mut terms = SplitTerms::new(options.terms.pieces.cut(&automaton, meter).unwrap(), 0);
-        let mut splits = Splits::new(automaton.states().iter().map(|state| state.next).collect(), 0);
+        let mut splits = StateSplits::new(automaton.states().iter().map(|state| state.next).collect(), 0);
         let (column, bits) = (rng.u32(..columns), block.bits(columns.into()));
         let expected = splits_by_row(&automaton, column);
         let moves: Vec<_> = (0..heaps).map(|x| options_of(&game, &values, (column * heaps + x) as usize)).collect();
         for row in 0..1 << bits {
             let step = |set: Vec<u32>, bit: u32| splits.step(&set, column >> bit & 1, row >> bit & 1, meter).unwrap();
-            let set = (0..bits).rev().fold(vec![Splits::FIRST], step);
-            let found: BTreeSet<Split> = set.iter().map(|&id| splits.get(id)).collect();
+            let set = (0..bits).rev().fold(vec![StateSplits::FIRST], step);
+            let found: BTreeSet<StateSplit> = set.iter().map(|&id| splits.get(id)).collect();
             assert_eq!(found, expected.get(&row).cloned().unwrap_or_default(), "Lemma 9");
 
             let terms = terms.of(&set, &splits, &mut options, meter).unwrap();
@@ -204,7 +204,8 @@ fn no_column_past_the_bound_has_a_new_pair_or_type() {
             panic!("{code} has no automaton")
         };
         let bound = (proof.last_heap() / u128::from(heaps)) as u32;
-        let (mut pairs, mut types, mut last_new) = (BTreeSet::new(), Vec::<(StateId, bool, BTreeSet<Split>)>::new(), 0);
+        let (mut pairs, mut types, mut last_new) =
+            (BTreeSet::new(), Vec::<(StateId, bool, BTreeSet<StateSplit>)>::new(), 0);
         for column in 0..=2 * bound + 8 {
             let (sets, before) = (splits_by_row(&automaton, column), pairs.len() + types.len());
             for (state, row) in automaton.column(column.into()) {

@@ -23,7 +23,7 @@ pub(super) type Place = [i128; 2];
 
 /// The exceptions `first`, `first + step`, and so on, with each step `2^bits` times the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Family {
+pub(super) struct Progression {
     pub first: Place,
     pub step: Place,
     pub bits: u32,
@@ -32,12 +32,12 @@ pub(super) struct Family {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Exceptions {
     /// By rising first heap.
-    pub families: Vec<Family>,
+    pub families: Vec<Progression>,
     /// Those in no family, by rising heap.
     pub single: Vec<Place>,
 }
 
-struct Node {
+struct Branch {
     next: [Option<usize>; 4],
     /// The points that the base misses.
     missed: Vec<Place>,
@@ -73,12 +73,12 @@ fn is_right(automaton: &Automaton, [heap, value]: Place) -> bool {
     heap >= 0 && value >= 0 && automaton.value(heap as u128) == Some(value as u128)
 }
 
-impl Family {
+impl Progression {
     /// With one more member at the front, if its numbers are whole.
-    fn extended(self) -> Option<Family> {
+    fn extended(self) -> Option<Progression> {
         let step = self.step.map(|step| step >> self.bits);
         let first = [0, 1].map(|axis| self.first[axis] - step[axis]);
-        (step.map(|step| step << self.bits) == self.step).then_some(Family { first, step, ..self })
+        (step.map(|step| step << self.bits) == self.step).then_some(Progression { first, step, ..self })
     }
 }
 
@@ -87,7 +87,7 @@ impl Family {
 ///
 /// One more bit doubles a distance and adds a bounded amount, or restarts a ruler's distance from its line's. So a
 /// large distance stays large, and there the rule misses every point.
-fn nodes(automaton: &Automaton, base: &Base) -> Option<Vec<Node>> {
+fn nodes(automaton: &Automaton, base: &Base) -> Option<Vec<Branch>> {
     let (p, b, q) = (base.period(), i128::from(automaton.block().heaps), i128::from(automaton.block().values));
     // The rise, the ruler, and whether `k` is round at the start of this column or of the next.
     let mut measures = IndexSet::<_, FxBuildHasher>::default();
@@ -129,7 +129,7 @@ fn nodes(automaton: &Automaton, base: &Base) -> Option<Vec<Node>> {
         });
         let points = automaton.state(state).points.iter().map(|&(heap, value)| [heap.into(), value.into()]);
         let missed = points.filter(|&[heap, value]: &Place| base.value(b * column + heap) != Some(q * row + value));
-        nodes.push(Node { next, missed: missed.collect() });
+        nodes.push(Branch { next, missed: missed.collect() });
     }
     Some(nodes)
 }
@@ -139,7 +139,7 @@ fn child([column, row]: Place, input: usize) -> Place {
 }
 
 /// The nodes that one or more steps lead to.
-fn reachable(nodes: &[Node], from: usize) -> Vec<bool> {
+fn reachable(nodes: &[Branch], from: usize) -> Vec<bool> {
     let (mut reached, mut open) = (vec![false; nodes.len()], vec![from]);
     while let Some(id) = open.pop() {
         open.extend(nodes[id].next.iter().flatten().filter(|&&to| !std::mem::replace(&mut reached[to], true)));
@@ -158,7 +158,7 @@ struct Cycle {
 
 /// Follows every path that repeats no node.
 struct Walk {
-    nodes: Vec<Node>,
+    nodes: Vec<Branch>,
     reach: Vec<Vec<bool>>,
     /// Whether a node leads to an exception.
     useful: Vec<bool>,
@@ -187,7 +187,7 @@ impl Walk {
             let first = [0, 1].map(|axis| block[axis] * self.size[axis] + point[axis]);
             match cycle {
                 None => self.found.single.push(first),
-                Some(Cycle { step, bits, .. }) => self.found.families.push(Family {
+                Some(Cycle { step, bits, .. }) => self.found.families.push(Progression {
                     first,
                     step: [0, 1].map(|axis| step[axis] * self.size[axis]),
                     bits,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Formula;
 use super::base::Rule;
-use super::exceptions::Family;
+use super::exceptions::Progression;
 
 /// The longest formula that serves as its own summary, in characters.
 const MAX_SUMMARY: usize = 300;
@@ -57,7 +57,7 @@ impl Formula {
                 ),
             }
         });
-        let families = self.exceptions.families.iter().map(Family::text);
+        let families = self.exceptions.families.iter().map(Progression::text);
         let single = listed.iter().map(|[heap, value]| format!("G({heap}) = {value}"));
         std::iter::once(main).chain(rules).chain(families).chain(single).collect()
     }
@@ -108,7 +108,7 @@ impl Formula {
     }
 }
 
-impl Family {
+impl Progression {
     /// Counts `k` so that the heap has as few spare factors of two as it can.
     fn text(&self) -> String {
         let first_k = self.step[0].trailing_zeros() / self.bits;
