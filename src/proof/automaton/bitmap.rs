@@ -1,6 +1,6 @@
 //! Sets of points, and their sums: heaps add, and values take the nim-sum.
 
-use super::meter::{Meter, Stop};
+use super::meter::{Interruption, Meter};
 use crate::pattern::automaton::{BlockSize, Point, value_at};
 
 /// Values are moved in groups of this many, which the compiler turns into vector code.
@@ -118,7 +118,13 @@ impl Bitmap {
     }
 
     /// Adds the sum of every point of `source` with every point of `addend`, moved `shift` heaps on.
-    pub fn add_sums(&mut self, source: &Bitmap, addend: &Addend, shift: i64, meter: &mut Meter) -> Result<(), Stop> {
+    pub fn add_sums(
+        &mut self,
+        source: &Bitmap,
+        addend: &Addend,
+        shift: i64,
+        meter: &mut Meter,
+    ) -> Result<(), Interruption> {
         for &(heap, value) in &addend.single {
             meter.spend(self.words() + 32)?;
             self.add_moved(source, shift + i64::from(heap), value);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::column::{Column, Trimmings};
 use super::formula::Formula;
-use super::meter::{Meter, Stop};
+use super::meter::{Interruption, Meter};
 use super::options::ColumnOptions;
 use super::period::least_pattern;
 use super::profile::RowCounts;
@@ -55,13 +55,17 @@ pub(super) struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(game: &'a Game, block: BlockSize) -> Result<Self, Stop> {
+    pub fn new(game: &'a Game, block: BlockSize) -> Result<Self, Interruption> {
         assert!(covers(game, block), "the theorem does not apply");
         Ok(Checker { game, options: ColumnOptions::new(Rules::of(game), block)?, trimmings: None })
     }
 
     /// A proof, or the first column in which the automaton is wrong.
-    pub fn check(&mut self, automaton: &Automaton, meter: &mut Meter) -> Result<Result<ProvedAutomaton, u128>, Stop> {
+    pub fn check(
+        &mut self,
+        automaton: &Automaton,
+        meter: &mut Meter,
+    ) -> Result<Result<ProvedAutomaton, u128>, Interruption> {
         assert_eq!(automaton.block(), self.options.terms.block);
         Ok(match ColumnSearch::run(automaton, &mut self.options, meter)? {
             Discovery::Fails { column } => Err(column),
@@ -74,13 +78,18 @@ impl<'a> Checker<'a> {
     }
 
     /// The true values of a column other than 0, from an automaton that is right before it.
-    pub fn column(&mut self, automaton: &Automaton, column: u128, meter: &mut Meter) -> Result<Vec<u128>, Stop> {
+    pub fn column(
+        &mut self,
+        automaton: &Automaton,
+        column: u128,
+        meter: &mut Meter,
+    ) -> Result<Vec<u128>, Interruption> {
         let block = automaton.block();
         let trimmings = match &mut self.trimmings {
             Some(trimmings) => trimmings,
             none => {
                 let first = automaton.values(0).take(block.heaps as usize).map(|value| value?.try_into().ok());
-                let first = first.collect::<Option<Vec<u32>>>().ok_or(Stop::TooLarge)?;
+                let first = first.collect::<Option<Vec<u32>>>().ok_or(Interruption::TooLarge)?;
                 none.insert(Trimmings::new(&first, block, &self.options, meter)?)
             }
         };
@@ -88,31 +97,31 @@ impl<'a> Checker<'a> {
     }
 
     /// Looks for the heap in the first `column` that is wrong.
-    pub fn mistake(&mut self, automaton: &Automaton, column: u128, meter: &mut Meter) -> Result<Mistake, Stop> {
+    pub fn mistake(&mut self, automaton: &Automaton, column: u128, meter: &mut Meter) -> Result<Mistake, Interruption> {
         let truth =
             if column == 0 { self.first_column(automaton, meter) } else { self.column(automaton, column, meter) };
         match truth {
-            Err(Stop::Cancelled) => Err(Stop::Cancelled),
+            Err(Interruption::Cancelled) => Err(Interruption::Cancelled),
             truth => first_mistake(automaton, column, &truth.unwrap_or_default()),
         }
     }
 
     /// The true values of column 0, as far as a heap that the automaton has wrong.
-    fn first_column(&self, automaton: &Automaton, meter: &mut Meter) -> Result<Vec<u128>, Stop> {
+    fn first_column(&self, automaton: &Automaton, meter: &mut Meter) -> Result<Vec<u128>, Interruption> {
         let (mut values, heaps) = (Values::default(), automaton.block().heaps as usize);
         let agree =
             |values: &Values| values.iter().zip(automaton.values(0)).all(|(ours, its)| its == Some(ours.into()));
         while values.len() < heaps && agree(&values) {
             let last = (2 * values.len()).min(heaps - 1);
             meter.spend(cost(self.game, last as u64).try_into().unwrap_or(usize::MAX))?;
-            engine::extend(self.game, &mut values, last, &|_| true).map_err(|_| Stop::TooLarge)?;
+            engine::extend(self.game, &mut values, last, &|_| true).map_err(|_| Interruption::TooLarge)?;
         }
         Ok(values.iter().map(u128::from).collect())
     }
 }
 
 /// Compares the first wrong `column` of an automaton with as much of its `truth` as is known.
-pub(super) fn first_mistake(automaton: &Automaton, column: u128, truth: &[u128]) -> Result<Mistake, Stop> {
+pub(super) fn first_mistake(automaton: &Automaton, column: u128, truth: &[u128]) -> Result<Mistake, Interruption> {
     let width = u128::from(automaton.block().heaps);
     let start = column * width;
     // `values` overlooks a second value that no game could have. The search has paid for this profile already.
@@ -126,12 +135,13 @@ pub(super) fn first_mistake(automaton: &Automaton, column: u128, truth: &[u128])
 }
 
 /// Decides whether a proved automaton is a period.
-pub(super) fn conclude(proof: ProvedAutomaton, meter: &mut Meter) -> Result<Decision, Stop> {
+pub(super) fn conclude(proof: ProvedAutomaton, meter: &mut Meter) -> Result<Decision, Interruption> {
     let Some(pattern) = least_pattern(&proof.automaton, meter)? else {
         let formula = Formula::of(&proof.automaton).map(Arc::new);
         return Ok(Decision::Automatic(Automatic { proof, formula }));
     };
     let start = proof.automaton.values(0).take((pattern.preperiod + pattern.period) as usize);
-    let start: Values = start.map(|value| u32::try_from(value?).ok()).collect::<Option<_>>().ok_or(Stop::TooLarge)?;
+    let start: Values =
+        start.map(|value| u32::try_from(value?).ok()).collect::<Option<_>>().ok_or(Interruption::TooLarge)?;
     Ok(Decision::Periodic(Proved { pattern, theorem: Theorem::Automaton(proof), start: Arc::new(start) }))
 }

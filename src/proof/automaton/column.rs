@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::bitmap::{Addend, Bitmap};
-use super::meter::{MAX_WORDS, Meter, Stop};
+use super::meter::{Interruption, MAX_WORDS, Meter};
 use super::options::{ColumnOptions, Missing, Needs, SplitTerms};
 use super::splits::{SplitId, StateSplit, StateSplits};
 use crate::pattern::automaton::{Automaton, BlockSize, Point, StateId};
@@ -16,10 +16,15 @@ pub(super) struct Trimmings(Bitmap);
 
 impl Trimmings {
     /// `first` holds the values of column 0.
-    pub fn new(first: &[u32], block: BlockSize, options: &ColumnOptions, meter: &mut Meter) -> Result<Trimmings, Stop> {
+    pub fn new(
+        first: &[u32],
+        block: BlockSize,
+        options: &ColumnOptions,
+        meter: &mut Meter,
+    ) -> Result<Trimmings, Interruption> {
         let values = first.iter().fold(block.values as usize, |most, &value| most.max(value as usize + 1));
         if first.len() as u64 * values as u64 / 16 > MAX_WORDS {
-            return Err(Stop::TooLarge);
+            return Err(Interruption::TooLarge);
         }
         let parts = Addend::new((0..).zip(first.iter().copied()).skip(1).collect(), block);
         let mut sums = Bitmap::empty(first.len(), values);
@@ -71,7 +76,7 @@ impl<'a, 'm> Column<'a, 'm> {
         trimmings: &'a Trimmings,
         options: &'a mut ColumnOptions,
         meter: &'a mut Meter<'m>,
-    ) -> Result<Vec<u128>, Stop> {
+    ) -> Result<Vec<u128>, Interruption> {
         let (block, count) = (automaton.block(), automaton.states().len() as StateId);
         let plain = automaton.states().iter().map(|state| state.next);
         let marked = plain.clone().map(|[a, b, c, d]| [a.map(|to| to + count), b.map(|to| to + count), c, d]);
@@ -94,13 +99,13 @@ impl<'a, 'm> Column<'a, 'm> {
         };
         let root = this.node(block.bits(column + 1), vec![StateSplits::FIRST])?;
         for heap in 0..block.heaps {
-            let value = this.mex(root, 0, heap)?.ok_or(Stop::TooLarge)?;
+            let value = this.mex(root, 0, heap)?.ok_or(Interruption::TooLarge)?;
             this.values.push(value);
         }
         Ok(this.values)
     }
 
-    fn node(&mut self, height: u32, mut splits: Vec<SplitId>) -> Result<usize, Stop> {
+    fn node(&mut self, height: u32, mut splits: Vec<SplitId>) -> Result<usize, Interruption> {
         splits.sort_unstable();
         self.meter.spend(200 + 20 * splits.len())?;
         let id = *self.shared.entry((height, splits.clone())).or_insert(self.nodes.len());
@@ -108,11 +113,11 @@ impl<'a, 'm> Column<'a, 'm> {
             self.words += 30 + splits.len() as u64 + u64::from(self.block.heaps / 64);
             self.nodes.push(Node { height, splits, children: [None; 2], open: None, missing: None });
         }
-        if self.words > MAX_WORDS { Err(Stop::Crowded) } else { Ok(id) }
+        if self.words > MAX_WORDS { Err(Interruption::Crowded) } else { Ok(id) }
     }
 
     /// The least value that is no option of `heap`, in the rows of a node that begin with the bits `row`.
-    fn mex(&mut self, id: usize, row: u128, heap: u32) -> Result<Option<u128>, Stop> {
+    fn mex(&mut self, id: usize, row: u128, heap: u32) -> Result<Option<u128>, Interruption> {
         self.meter.spend(10)?;
         let height = self.nodes[id].height;
         if height == 0 && self.nodes[id].missing.is_none() {
@@ -145,7 +150,7 @@ impl<'a, 'm> Column<'a, 'm> {
         Ok(None)
     }
 
-    fn fill(&mut self, id: usize) -> Result<(), Stop> {
+    fn fill(&mut self, id: usize) -> Result<(), Interruption> {
         let is_earlier = |split: StateSplit| split.carry > 0 || split.parts[1] < self.in_column_0;
         let mut earlier = self.nodes[id].splits.clone();
         earlier.retain(|&split| is_earlier(self.splits.get(split)));
@@ -164,7 +169,7 @@ impl<'a, 'm> Column<'a, 'm> {
         Ok(())
     }
 
-    fn mex_in_row(&mut self, id: usize, row: u128, heap: u32) -> Result<Option<u128>, Stop> {
+    fn mex_in_row(&mut self, id: usize, row: u128, heap: u32) -> Result<Option<u128>, Interruption> {
         let (candidates, mut steps): (Box<dyn Iterator<Item = u32>>, _) = match &self.nodes[id].missing {
             Some(Missing::Many(bitmap)) => (Box::new(bitmap.values_at(heap)), self.block.values as usize),
             Some(Missing::Few(points)) => {

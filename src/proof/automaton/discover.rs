@@ -2,7 +2,7 @@
 //! compute that column, so the next guess rests on more heaps than were ever computed one by one.
 
 use super::checker::{Checker, conclude, covers, first_mistake};
-use super::meter::{Meter, Stop};
+use super::meter::{Interruption, Meter};
 use super::{Decision, Mistake};
 use crate::pattern::automaton::{BlockSize, Known, learn};
 use crate::pattern::{Near, near};
@@ -104,18 +104,18 @@ struct Learner<'a> {
 
 impl Learner<'_> {
     /// Tries ever larger blocks, up to the length of the `window`.
-    fn run(&mut self, window: usize) -> Result<Option<Decision>, Stop> {
+    fn run(&mut self, window: usize) -> Result<Option<Decision>, Interruption> {
         while self.known.columns() >= 2 && self.known.block().heaps as usize <= window {
             match self.with_these_blocks() {
                 Ok(Some(decision)) => return Ok(Some(decision)),
-                Ok(None) | Err(Stop::Crowded) => self.known = self.known.coarsened(),
+                Ok(None) | Err(Interruption::Crowded) => self.known = self.known.coarsened(),
                 Err(halt) => return Err(halt),
             }
         }
         Ok(None)
     }
 
-    fn with_these_blocks(&mut self) -> Result<Option<Decision>, Stop> {
+    fn with_these_blocks(&mut self) -> Result<Option<Decision>, Interruption> {
         let (block, meter) = (self.known.block(), &mut self.meter);
         if !covers(self.game, block) {
             return Ok(None);

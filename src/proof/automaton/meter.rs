@@ -10,7 +10,7 @@ const PULSE: u64 = 1 << 22;
 
 /// Why work stopped without an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Stop {
+pub(super) enum Interruption {
     /// The budget ran out.
     Spent,
     /// There are too many states or types, or their columns lie too far out.
@@ -20,14 +20,14 @@ pub(super) enum Stop {
     Cancelled,
 }
 
-impl Stop {
+impl Interruption {
     /// The cause of an undecided answer, or the error to return in its place.
     pub fn cause(self) -> crate::Result<&'static str> {
         match self {
-            Stop::Spent => Ok("the budget ran out"),
-            Stop::Crowded => Ok("there are too many types to list"),
-            Stop::TooLarge => Ok("the blocks are too large to check"),
-            Stop::Cancelled => Err(Error::Cancelled),
+            Interruption::Spent => Ok("the budget ran out"),
+            Interruption::Crowded => Ok("there are too many types to list"),
+            Interruption::TooLarge => Ok("the blocks are too large to check"),
+            Interruption::Cancelled => Err(Error::Cancelled),
         }
     }
 }
@@ -35,7 +35,7 @@ impl Stop {
 pub(super) struct Meter<'a> {
     spent: u64,
     budget: u64,
-    /// Past this count of steps, the work at hand is [`Stop::Crowded`].
+    /// Past this count of steps, the work at hand is [`Interruption::Crowded`].
     limit: u64,
     goes_on: &'a dyn Fn() -> bool,
 }
@@ -53,7 +53,7 @@ impl<'a> Meter<'a> {
         self.budget.saturating_sub(self.spent)
     }
 
-    /// Does `work`, which is [`Stop::Crowded`] once it has taken more than `steps`.
+    /// Does `work`, which is [`Interruption::Crowded`] once it has taken more than `steps`.
     pub fn within<T>(&mut self, steps: u64, work: impl FnOnce(&mut Self) -> T) -> T {
         self.limit = self.spent.saturating_add(steps);
         let result = work(self);
@@ -61,15 +61,15 @@ impl<'a> Meter<'a> {
         result
     }
 
-    pub fn spend(&mut self, steps: usize) -> Result<(), Stop> {
+    pub fn spend(&mut self, steps: usize) -> Result<(), Interruption> {
         let before = self.spent;
         self.spent = before.saturating_add(steps as u64);
         if self.spent > self.budget {
-            return Err(Stop::Spent);
+            return Err(Interruption::Spent);
         }
         if self.spent > self.limit {
-            return Err(Stop::Crowded);
+            return Err(Interruption::Crowded);
         }
-        if before / PULSE != self.spent / PULSE && !(self.goes_on)() { Err(Stop::Cancelled) } else { Ok(()) }
+        if before / PULSE != self.spent / PULSE && !(self.goes_on)() { Err(Interruption::Cancelled) } else { Ok(()) }
     }
 }

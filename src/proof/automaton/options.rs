@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::bitmap::Bitmap;
-use super::meter::{Meter, Stop};
+use super::meter::{Interruption, Meter};
 use super::pieces::{Content, PieceId};
 use super::splits::{SplitId, StateSplits};
 use super::terms::{TermId, Terms};
@@ -54,13 +54,13 @@ pub(super) struct ColumnOptions {
 }
 
 impl ColumnOptions {
-    pub fn new(rules: Rules, block: BlockSize) -> Result<ColumnOptions, Stop> {
+    pub fn new(rules: Rules, block: BlockSize) -> Result<ColumnOptions, Interruption> {
         let terms = Terms::new(rules, block)?;
         Ok(ColumnOptions { terms, repeats: FxHashMap::default(), covers: FxHashMap::default(), marks: Vec::new() })
     }
 
     /// Whether `term` gives some heap of `piece` its own low value as an option.
-    pub fn repeats(&mut self, piece: PieceId, term: TermId, meter: &mut Meter) -> Result<bool, Stop> {
+    pub fn repeats(&mut self, piece: PieceId, term: TermId, meter: &mut Meter) -> Result<bool, Interruption> {
         meter.spend(20)?;
         if let Some(&known) = self.repeats.get(&(piece, term)) {
             return Ok(known);
@@ -75,7 +75,12 @@ impl ColumnOptions {
     }
 
     /// The points of `needs` that none of `terms` gives as an option.
-    pub fn missing(&mut self, needs: Needs, mut terms: Vec<TermId>, meter: &mut Meter) -> Result<Missing, Stop> {
+    pub fn missing(
+        &mut self,
+        needs: Needs,
+        mut terms: Vec<TermId>,
+        meter: &mut Meter,
+    ) -> Result<Missing, Interruption> {
         if self.covered_before(needs, &terms, meter)? {
             return Ok(Missing::Few(Vec::new()));
         }
@@ -112,7 +117,7 @@ impl ColumnOptions {
         }
     }
 
-    fn covered_before(&mut self, needs: Needs, terms: &[TermId], meter: &mut Meter) -> Result<bool, Stop> {
+    fn covered_before(&mut self, needs: Needs, terms: &[TermId], meter: &mut Meter) -> Result<bool, Interruption> {
         let Some(covers) = self.covers.get_mut(&needs) else { return Ok(false) };
         terms.iter().for_each(|&term| self.marks[term as usize] = true);
         let mut steps = 2 * terms.len();
@@ -148,7 +153,7 @@ impl SplitTerms {
         splits: &StateSplits,
         options: &mut ColumnOptions,
         meter: &mut Meter,
-    ) -> Result<Vec<TermId>, Stop> {
+    ) -> Result<Vec<TermId>, Interruption> {
         self.known.resize(splits.len(), None);
         let (mut all, mut steps) = (Vec::new(), 50);
         for &id in set {
@@ -162,6 +167,6 @@ impl SplitTerms {
         }
         all.iter().for_each(|&term: &TermId| options.marks[term as usize] = false);
         meter.spend(steps)?;
-        if options.terms.len() > MAX_TERMS { Err(Stop::Crowded) } else { Ok(all) }
+        if options.terms.len() > MAX_TERMS { Err(Interruption::Crowded) } else { Ok(all) }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::meter::{MAX_WORDS, Meter, Stop};
+use super::meter::{Interruption, MAX_WORDS, Meter};
 use crate::Pattern;
 use crate::pattern::automaton::{Automaton, StateId};
 
@@ -23,15 +23,15 @@ struct Multiple {
 }
 
 /// The least pattern of an automaton that gives each heap one value, or `None` if it has no pattern at all.
-pub(super) fn least_pattern(automaton: &Automaton, meter: &mut Meter) -> Result<Option<Pattern>, Stop> {
+pub(super) fn least_pattern(automaton: &Automaton, meter: &mut Meter) -> Result<Option<Pattern>, Interruption> {
     let Some(Multiple { period, saltus, preperiod }) = multiple(automaton, meter)? else { return Ok(None) };
     let count = preperiod + 2 * period;
     if count > MAX_VALUES {
-        return Err(Stop::TooLarge);
+        return Err(Interruption::TooLarge);
     }
     meter.spend(100 * count as usize)?;
     let g: Option<Vec<u64>> = automaton.values(0).take(count as usize).map(|value| value?.try_into().ok()).collect();
-    let (g, long, start) = (g.ok_or(Stop::TooLarge)?, period as usize, preperiod as usize);
+    let (g, long, start) = (g.ok_or(Interruption::TooLarge)?, period as usize, preperiod as usize);
     let holds = |n: usize, p: usize| u128::from(g[n + p]) * period == u128::from(g[n]) * period + saltus * p as u128;
     // The least period divides every other.
     let p = (1..long).find(|&p| long % p == 0 && (start..start + long).all(|n| holds(n, p))).unwrap_or(long);
@@ -39,7 +39,7 @@ pub(super) fn least_pattern(automaton: &Automaton, meter: &mut Meter) -> Result<
     Ok(Some(Pattern { period: p as u64, saltus: g[e + p] - g[e], preperiod: e as u64 }))
 }
 
-fn multiple(automaton: &Automaton, meter: &mut Meter) -> Result<Option<Multiple>, Stop> {
+fn multiple(automaton: &Automaton, meter: &mut Meter) -> Result<Option<Multiple>, Interruption> {
     let mut seen = FxHashMap::default();
     let mut later = 0;
     let (columns, rows) = loop {
@@ -55,7 +55,8 @@ fn multiple(automaton: &Automaton, meter: &mut Meter) -> Result<Option<Multiple>
     };
     for rows in rows {
         if let Some(depth) = depth_of_repetition(automaton, shifted_pairs(automaton, [columns, rows], meter)?, meter)? {
-            let scale = Some(depth).filter(|&depth| depth < 32).map(|depth| 1u128 << depth).ok_or(Stop::TooLarge)?;
+            let scale =
+                Some(depth).filter(|&depth| depth < 32).map(|depth| 1u128 << depth).ok_or(Interruption::TooLarge)?;
             let [heaps, values] =
                 [automaton.block().heaps, automaton.block().values].map(|side| u128::from(side) * scale);
             return Ok(Some(Multiple { period: columns * heaps, saltus: rows * values, preperiod: heaps }));
@@ -65,7 +66,7 @@ fn multiple(automaton: &Automaton, meter: &mut Meter) -> Result<Option<Multiple>
 }
 
 /// The states of the blocks `(X, U)` and `(X, U) + shift`, for every `X ≥ 1` and `U` that is not rejected.
-fn shifted_pairs(automaton: &Automaton, shift: [u128; 2], meter: &mut Meter) -> Result<BTreeSet<Pair>, Stop> {
+fn shifted_pairs(automaton: &Automaton, shift: [u128; 2], meter: &mut Meter) -> Result<BTreeSet<Pair>, Interruption> {
     // Numbers that differ by `d` have leading bits that differ by those of `d`, or by one more.
     let gap = |axis: usize, gap: u128, ours: u32, theirs: u32| {
         let gap = (2 * gap + u128::from(theirs)).checked_sub(ours.into())?;
@@ -87,7 +88,7 @@ fn shifted_pairs(automaton: &Automaton, shift: [u128; 2], meter: &mut Meter) -> 
             }
         }
         if 16 * seen.len() as u64 > MAX_WORDS {
-            return Err(Stop::Crowded);
+            return Err(Interruption::Crowded);
         }
     }
     Ok(seen
@@ -102,7 +103,7 @@ fn depth_of_repetition(
     automaton: &Automaton,
     mut pairs: BTreeSet<Pair>,
     meter: &mut Meter,
-) -> Result<Option<usize>, Stop> {
+) -> Result<Option<usize>, Interruption> {
     let holds = |&(first, second): &Pair| {
         let theirs = second.map_or(&[][..], |second| &automaton.state(second).points);
         automaton.state(first).points.iter().all(|point| theirs.binary_search(point).is_ok())
@@ -117,7 +118,7 @@ fn depth_of_repetition(
         meter.spend(pairs.len() * (200 + automaton.block().heaps as usize))?;
         words += 4 * pairs.len() as u64;
         if words > MAX_WORDS {
-            return Err(Stop::Crowded);
+            return Err(Interruption::Crowded);
         }
         let next = pairs.iter().flat_map(deeper).collect();
         if !earlier.insert(std::mem::replace(&mut pairs, next)) {

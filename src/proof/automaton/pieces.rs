@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::bitmap::Addend;
-use super::meter::{Meter, Stop};
+use super::meter::{Interruption, Meter};
 use crate::pattern::automaton::{Automaton, BlockSize, Point, value_at};
 
 /// A block with fewer points is not worth cutting.
@@ -56,7 +56,7 @@ impl Pieces {
     }
 
     /// The content of each state.
-    pub fn cut(&mut self, automaton: &Automaton, meter: &mut Meter) -> Result<Vec<Content>, Stop> {
+    pub fn cut(&mut self, automaton: &Automaton, meter: &mut Meter) -> Result<Vec<Content>, Interruption> {
         let blocks = automaton.states().iter().enumerate().map(|(id, state)| &state.points[usize::from(id == 0)..]);
         let mut cores = Vec::new();
         // State 0 comes last, since the start of a sequence is its least regular part.

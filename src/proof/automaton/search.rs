@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::meter::{MAX_WORDS, Meter, Stop};
+use super::meter::{Interruption, MAX_WORDS, Meter};
 use super::options::{ColumnOptions, Needs, SplitTerms};
 use super::profile::RowCounts;
 use super::splits::{SplitId, StateSplits};
@@ -56,7 +56,7 @@ impl<'a, 'm> ColumnSearch<'a, 'm> {
         automaton: &'a Automaton,
         options: &'a mut ColumnOptions,
         meter: &'a mut Meter<'m>,
-    ) -> Result<Discovery, Stop> {
+    ) -> Result<Discovery, Interruption> {
         let contents = options.terms.pieces.cut(automaton, meter)?;
         let mut search = ColumnSearch {
             automaton,
@@ -81,7 +81,7 @@ impl<'a, 'm> ColumnSearch<'a, 'm> {
         // Column 0 is its own child, so it comes up again until it has nothing new.
         while let Some((column, waiting)) = search.waiting.pop_first() {
             if column >= MAX_COLUMN || search.words > MAX_WORDS {
-                return Err(Stop::Crowded);
+                return Err(Interruption::Crowded);
             }
             if !(search.one_value_each(column, waiting.profile)?
                 && search.smaller_values_are_options(column, waiting.types)?
@@ -94,7 +94,7 @@ impl<'a, 'm> ColumnSearch<'a, 'm> {
     }
 
     /// `S(0, 0)`. The rows of the parts are allowed one bit after another, until that adds nothing.
-    fn first_splits(&mut self) -> Result<Vec<SplitId>, Stop> {
+    fn first_splits(&mut self) -> Result<Vec<SplitId>, Interruption> {
         let mut set = vec![StateSplits::FIRST];
         loop {
             let longer = self.splits.step(&set, 0, 0, self.meter)?;
@@ -105,7 +105,7 @@ impl<'a, 'm> ColumnSearch<'a, 'm> {
         }
     }
 
-    fn one_value_each(&mut self, column: u128, profile: Option<RowCounts>) -> Result<bool, Stop> {
+    fn one_value_each(&mut self, column: u128, profile: Option<RowCounts>) -> Result<bool, Interruption> {
         let Some(profile) = profile.filter(|profile| !self.profiles.contains(profile)) else { return Ok(true) };
         let passes = profile.first_fault(self.automaton, self.meter)?.is_none();
         for heap_bit in 0..2 {
@@ -117,7 +117,7 @@ impl<'a, 'm> ColumnSearch<'a, 'm> {
         Ok(passes)
     }
 
-    fn own_value_is_no_option(&mut self, column: u128, pairs: Vec<(StateId, SplitId)>) -> Result<bool, Stop> {
+    fn own_value_is_no_option(&mut self, column: u128, pairs: Vec<(StateId, SplitId)>) -> Result<bool, Interruption> {
         self.meter.spend(20 * pairs.len())?;
         for (state, split) in pairs {
             if !self.pairs.insert((state, split)) {
@@ -144,7 +144,11 @@ impl<'a, 'm> ColumnSearch<'a, 'm> {
         Ok(true)
     }
 
-    fn smaller_values_are_options(&mut self, column: u128, mut types: Vec<(Kind, Vec<SplitId>)>) -> Result<bool, Stop> {
+    fn smaller_values_are_options(
+        &mut self,
+        column: u128,
+        mut types: Vec<(Kind, Vec<SplitId>)>,
+    ) -> Result<bool, Interruption> {
         types.sort_by_key(|(_, set)| set.len());
         for ((state, below), mut set) in types {
             if self.is_stood_for((state, below), &set)? {
@@ -181,7 +185,7 @@ impl<'a, 'm> ColumnSearch<'a, 'm> {
     }
 
     /// Whether a listed type of this kind has only splits of `set`.
-    fn is_stood_for(&mut self, kind: Kind, set: &[SplitId]) -> Result<bool, Stop> {
+    fn is_stood_for(&mut self, kind: Kind, set: &[SplitId]) -> Result<bool, Interruption> {
         self.words -= self.words.min(set.len() as u64 / 2);
         let Some(listed) = self.types.get_mut(&kind) else { return Ok(false) };
         self.marks.resize(self.splits.len(), false);

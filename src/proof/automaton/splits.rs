@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::meter::{Meter, Stop};
+use super::meter::{Interruption, Meter};
 use crate::pattern::automaton::StateId;
 
 /// The largest carry that a move can have.
@@ -55,7 +55,7 @@ impl StateSplits {
         heap_bit: u32,
         option_bit: u32,
         meter: &mut Meter,
-    ) -> Result<Vec<SplitId>, Stop> {
+    ) -> Result<Vec<SplitId>, Interruption> {
         let (mut stepped, mut steps) = (Vec::new(), 100);
         for &id in set {
             if self.successors[id as usize].is_none() {
@@ -77,7 +77,7 @@ impl StateSplits {
         Ok(stepped)
     }
 
-    fn follow(&mut self, split: StateSplit) -> Result<Box<[Vec<SplitId>; 4]>, Stop> {
+    fn follow(&mut self, split: StateSplit) -> Result<Box<[Vec<SplitId>; 4]>, Interruption> {
         let mut successors: [Vec<SplitId>; 4] = Default::default();
         for (input, next) in successors_of(&self.next, split) {
             let (id, known) = (self.list.insert_full(next).0 as SplitId, &mut successors[input]);
@@ -87,7 +87,7 @@ impl StateSplits {
         }
         self.successors.resize(self.list.len(), None);
         self.marks.resize(self.list.len(), false);
-        if self.list.len() > MAX_SPLITS { Err(Stop::Crowded) } else { Ok(Box::new(successors)) }
+        if self.list.len() > MAX_SPLITS { Err(Interruption::Crowded) } else { Ok(Box::new(successors)) }
     }
 }
 

@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::bitmap::{Addend, Bitmap};
-use super::meter::{MAX_WORDS, Meter, Stop};
+use super::meter::{Interruption, MAX_WORDS, Meter};
 use super::pieces::{Content, NO_PART, PieceId, Pieces};
 use super::splits::StateSplit;
 use crate::game::Rules;
@@ -56,9 +56,9 @@ pub(super) struct Terms {
 
 impl Terms {
     /// For a finite code.
-    pub fn new(rules: Rules, block: BlockSize) -> Result<Terms, Stop> {
+    pub fn new(rules: Rules, block: BlockSize) -> Result<Terms, Interruption> {
         if u64::from(block.heaps.max(64)) * u64::from(block.values) > MAX_AREA {
-            return Err(Stop::TooLarge);
+            return Err(Interruption::TooLarge);
         }
         let takes = |parts| rules.takes(parts, u64::MAX).map(|take| take as u32).collect();
         let (takes, pieces) = (std::array::from_fn(takes), Pieces::new(block));
@@ -125,7 +125,7 @@ impl Terms {
     }
 
     /// Takes the options of a term out of a block's bitmap, and says how many there were.
-    pub fn strike_bitmap(&mut self, left: &mut Bitmap, id: TermId, meter: &mut Meter) -> Result<usize, Stop> {
+    pub fn strike_bitmap(&mut self, left: &mut Bitmap, id: TermId, meter: &mut Meter) -> Result<usize, Interruption> {
         if self.moves(id) <= left.words() {
             let mut gone = 0;
             meter.spend(20 + LOOKUP * self.moves(id))?;
@@ -137,7 +137,7 @@ impl Terms {
     }
 
     /// Takes the options of a term out of `points`, which are in rising order, and says how many there were.
-    pub fn strike(&mut self, points: &mut Vec<Point>, id: TermId, meter: &mut Meter) -> Result<usize, Stop> {
+    pub fn strike(&mut self, points: &mut Vec<Point>, id: TermId, meter: &mut Meter) -> Result<usize, Interruption> {
         let (term, before, words) = (self.list[id as usize], points.len(), self.block.area() as usize / 64);
         let [first, second, third] = term.pieces;
         let pair = Sum::Pair(term.parts(), first, second);
@@ -172,7 +172,7 @@ impl Terms {
         Ok(before - points.len())
     }
 
-    fn sum(&mut self, sum: Sum, meter: &mut Meter) -> Result<Rc<Bitmap>, Stop> {
+    fn sum(&mut self, sum: Sum, meter: &mut Meter) -> Result<Rc<Bitmap>, Interruption> {
         if let Some(known) = self.sums.get(&sum) {
             return Ok(known.clone());
         }
@@ -196,7 +196,7 @@ impl Terms {
         Ok(self.sums.entry(sum).or_insert(Rc::new(bitmap)).clone())
     }
 
-    fn pair(&self, takes: &[u32], first: PieceId, second: PieceId, meter: &mut Meter) -> Result<Bitmap, Stop> {
+    fn pair(&self, takes: &[u32], first: PieceId, second: PieceId, meter: &mut Meter) -> Result<Bitmap, Interruption> {
         let (heaps, values) = (self.block.heaps as usize, self.block.values as usize);
         let longest = takes.last().map_or(0, |&k| k as usize);
         let mut pair = Bitmap::empty(2 * heaps + longest, values);

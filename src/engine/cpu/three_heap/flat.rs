@@ -40,7 +40,7 @@ impl FlatTable {
     #[inline(always)]
     pub fn read<const L: usize>(&self, group: usize, base: usize, first: usize, values: &[u32], found: &mut Tile<L>) {
         // The tiles of parts with the same low bits are united, and then permuted once.
-        let mut sums = Unions([[0; L]; GROUP]);
+        let mut sums = TilesByLow([[0; L]; GROUP]);
         for (heap, &value) in (first..).zip(values) {
             let at = (group ^ group_of(value)) * self.stride + TableSize::of(base, heap).index();
             if let Some(tile) = self.cells.get(at..).and_then(|cells| cells.first_chunk()) {
@@ -54,4 +54,4 @@ impl FlatTable {
 }
 
 #[repr(align(64))]
-struct Unions<const L: usize>([Tile<L>; GROUP]);
+struct TilesByLow<const L: usize>([Tile<L>; GROUP]);
