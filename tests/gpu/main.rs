@@ -9,6 +9,8 @@ mod sharing;
 mod support;
 mod values;
 
+use std::sync::{Mutex, RwLock};
+
 use libtest_mimic::{Arguments, Trial};
 use saltus::internal::engine::gpu::{Adapter, Gpu, Tuning};
 use saltus::internal::engine::{Crew, Worker};
@@ -38,7 +40,7 @@ const TESTS: &[Test] = &tests![
     sharing::little_memory_makes_more_waves,
     sharing::a_failed_allocation_is_tried_with_less | is_lavapipe,
     sharing::cores_and_a_card_share_a_census,
-    sharing::a_failing_card_costs_a_warning,
+    sharing::a_failing_card_costs_a_warning | has_subgroups,
     sharing::a_failing_card_alone_saves_and_fails,
     sharing::a_run_moves_between_back_ends,
     commands::an_adapter_is_named_in_several_ways,
@@ -80,6 +82,18 @@ fn tuned(adapter: &Adapter, tuning: Tuning) -> Gpu {
     Gpu::tuned(adapter, None, tuning).unwrap()
 }
 
+/// Runs a test beside another one where it can, since compiling the shaders takes only one core.
+fn in_turn(name: &str, adapter: &Adapter, test: impl FnOnce()) {
+    static PROCESS: RwLock<()> = RwLock::new(());
+    static GL: Mutex<()> = Mutex::new(());
+    // GL devices share one context, and give up waiting for it.
+    let _context = (!has_subgroups(adapter)).then(|| GL.lock());
+    // One test limits the whole process's memory, and one keeps its warnings in a static.
+    let alone = ["a_failed_allocation", "costs_a_warning"].iter().any(|part| name.contains(part));
+    let _process = (alone.then(|| PROCESS.write()), (!alone).then(|| PROCESS.read()));
+    test();
+}
+
 fn main() {
     let adapters = Adapter::all();
     for required in std::env::var("SALTUS_REQUIRE_ADAPTERS").iter().flat_map(|list| list.split(',')) {
@@ -91,7 +105,7 @@ fn main() {
         for adapter in adapters.iter().filter(|adapter| suits(adapter)) {
             let adapter = adapter.clone();
             trials.push(Trial::test(format!("{name} on {adapter}"), move || {
-                test(&adapter);
+                in_turn(name, &adapter, || test(&adapter));
                 Ok(())
             }));
         }
@@ -100,6 +114,5 @@ fn main() {
             trials.push(Trial::test(format!("{name}, for which there is no adapter"), absent).with_ignored_flag(true));
         }
     }
-    // GL devices share one context, and give up waiting for it.
-    libtest_mimic::run(&Arguments { test_threads: Some(1), ..Arguments::from_args() }, trials).exit();
+    libtest_mimic::run(&Arguments { test_threads: Some(2), ..Arguments::from_args() }, trials).exit();
 }
