@@ -40,7 +40,7 @@ const TESTS: &[Test] = &tests![
     sharing::little_memory_makes_more_waves,
     sharing::a_failed_allocation_is_tried_with_less | is_lavapipe,
     sharing::cores_and_a_card_share_a_census,
-    sharing::a_failing_card_costs_a_warning | has_subgroups,
+    sharing::a_failing_card_costs_a_warning,
     sharing::a_failing_card_alone_saves_and_fails,
     sharing::a_run_moves_between_back_ends,
     commands::an_adapter_is_named_in_several_ways,
