@@ -241,19 +241,23 @@ fn borrow(path: &Path, games: &[Game], warn: fn(&str)) -> Result<Option<Vec<Clas
 pub(crate) fn check_loaded(game: &Game, values: &Values, path: &Path) -> Result<()> {
     let mut fresh = Values::default();
     engine::extend(game, &mut fresh, FIRST_STAGE, &|_| true)?;
-    match values.iter().zip(fresh.iter()).all(|(loaded, fresh)| loaded == fresh) {
-        true => Ok(()),
-        false => {
-            Err(Error::Failed(format!("the values of {game} in {} differ from those computed afresh", path.display())))
-        }
+    if differ(values, &fresh) {
+        let path = path.display();
+        return Err(Error::Failed(format!("the values of {game} in {path} differ from those computed afresh")));
     }
+    Ok(())
+}
+
+/// Whether they differ at a heap that both have.
+fn differ(one: &Values, other: &Values) -> bool {
+    one.iter().zip(other.iter()).any(|(a, b)| a != b)
 }
 
 /// The `saved` classes, if each game begins as it does in `fresh`.
 fn check_start(saved: Vec<Class>, fresh: &[Class]) -> Result<Vec<Class>> {
     let starts: HashMap<&Game, &Class> =
         fresh.iter().flat_map(|class| class.games.iter().map(move |game| (game, class))).collect();
-    let is_wrong = |class: &Class, game| class.values.iter().zip(starts[game].values.iter()).any(|(a, b)| a != b);
+    let is_wrong = |class: &Class, game| differ(&class.values, &starts[game].values);
     match saved.iter().find_map(|class| class.games.iter().find(|&game| is_wrong(class, game))) {
         Some(game) => Err(mismatch(game)),
         None => Ok(saved),

@@ -9,7 +9,7 @@ use super::{direct, extend};
 use crate::engine::monitor::PauseRule;
 use crate::engine::{Class, Counts, Goal, Monitor, Refusal, Values, Worker};
 use crate::game::Rules;
-use crate::{Error, Game, Result};
+use crate::{Game, Result};
 
 /// Up to this heap, sharing one computation among a class of two-heap games beats the better method for each.
 const SHARED_TWO_HEAP: usize = 4096;
@@ -47,11 +47,6 @@ impl Core {
 
     fn shelf(&self) -> MutexGuard<'_, Shelf> {
         self.shelf.lock().expect("nothing panics under this lock")
-    }
-
-    fn keep_in_hand(&mut self, class: Class, error: Error) -> Error {
-        self.class = Some(class);
-        error
     }
 
     /// Ends the work on the class in hand, which has become `classes`.
@@ -100,30 +95,24 @@ impl Worker for Core {
     }
 
     fn advance(&mut self, monitor: &Monitor) -> Result<Vec<Class>> {
-        let Some(mut class) = self.class.take() else { return Ok(Vec::new()) };
+        // The class stays in hand until nothing can fail.
+        let Some(class) = &mut self.class else { return Ok(Vec::new()) };
         let watch = watch(monitor, class.values.len());
         let finite = class.games.iter().all(|game| Rules::of(game).is_finite());
         let classes = if finite && (class.most_parts() == 3 || self.goal.stage <= SHARED_TWO_HEAP) {
-            let (next, counts) = match three_heap::advance(&mut class, &mut self.tables, self.goal, &watch) {
-                Ok(outcome) => outcome,
-                Err(error) => return Err(self.keep_in_hand(class, error)),
-            };
+            let (next, counts) = three_heap::advance(class, &mut self.tables, self.goal, &watch)?;
             monitor.count(counts);
-            match next {
+            self.class.take().map(|class| match next {
                 Some(next) => class.split(next),
                 None => vec![class],
-            }
+            })
         } else if class.games.len() == 1 || finite && class.never_parts() {
-            if let Err(error) = extend(&class.games[0], &mut class.values, self.goal.stage, &watch) {
-                return Err(self.keep_in_hand(class, error));
-            }
-            vec![class]
-        } else if finite {
-            class.apart_by_moves()
+            extend(&class.games[0], &mut class.values, self.goal.stage, &watch)?;
+            self.class.take().map(|class| vec![class])
         } else {
-            class.apart_unless_finite()
+            self.class.take().map(if finite { Class::apart_by_moves } else { Class::apart_unless_finite })
         };
-        Ok(self.put_down(classes))
+        Ok(self.put_down(classes.unwrap_or_default()))
     }
 
     fn in_hand(&self) -> &[Class] {

@@ -1,7 +1,7 @@
 //! What each kernel has done, as the shaders count it and the device times it.
 
 use super::Kernel;
-use super::shared::{Counters, IDLE, LAUNCHED, LINE, TABLE_LINES, TILE, WORK};
+use super::shared::{IDLE, LAUNCHED, LINE, TABLE_LINES, TILE, Tally, WORK};
 
 /// The totals of one kernel.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,7 +30,7 @@ impl KernelProfile {
 pub struct Profile(pub [KernelProfile; 6]);
 
 impl Profile {
-    pub(super) fn of(tally: &Counters, seconds: Option<[f64; 6]>) -> Profile {
+    pub(super) fn of(tally: &Tally, seconds: Option<[f64; 6]>) -> Profile {
         Profile(Kernel::ALL.map(|kernel| {
             let count = |counter| tally.count(kernel as usize, counter);
             KernelProfile {

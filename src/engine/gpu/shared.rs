@@ -51,7 +51,7 @@ shared!(Control { turn kernel total first count width });
 /// The notes of each seat follow it.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Counters {
+pub struct Tally {
     pub capped: u32,
     pub counts: [[[u32; COUNTERS]; KERNELS]; STRIPES],
 }
@@ -64,7 +64,7 @@ pub struct Notes {
     pub moves: [[u32; MASK]; 4],
 }
 
-impl Counters {
+impl Tally {
     /// One counter of one kernel, over all its stripes.
     pub fn count(&self, kernel: usize, counter: usize) -> u64 {
         self.counts.iter().map(|stripe| u64::from(stripe[kernel][counter])).sum()
@@ -97,7 +97,7 @@ mod tests {
         assert_eq!(members("Params").0, Params::FIELDS);
         assert_eq!(members("Seat").0, Seat::FIELDS);
         assert_eq!(members("Control").0, [Control::FIELDS, &["seats"]].concat());
-        assert_eq!([members("Tally").1, members("Notes").2], [size_of::<Counters>(), size_of::<Notes>()]);
+        assert_eq!([members("Tally").1, members("Notes").2], [size_of::<Tally>(), size_of::<Notes>()]);
         let kernels = Kernel::ALL.map(|kernel| (kernel.name().to_uppercase(), kernel as u32));
         for (name, value) in CONSTANTS.iter().map(|&(name, value)| (name.to_owned(), value)).chain(kernels) {
             let (_, found) = module.constants.iter().find(|(_, found)| found.name.as_ref() == Some(&name)).unwrap();

@@ -8,7 +8,7 @@ use wgpu::BufferUsages as Usage;
 
 use super::device::{Device, Pipeline};
 use super::layout::Layout;
-use super::shared::{Control, Counters, FINISHED, LAUNCHED, Notes, Params, Seat, TILE, head_and_array};
+use super::shared::{Control, FINISHED, LAUNCHED, Notes, Params, Seat, TILE, Tally, head_and_array};
 use super::source::bank_name;
 use super::tuning::MAX_STEPS;
 use super::{Kernel, Profile, Variant};
@@ -55,7 +55,7 @@ impl Wave {
         let pipelines = device.pipelines(variant)?;
         let control = Control { kernel: Kernel::Mex as u32, ..Control::default() };
         let control = [bytes_of(&control), cast_slice(&layout.seats)].concat();
-        let tally = size_of::<Counters>() + size_of::<Notes>() * classes.len();
+        let tally = size_of::<Tally>() + size_of::<Notes>() * classes.len();
         let news: usize = layout.seats.iter().map(|seat| 4 * news(seat, MAX_STEPS)).sum();
         let storage = Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST;
         let others = [
@@ -113,7 +113,7 @@ impl Wave {
     /// Gives the kernels `turns` turns, five to a step, and waits for them.
     pub fn submit(&mut self, device: &Device, params: Params, turns: usize) -> Result<Report> {
         device.queue.write_buffer(&self.buffers["params"], 0, bytes_of(&params));
-        device.queue.write_buffer(&self.buffers["tally"], 0, bytes_of(&Counters::zeroed()));
+        device.queue.write_buffer(&self.buffers["tally"], 0, bytes_of(&Tally::zeroed()));
         let in_turn = |turn| [Kernel::Deal, Kernel::STEP[(self.turns as usize + turn) % Kernel::STEP.len()]];
         let dispatches: Vec<Kernel> = (0..turns).flat_map(in_turn).collect();
         let mut commands = device.inner.create_command_encoder(&Default::default());
@@ -136,7 +136,7 @@ impl Wave {
         let mut values: Vec<Vec<u32>> = pieces.iter().map(|piece| words.by_ref().take(piece.2).collect()).collect();
         let [control, tally] = <[_; 2]>::try_from(values.split_off(values.len() - 2)).expect("two were split off");
         let ((control, seats), (tally, notes)) =
-            (head_and_array::<Control, Seat>(&control), head_and_array::<Counters, Notes>(&tally));
+            (head_and_array::<Control, Seat>(&control), head_and_array::<Tally, Notes>(&tally));
         let capped = tally.capped != 0;
         if !capped && !is_complete(&control, &tally, self.turns) {
             return Err(device.lost("it skipped some of its work"));
@@ -190,7 +190,7 @@ fn news(seat: &Seat, steps: usize) -> usize {
 }
 
 /// Whether every turn was dealt, and every workgroup that was launched ran to its end.
-fn is_complete(control: &Control, tally: &Counters, turns: u32) -> bool {
+fn is_complete(control: &Control, tally: &Tally, turns: u32) -> bool {
     let ran = |kernel: Kernel| tally.count(kernel as usize, FINISHED) == tally.count(kernel as usize, LAUNCHED);
     control.turn == turns && Kernel::ALL.into_iter().all(ran)
 }
@@ -210,7 +210,7 @@ mod tests {
 
     #[test]
     fn work_that_was_dropped_in_silence_is_noticed() {
-        let (control, mut tally) = (Control { turn: 5, ..Control::default() }, Counters::zeroed());
+        let (control, mut tally) = (Control { turn: 5, ..Control::default() }, Tally::zeroed());
         tally.counts[0][Kernel::Close as usize][LAUNCHED] = 2;
         tally.counts[7][Kernel::Close as usize][FINISHED] = 1;
         assert!(!is_complete(&control, &tally, 5));

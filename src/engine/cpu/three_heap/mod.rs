@@ -26,6 +26,9 @@ use solver::Solver;
 /// Below this heap the tables cost more than they save, and most classes have yet to split.
 const WARM_UP: usize = 12;
 
+/// The bytes that a heap takes outside the tables: its value, and its share of the clusters.
+const PER_HEAP: u64 = 64;
+
 /// What one class needs to go on from where it stopped.
 pub struct Tables(ByTile);
 
@@ -126,7 +129,7 @@ pub fn memory(values: &Values, heaps: usize) -> u64 {
     // A triangle of bits, of which a falling share is stored. The fit is to the fullest tables measured, such as 0.94's.
     let triangle = (0.3 / n.powf(0.25)).min(0.04) * slope * n * n;
     // Low values may occur at every size, even if the game does not climb.
-    (triangle + 0.15 * peak.min(1024.0) * n + 64.0 * n) as u64
+    (triangle + 0.15 * peak.min(1024.0) * n + PER_HEAP as f64 * n) as u64
 }
 
 /// The same from the size of the tables themselves, which it builds for the values of `class` and for half of them.
@@ -141,7 +144,7 @@ pub fn measured_memory(class: &Class, heaps: usize) -> u64 {
     };
     let (len, whole) = (class.values.len(), bytes_at(class.values.len()));
     let power = (whole / bytes_at(len / 2)).log2().clamp(1.0, 2.0);
-    (whole * (heaps as f64 / len as f64).powf(power)) as u64 + 64 * heaps as u64
+    (whole * (heaps as f64 / len as f64).powf(power)) as u64 + PER_HEAP * heaps as u64
 }
 
 #[cfg(test)]

@@ -61,6 +61,14 @@ impl<'a, const L: usize> BlockSearch<'a, L> {
         Open { group, found, doubtful: self.heaps, settled: 0, fresh: 0 }
     }
 
+    /// Clears the doubts that what is found has settled, and gives the options that all members have.
+    #[inline(always)]
+    fn look(&self, simd: SimdLevel, open: &mut Open<L>) -> Common<L> {
+        let common = Common::new(&self.covers.least, &open.found);
+        open.doubtful &= common.doubtful(simd);
+        common
+    }
+
     /// Tries the splits in which the largest part, or else the rest, has a low value. Where some heaps always have low
     /// values, these splits can be the only ones, and they are few.
     fn try_low(&self, open: &mut Open<L>, heaps: Heaps, reader: &mut Reader) {
@@ -106,7 +114,7 @@ impl<'a, const L: usize> BlockSearch<'a, L> {
             **counts += std::mem::take(&mut reader.counts);
         });
         // Slices may have closed a heap between them.
-        open.doubtful &= Common::new(&self.covers.least, &open.found).doubtful(self.simd);
+        self.look(self.simd, open);
     }
 
     /// Reads every part from a flat table, for as long as one of `heaps` is doubtful.
@@ -121,7 +129,7 @@ impl<'a, const L: usize> BlockSearch<'a, L> {
                     }
                     flat.read(open.group, self.base, first, values, &mut open.found[kind]);
                     reader.count(values.len(), size_of::<Tile<L>>());
-                    open.doubtful &= Common::new(&self.covers.least, &open.found).doubtful(simd);
+                    self.look(simd, open);
                 }
             },
         );
@@ -141,8 +149,7 @@ impl<'a, const L: usize> BlockSearch<'a, L> {
                 let mut readings = [Reading::NONE; STRIPS_AT_ONCE];
                 loop {
                     if changed {
-                        let common = Common::new(&self.covers.least, &open.found);
-                        open.doubtful &= common.doubtful(simd);
+                        let common = self.look(simd, open);
                         gaps.find(&common, open.doubtful & heaps, &self.covers.kinds[kind]);
                     }
                     if run.is_none() || open.doubtful & heaps == 0 {

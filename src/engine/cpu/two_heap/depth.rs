@@ -4,7 +4,7 @@ use super::FIRST_FAST;
 use super::cell::Cell;
 use super::mask::Mask;
 use super::moves::Takes;
-use super::tally::Tally;
+use super::value_counts::ValueCounts;
 use super::witness::{Doubt, Witnesses};
 use crate::engine::{SimdLevel, Values, Watch, with_cells};
 use crate::{Error, Game, Result};
@@ -29,7 +29,7 @@ fn deepest<T: Cell>(moves: &Takes, g: &[T], mask: Mask, watch: Watch) -> Result<
         }),
         false => Ok(depth),
     };
-    let mut tally = Tally::default();
+    let mut tally = ValueCounts::default();
     tally.update(g);
     let (mut depth, mut end, mut len) = (0, g.len(), 1);
     while end > FIRST_FAST.max(2 * depth) {

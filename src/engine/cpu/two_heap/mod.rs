@@ -22,10 +22,10 @@ mod rows;
 mod sieve;
 mod space;
 mod sparse;
-mod tally;
 #[cfg(test)]
 mod tests;
 mod unions;
+mod value_counts;
 mod window;
 mod witness;
 
@@ -33,7 +33,7 @@ pub use depth::depth;
 pub(crate) use head_and_tail::HeadAndTail;
 pub(crate) use landmarks::{Landmark, Landmarks, Recurrence};
 pub use mask::Mask;
-pub use tally::best_mask;
+pub use value_counts::best_mask;
 pub(crate) use window::WindowState;
 pub use window::{Advance, SlidingWindow};
 
@@ -41,7 +41,7 @@ use cell::Cell;
 use dense::Dense;
 use moves::Takes;
 use space::Space;
-use tally::Tally;
+use value_counts::ValueCounts;
 
 use crate::engine::{SimdLevel, Values, Watch, with_cells};
 use crate::{Error, Game, Result};
@@ -93,7 +93,7 @@ pub fn extend(game: &Game, values: &mut Values, heaps: usize, watch: Watch) -> R
 }
 
 fn extend_by(moves: &Takes, forced: Option<Method>, values: &mut Values, heaps: usize, watch: Watch) -> Result<()> {
-    let (mut tally, mut dense, mut space) = (Tally::default(), Dense::new(), None);
+    let (mut tally, mut dense, mut space) = (ValueCounts::default(), Dense::new(), None);
     while values.len() <= heaps {
         let len = values.len();
         let end = (heaps + 1).min(len + (len / 4).max(FIRST_FAST));
@@ -131,7 +131,7 @@ fn space_of(mask: Mask, last: &mut Option<Space>) -> &mut Space {
 }
 
 /// The method that should take the fewest cycles a heap.
-fn choose<T: Cell>(g: &[T], tally: &Tally, phase: &Phase) -> Method {
+fn choose<T: Cell>(g: &[T], tally: &ValueCounts, phase: &Phase) -> Method {
     let (heap, (mask, rare)) = (g.len(), best_mask(tally.counts(), &phase.moves.splits));
     let recent = heap - (heap / 8).min(4096)..heap;
     let rate = recent.clone().filter(|&heap| mask.is_rare(heap, g[heap].index())).count() as f64 / recent.len() as f64;

@@ -38,7 +38,7 @@ fn check(game: &Game, simd: SimdLevel, method: Option<Method>, expected: &[u32],
 
 fn check_every_method(rng: &mut Rng, game: &Game, expected: &[u32], known: usize) {
     let moves = Takes::of(game, SimdLevel::current()).unwrap();
-    let mut tally = Tally::default();
+    let mut tally = ValueCounts::default();
     tally.update(expected);
     let (good, bad) = (best_mask(tally.counts(), &moves.splits).0, random_mask(rng, &moves));
     let masked = [good, bad].map(|mask| [Method::Sparse(mask), Method::Dense(Some(mask))]);
@@ -170,7 +170,7 @@ fn depth_is_the_largest_least_witness() {
     for _ in 0..60 {
         let game = random_game(&mut rng);
         let (g, moves) = (direct::values(&game, rng.usize(0..1500)), Takes::of(&game, SimdLevel::current()).unwrap());
-        let mut tally = Tally::default();
+        let mut tally = ValueCounts::default();
         tally.update(&g);
         let mask = if rng.bool() { best_mask(tally.counts(), &moves.splits).0 } else { random_mask(&mut rng, &moves) };
         let deepest = |heap: usize| {

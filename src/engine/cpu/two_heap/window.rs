@@ -15,7 +15,7 @@ use super::moves::Takes;
 use super::pipeline::Relay;
 use super::space::{Rare, Space};
 use super::sparse::longest_block;
-use super::tally::{Tally, best_mask};
+use super::value_counts::{ValueCounts, best_mask};
 use super::witness::Doubt;
 use super::{Phase, Stop};
 use crate::engine::{MAX_HEAPS, MAX_SLIDING_HEAPS, SimdLevel, Values, Watch, with_cells};
@@ -279,7 +279,7 @@ impl fmt::Debug for SlidingWindow {
 }
 
 fn mask_of(moves: &Takes, values: &Values) -> (Mask, usize) {
-    let mut tally = Tally::default();
+    let mut tally = ValueCounts::default();
     with_cells!(&values.0, g => tally.update(g));
     best_mask(tally.counts(), &moves.splits)
 }

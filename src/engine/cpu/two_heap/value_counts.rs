@@ -5,13 +5,13 @@ use super::mask::Mask;
 
 /// A histogram that grows with the sequence.
 #[derive(Default)]
-pub struct Tally {
+pub struct ValueCounts {
     /// For each value, how many even and how many odd heaps have it.
     counts: Vec<[u64; 2]>,
     len: usize,
 }
 
-impl Tally {
+impl ValueCounts {
     /// Counts the values of `g` that are new since the last call.
     pub fn update<T: Cell>(&mut self, g: &[T]) {
         let new = &g[self.len..];
@@ -70,7 +70,7 @@ mod tests {
         for _ in 0..300 {
             let g: Vec<u8> = (0..rng.usize(1..40)).map(|_| rng.u8(0..16)).collect();
             let k = rng.u8(0..2);
-            let mut tally = Tally::default();
+            let mut tally = ValueCounts::default();
             tally.update(&g[..g.len() / 2]);
             tally.update(&g);
             let rare = |mask: Mask| (0..g.len()).filter(|&heap| mask.is_rare(heap, g[heap].into())).count();
