@@ -2,6 +2,7 @@
 
 mod family;
 mod hints;
+mod options;
 mod parse;
 mod rules;
 mod sets;

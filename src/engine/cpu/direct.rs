@@ -80,6 +80,23 @@ mod tests {
         assert_eq!(options(&"0.f".parse().unwrap(), 10), 1 + 4 + 7);
     }
 
+    #[test]
+    fn each_value_is_the_mex_of_the_plain_options() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut digits = |most| String::from_iter((0..rng.usize(1..most)).map(|_| rng.digit(16)));
+        let random = (0..60).flat_map(|_| [format!("c.{}", digits(4)), format!("0.{}[{}]", digits(4), digits(3))]);
+        for code in random.chain(["grundy", "S(1,3,65)"].map(String::from)) {
+            let game: Game = code.parse().unwrap();
+            let g = values(&game, if code.contains('[') { 30 } else { 80 });
+            for heap in 0..g.len() {
+                let nim_sum = |left: Vec<u64>| left.iter().fold(0, |sum, &part| sum ^ g[part as usize]);
+                let seen = Vec::from_iter(Rules::of(&game).options(heap as u64).map(nim_sum));
+                assert_eq!(Some(g[heap]), (0..).find(|value| !seen.contains(value)), "{game} at {heap}");
+                assert_eq!(options(&game, heap), seen.len() as u64, "{game} at {heap}");
+            }
+        }
+    }
+
     /// From the OEIS (A002186, A002187, A002188, A046695) and CGSuite's tests.
     #[test]
     fn published_first_values() {

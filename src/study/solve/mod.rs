@@ -76,7 +76,7 @@ pub fn solve(game: &Game, sequence: &Sequence, heaps: &[u64], limit: usize) -> R
 
     let wins = |found: &Move| {
         let left = found.to.iter().try_fold(0, |sum, &part| Some(sum ^ sequence.value(part)?));
-        is_legal(game, heaps[found.heap], found) && left == Some(values[found.heap] ^ value)
+        Rules::of(game).is_option(heaps[found.heap], &found.to) && left == Some(values[found.heap] ^ value)
     };
     if moves.is_empty() || !moves.iter().all(wins) {
         return Err(Error::Failed(format!("the winning moves of {game} failed their check; this is a bug in saltus")));
@@ -84,13 +84,4 @@ pub fn solve(game: &Game, sequence: &Sequence, heaps: &[u64], limit: usize) -> R
     let mut moves = Vec::from_iter(moves);
     moves.sort_by_key(|found| (found.heap, found.take, found.to.len()));
     Ok(Solution { values, value, moves, truncated: search.is_break() })
-}
-
-/// Whether the rules allow `found` in a heap of `size`.
-fn is_legal(game: &Game, size: u64, found: &Move) -> bool {
-    let Move { take, to, .. } = found;
-    to.iter().try_fold(*take, |sum, &part| sum.checked_add(part)) == Some(size)
-        && !to.contains(&0)
-        && Rules::of(game).allows(*take, to.len())
-        && (Rules::of(game) != Rules::Grundy || to[0] != to[1])
 }

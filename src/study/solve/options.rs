@@ -135,18 +135,6 @@ mod tests {
         (Pattern { period, saltus, preperiod }, (0..64).map(|heap| value(heap) as u32).collect(), value)
     }
 
-    fn all_splits(heap: u64, parts: usize) -> Vec<Vec<u64>> {
-        let mut splits = vec![Vec::new()];
-        for _ in 0..parts {
-            let longer = |split: Vec<u64>| {
-                let sizes = *split.last().unwrap_or(&1)..=heap - split.iter().sum::<u64>();
-                sizes.map(move |size| [&split[..], &[size]].concat())
-            };
-            splits = splits.into_iter().flat_map(longer).collect();
-        }
-        splits
-    }
-
     #[test]
     fn a_pattern_gives_exactly_the_options_that_enumeration_does() {
         let mut rng = fastrand::Rng::with_seed(2);
@@ -159,8 +147,8 @@ mod tests {
             let game: Game = code.parse().unwrap();
             let (heap, parts) = (rng.u64(0..48), rng.usize(0..4));
             let nim_sum = |to: &[u64]| to.iter().fold(0, |sum, &part| sum ^ value(part));
-            let mut legal = all_splits(heap, parts);
-            legal.retain(|to| game.digit(heap - to.iter().sum::<u64>()) >> parts & 1 == 1);
+            let options = Rules::of(&game).options(heap).take_while(|to| to.len() <= parts);
+            let legal = Vec::from_iter(options.filter(|to| to.len() == parts));
             let target = rng.choice(&legal).map_or(0, |to| nim_sum(to)) ^ u64::from(rng.u8(..5) == 0);
             let expected: BTreeSet<_> = legal.into_iter().filter(|to| nim_sum(to) == target).collect();
             for pattern in [Some(pattern), None] {
