@@ -9,8 +9,8 @@ pub mod engine {
     #[cfg(feature = "gpu")]
     pub use crate::engine::gpu;
     pub use crate::engine::{
-        Class, Crew, Goal, Hardware, MAX_HEAPS, MAX_SLIDING_HEAPS, Monitor, OPENING, Recruits, Refusal, SimdLevel,
-        Worker, direct, extend, thread_pool,
+        Class, Crew, Goal, Hardware, MAX_HEAPS, MAX_SLIDING_HEAPS, Method, Monitor, OPENING, Recruits, Refusal,
+        SimdLevel, Worker, direct, extend, thread_pool,
     };
 
     pub mod two_heap {

@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard};
 
 use super::decide::mismatch;
 use super::{Aim, Job};
-use crate::engine::Monitor;
+use crate::engine::{Method, Monitor};
 use crate::game::Rules;
 use crate::proof::automaton::{Clue, Decision, Mistake, discover};
 use crate::{Budget, Game, Result, Values};
@@ -102,7 +102,7 @@ impl<'a> Trier<'a> {
 
     fn windows(&self, game: &Game) -> impl Iterator<Item = usize> + use<> {
         let (rules, heaps) = (Rules::of(game), self.job.heaps);
-        let last = heaps.min(if rules.most_parts() == 3 { LONGEST_WINDOW } else { LONGEST_OCTAL_WINDOW });
+        let last = heaps.min(if Method::of(game).has_few_options() { LONGEST_OCTAL_WINDOW } else { LONGEST_WINDOW });
         let earlier = std::iter::successors(Some(FIRST_WINDOW), |window| Some(4 * window))
             .take_while(move |&window| window <= last / 2);
         // Where only values are wanted, a proof at the end saves nothing.

@@ -90,11 +90,7 @@ impl MemoryPlan {
 
 /// The bytes of a class's rows, and of its values once they reach `heaps`.
 fn stored(class: &Class, heaps: usize) -> u64 {
-    let (peak, len) = (u64::from(class.values.peak().0), class.values.len() as u64);
-    // Values that keep up with the heap go on doing so. Slower ones have stayed within 16 bits wherever known.
-    let climbs = 8 * peak >= len || class.most_parts() == 3 && 16 * peak >= len;
-    let width = if peak > 0xffff || climbs && peak * heaps as u64 > 0xffff * len { 4 } else { 2 };
-    width * len.max(heaps as u64 + 1) + PER_GAME * class.games.len() as u64
+    class.method().value_bytes(class, heaps) + PER_GAME * class.games.len() as u64
 }
 
 /// A job that does not fit its allowance.

@@ -76,12 +76,7 @@ fn cost(class: &Class, job: &Job) -> u64 {
     if job.budget.is_some() && detect(&class.values, FIRST_STAGE / 4).is_some() {
         return 1;
     }
-    match class.most_parts() {
-        // Pair rows, and a search that grows with the number of values.
-        3 => 64 + u64::from(class.values.peak().0),
-        2 => 8 * class.games.len() as u64,
-        _ => 1,
-    }
+    class.method().weight(class)
 }
 
 /// A `shard` cell, read back.

@@ -1,8 +1,8 @@
 //! The heaps at which the driver stops to look for patterns.
 
 use super::Job;
-use crate::engine::Class;
-use crate::game::{MAX_DIGITS, Rules};
+use crate::engine::{Class, Method};
+use crate::game::MAX_DIGITS;
 use crate::{Budget, Pattern};
 
 /// The first stage. By then nearly all classes have split off, and show how fast their values grow.
@@ -29,8 +29,8 @@ pub(super) fn next(job: &Job, stage: usize, live: &[Class], patterns: &[Pattern]
     } else if job.open_ended {
         stage.saturating_mul(2)
     } else {
-        // A stop may cost a three-heap class its tables. None is worth making just short of the end.
-        let next = stage.saturating_mul(if parts == 3 { 4 } else { 2 });
+        // A stop may cost a class its tables. None is worth making just short of the end.
+        let next = stage.saturating_mul(if live.iter().any(|class| class.method().keeps_tables()) { 4 } else { 2 });
         if job.budget.is_some() && next <= job.heaps / 3 * 2 { next } else { job.heaps }
     };
     next.min(job.heaps)
@@ -38,8 +38,8 @@ pub(super) fn next(job: &Job, stage: usize, live: &[Class], patterns: &[Pattern]
 
 /// How far to compute a class that seems too large for the way to heap `last`, unless it has had its chance.
 pub(super) fn second_look(class: &Class, last: usize) -> Option<usize> {
-    let finite = class.games.iter().all(|game| Rules::of(game).is_finite());
-    let promising = finite && class.most_parts() < 3 && class.reaches(SECOND_LOOK) && class.values.peak().0 < SMALL;
+    let is_octal = class.has_move_masks() && class.method() <= Method::TwoHeap;
+    let promising = is_octal && class.reaches(SECOND_LOOK) && class.values.peak().0 < SMALL;
     let affordable = class.games.iter().map(|game| SECOND_LOOK_BUDGET.reach(game) as usize);
     let heap = if promising { LONG_LOOK } else { affordable.fold(SECOND_LOOK, usize::min) };
     // Going all the way would use the very memory that is in doubt.

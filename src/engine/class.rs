@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::Values;
 use super::moves::{Moves, RuleSets, reach};
+use super::{Method, Values};
 use crate::Game;
 use crate::game::Rules;
 
@@ -27,6 +27,16 @@ impl Class {
         self.values.len() > heaps
     }
 
+    /// The dearest method of any member.
+    pub fn method(&self) -> Method {
+        self.games.iter().map(Method::of).max().unwrap_or(Method::NoSplit)
+    }
+
+    /// Whether all members [have move masks](Method::has_move_masks), so that one computation can serve them all.
+    pub(crate) fn has_move_masks(&self) -> bool {
+        self.games.iter().all(|game| Method::of(game).has_move_masks())
+    }
+
     /// The most heaps that a move of any member leaves.
     pub(crate) fn most_parts(&self) -> usize {
         self.games.iter().map(|game| Rules::of(game).most_parts()).max().unwrap_or(0)
@@ -37,7 +47,7 @@ impl Class {
         self.games.into_iter().map(|game| Class { games: vec![game], values: self.values.clone() }).collect()
     }
 
-    /// For finite codes: one class for each set of members that have the same moves from here on, and so never part.
+    /// For games with move masks: one class for each set of members that have the same moves from here on, and so never part.
     pub(crate) fn apart_by_moves(self) -> Vec<Class> {
         let (reach, mut sets) = (reach(&self.games), BTreeMap::<Moves, Vec<Game>>::new());
         for game in self.games {
@@ -46,17 +56,17 @@ impl Class {
         sets.into_values().map(|games| Class { games, values: self.values.clone() }).collect()
     }
 
-    /// For finite codes: whether all members have the same moves from here on.
+    /// For games with move masks: whether all members have the same moves from here on.
     pub(crate) fn never_parts(&self) -> bool {
         let RuleSets { least, union, .. } = RuleSets::of(&self.games, self.values.len());
         least == [union]
     }
 
-    /// One class for the finite codes, and one for each other member.
-    pub(crate) fn apart_unless_finite(self) -> Vec<Class> {
-        let (finite, others): (Vec<_>, _) = self.games.into_iter().partition(|game| Rules::of(game).is_finite());
+    /// One class for the members with move masks, and one for each other member.
+    pub(crate) fn apart_unless_masked(self) -> Vec<Class> {
+        let (masked, others): (Vec<_>, _) = self.games.into_iter().partition(|game| Method::of(game).has_move_masks());
         let mut classes = Class { games: others, values: self.values.clone() }.apart();
-        classes.extend((!finite.is_empty()).then_some(Class { games: finite, values: self.values }));
+        classes.extend((!masked.is_empty()).then_some(Class { games: masked, values: self.values }));
         classes
     }
 

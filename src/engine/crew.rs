@@ -9,8 +9,7 @@ use super::cpu::{Core, DirectCore};
 use super::pace::Pace;
 use super::queue::{CORES, Queue, Team};
 use super::stage::Stage;
-use super::{Class, Goal, Monitor, Worker, regroup};
-use crate::game::Rules;
+use super::{Class, Goal, Method, Monitor, Worker, regroup};
 use crate::{Error, Game, Result};
 
 /// About what it costs to find the cards, open them and compile the kernels. A shorter job does without.
@@ -136,12 +135,12 @@ impl Crew {
     ///
     /// It returns early when `monitor` asks. Then, and after a failure too, `classes` still hold every game.
     pub fn advance(&mut self, classes: &mut Vec<Class>, goal: Goal, memory: u64, monitor: &Monitor) -> Result<()> {
-        let is_large = |game: &Game| matches!(Rules::of(game), Rules::Subtraction(_));
+        let is_large = |game: &Game| !Method::of(game).has_move_masks();
         if self.hire.is_some() || !classes.iter().any(|class| class.games.iter().any(is_large)) {
             return self.advance_together(classes, goal, memory, monitor);
         }
         // No card runs these, so they stay on the processor even where cards do all else.
-        let apart = std::mem::take(classes).into_iter().flat_map(Class::apart_unless_finite);
+        let apart = std::mem::take(classes).into_iter().flat_map(Class::apart_unless_masked);
         let (mut large, mut others) = apart.partition(|class: &Class| is_large(&class.games[0]));
         let outcome = Crew::cpu()
             .advance_together(&mut large, goal, memory, monitor)
@@ -250,7 +249,7 @@ impl Crew {
         let games = |classes: &[Class]| classes.iter().map(|class| class.games.len()).sum::<usize>();
         let (mut queue, given) = (Queue::new(goal, self.teams.clone()), games(classes));
         // Those that a pause cut short go first, then the dearest.
-        let cost = |class: &Class| if class.most_parts() == 3 { class.values.peak().0 } else { 0 };
+        let cost = |class: &Class| class.method().weight(class);
         classes.sort_by_cached_key(|class| (class.values.len(), cost(class)));
         for class in classes.drain(..) {
             let card = self.cards.iter().position(|card| card.worker.keeps(&class)).map(|index| CORES + 1 + index);

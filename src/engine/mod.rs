@@ -9,6 +9,7 @@ mod crew;
 #[cfg(feature = "gpu")]
 pub mod gpu;
 pub(crate) mod machine;
+mod method;
 mod monitor;
 mod moves;
 mod pace;
@@ -24,6 +25,7 @@ pub(crate) use cpu::ensure_fits;
 pub(crate) use cpu::three_heap::measured_memory;
 pub use cpu::{SimdLevel, direct, extend, thread_pool, two_heap};
 pub use crew::{Crew, OPENING, Recruits};
+pub use method::Method;
 pub use monitor::{Counts, Monitor};
 pub use values::Values;
 pub(crate) use values::{Store, with_cells};

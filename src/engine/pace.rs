@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::Class;
+use super::{Class, Method};
 
-/// The work of bringing `class` to heap `stage`: the gain in the square of its heaps.
+/// The work of bringing `class` to heap `stage` by the one method that cores and cards share.
 pub fn work(class: &Class, stage: usize) -> f64 {
-    (((stage + 1) as f64).powi(2) - (class.values.len() as f64).powi(2)).max(0.0)
+    Method::ThreeHeap.work(class.values.len(), stage)
 }
 
 /// Older measurements fade over this many seconds of newer ones. So a stall is soon forgotten.

@@ -5,7 +5,6 @@
 
 use super::pace::{Pace, work};
 use super::{Class, Goal};
-use crate::game::Rules;
 
 /// The cores, which count as one team, or one card.
 pub type TeamId = usize;
@@ -63,8 +62,7 @@ impl Queue {
 
     /// The work of `class` that counts towards the paces.
     pub fn shared_work(&self, class: &Class) -> f64 {
-        let finite = class.games.iter().all(|game| Rules::of(game).is_finite());
-        let shared = self.teams[CORES].workers == 0 || finite && class.most_parts() == 3;
+        let shared = self.teams[CORES].workers == 0 || class.method().suits_card() && class.has_move_masks();
         if shared { work(class, self.goal.stage) } else { 0.0 }
     }
 

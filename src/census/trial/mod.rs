@@ -119,7 +119,7 @@ fn share_left(job: &Job, first_stage: &Outcome, open: &[Class]) -> Result<f64> {
     let left = |class: &Class| {
         let done = (class.values.len() as f64 / (job.heaps + 1) as f64).powi(2);
         // Building the tables again takes up to a third of what they first did.
-        if done >= 1.0 { 0.0 } else { 1.0 - done * if class.most_parts() == 3 { 2.0 / 3.0 } else { 1.0 } }
+        if done >= 1.0 { 0.0 } else { 1.0 - done * if class.method().keeps_tables() { 2.0 / 3.0 } else { 1.0 } }
     };
     let shares = Vec::from_iter(saved.iter().filter(|class| class.reaches(longest / 8)).map(left));
     Ok(if shares.is_empty() { 1.0 } else { shares.iter().sum::<f64>() / shares.len() as f64 })

@@ -41,7 +41,7 @@ impl Peak {
         };
         let stages = std::iter::successors(Some(FIRST_STAGE), |&stage| Some(stages::next(job, stage, live, &[])));
         let before = stages.take_while(|&stage| stage < job.heaps).last().unwrap_or(0);
-        let kept = live.iter().filter(|class| class.most_parts() == 3).map(|class| crew.needs(class, before));
+        let kept = live.iter().filter(|class| class.method().keeps_tables()).map(|class| crew.needs(class, before));
         let kept = if live.len() > workers { kept.fold(0, u64::saturating_add).min(room / 2) } else { 0 };
         let typical = needs.get(needs.len() / 4).map_or(1, |&bytes| bytes.max(1));
         let at_once = (room / typical).clamp(1, workers as u64) as usize;

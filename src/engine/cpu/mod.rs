@@ -14,17 +14,24 @@ pub use worker::{Core, DirectCore};
 
 use bytesize::ByteSize;
 
-use super::{Values, Watch, machine};
+use super::method::declined;
+use super::{Class, Method, Values, Watch, machine};
 use crate::game::Rules;
 use crate::{Error, Game, Result};
 
-/// Appends exact values of `game` up to heap `heaps` on the CPU, by the best method for its rules.
+/// Appends exact values of `game` up to heap `heaps` on the CPU, by its [`Method`].
 pub fn extend(game: &Game, values: &mut Values, heaps: usize, watch: Watch) -> Result<()> {
-    match Rules::of(game) {
-        Rules::Repeating { .. } => repeating::extend(game, values, heaps, watch),
-        Rules::Subtraction(takes) => subtraction::extend(takes, values, heaps, watch),
-        rules if rules.most_parts() == 3 => three_heap::extend(game, values, heaps, watch),
-        _ => two_heap::extend(game, values, heaps, watch),
+    match Method::of(game) {
+        Method::NoSplit | Method::TwoHeap | Method::Grundy => two_heap::extend(game, values, heaps, watch),
+        Method::ThreeHeap => three_heap::extend(game, values, heaps, watch),
+        Method::RepeatingNoSplit | Method::RepeatingTwoHeap | Method::RepeatingThreeHeap => {
+            repeating::extend(game, values, heaps, watch)
+        }
+        Method::Subtraction => {
+            let takes = Vec::from_iter(Rules::of(game).takes(1, u64::MAX).map(|take| take as u32));
+            subtraction::extend(&takes, values, heaps, watch)
+        }
+        Method::Declined => Err(declined(game)),
     }
 }
 
@@ -32,8 +39,11 @@ pub fn extend(game: &Game, values: &mut Values, heaps: usize, watch: Watch) -> R
 pub(crate) fn ensure_fits(game: &Game, values: &Values, heaps: usize) -> Result<()> {
     /// Below this it is not worth asking the system.
     const SMALL: u64 = 16 << 20;
-    let rules = Rules::of(game);
-    let needed = if rules.is_finite() && rules.most_parts() == 3 { three_heap::memory(values, heaps) } else { 0 };
+    let method = Method::of(game);
+    if !method.keeps_tables() {
+        return Ok(());
+    }
+    let needed = method.working_bytes(&Class { games: vec![game.clone()], values: values.clone() }, heaps);
     match Some(needed).filter(|&needed| needed > SMALL).map(|_| machine::memory()) {
         Some(memory) if needed > memory => Err(Error::Input(format!(
             "computing {game} to heap {heaps} needs about {} of memory, and there is {}; lower --budget",

@@ -7,8 +7,7 @@ use super::shelf::Shelf;
 use super::three_heap::{self, Tables};
 use super::{direct, extend};
 use crate::engine::monitor::PauseRule;
-use crate::engine::{Class, Counts, Goal, Monitor, Refusal, Values, Worker};
-use crate::game::Rules;
+use crate::engine::{Class, Counts, Goal, Method, Monitor, Refusal, Values, Worker};
 use crate::{Game, Result};
 
 /// Up to this heap, sharing one computation among a class of two-heap games beats the better method for each.
@@ -70,12 +69,7 @@ impl Worker for Core {
     }
 
     fn needs(&self, class: &Class, heaps: usize) -> u64 {
-        if class.most_parts() == 3 {
-            return three_heap::memory(&class.values, heaps);
-        }
-        // Room to widen the values or to search them for a period, and a set of options for each digit of a tail.
-        let per_heap = |game| if let Rules::Repeating { tail, .. } = Rules::of(game) { 3 + tail.len() / 4 } else { 2 };
-        class.games.iter().map(per_heap).max().unwrap_or(0) as u64 * heaps as u64
+        class.method().working_bytes(class, heaps)
     }
 
     fn keeps(&self, class: &Class) -> bool {
@@ -87,7 +81,7 @@ impl Worker for Core {
         let reserved = if self.class.is_none() { self.shelf().reserve(&class, bytes, memory) } else { None };
         let Some(tables) = reserved else { return Err((class, Refusal::Busy)) };
         // Tables that will not be kept can leave out what only later stages need.
-        let kept = class.most_parts() == 3 && self.shelf().can_spare(bytes, memory);
+        let kept = class.method().keeps_tables() && self.shelf().can_spare(bytes, memory);
         self.goal = if kept { goal } else { Goal::only(goal.stage) };
         (self.class, self.reserved, self.memory) = (Some(class), bytes, memory);
         self.tables = tables.filter(|tables| tables.reaches(goal.stage));
@@ -98,19 +92,19 @@ impl Worker for Core {
         // The class stays in hand until nothing can fail.
         let Some(class) = &mut self.class else { return Ok(Vec::new()) };
         let watch = watch(monitor, class.values.len());
-        let finite = class.games.iter().all(|game| Rules::of(game).is_finite());
-        let classes = if finite && (class.most_parts() == 3 || self.goal.stage <= SHARED_TWO_HEAP) {
+        let masked = class.has_move_masks();
+        let classes = if masked && (class.method() == Method::ThreeHeap || self.goal.stage <= SHARED_TWO_HEAP) {
             let (next, counts) = three_heap::advance(class, &mut self.tables, self.goal, &watch)?;
             monitor.count(counts);
             self.class.take().map(|class| match next {
                 Some(next) => class.split(next),
                 None => vec![class],
             })
-        } else if class.games.len() == 1 || finite && class.never_parts() {
+        } else if class.games.len() == 1 || masked && class.never_parts() {
             extend(&class.games[0], &mut class.values, self.goal.stage, &watch)?;
             self.class.take().map(|class| vec![class])
         } else {
-            self.class.take().map(if finite { Class::apart_by_moves } else { Class::apart_unless_finite })
+            self.class.take().map(if masked { Class::apart_by_moves } else { Class::apart_unless_masked })
         };
         Ok(self.put_down(classes.unwrap_or_default()))
     }

@@ -1,13 +1,15 @@
 //! Which adapters join a run.
 
 use super::{Adapter, Gpu};
-use crate::engine::{Crew, Hardware, Recruits, Worker};
+use crate::engine::{Crew, Hardware, Method, Recruits, Worker};
 use crate::game::Rules;
 use crate::{Error, Game, Result};
 
 /// For `--backend gpu`: the adapters that are named, or else the best.
 pub fn cards_alone(hardware: &Hardware, games: &[Game]) -> Result<Crew> {
-    if let Some(game) = games.iter().find(|game| matches!(Rules::of(game), Rules::Repeating { .. } | Rules::Grundy)) {
+    // A subtraction set is written alike whether or not it fits a code, so a large one stays on the processor.
+    let is_accepted = |game| Method::of(game).has_move_masks() || matches!(Rules::of(game), Rules::Subtraction(_));
+    if let Some(game) = games.iter().find(|game| !is_accepted(game)) {
         return Err(Error::Input(format!("the gpu back end runs only finite codes, not {game}; use --backend auto")));
     }
     let adapters = Adapter::chosen(&hardware.adapters)?;

@@ -4,8 +4,8 @@ use std::ops::Add;
 
 use super::shared::{BANK, MASK, ORIGIN, RECORD, RULE, RUNNING, Seat, TILE};
 use super::tuning::{HEADROOM, MAX_SEATS, Tuning};
-use crate::engine::Class;
 use crate::engine::moves::RuleSets;
+use crate::engine::{Class, Method};
 
 /// The dimensions of one class's storage.
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ struct Extent {
 
 impl Extent {
     fn of(class: &Class, last: usize) -> Extent {
-        let (peak, triples) = (class.values.peak().0 as usize + 1, class.most_parts() == 3);
+        let (peak, triples) = (class.values.peak().0 as usize + 1, class.method() == Method::ThreeHeap);
         // A nim-sum is at most the sum, so no value exceeds its heap, or twice that if a move may take nothing.
         let slope = if class.games.iter().any(|game| game.digit(0) == 0) { 1 } else { 2 };
         let expected = if triples { peak * last / class.values.len().max(1) / 4 * 5 } else { 4 * peak };

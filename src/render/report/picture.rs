@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde_json::{Value, json};
 
 use super::outline::Outline;
-use crate::game::Rules;
+use crate::engine::Method;
 use crate::store::row::Row;
 use crate::{Game, Pattern, Values};
 
@@ -36,8 +36,7 @@ impl<'a> Picture<'a> {
 
     /// Makes it serve `game` too.
     pub fn include(&mut self, game: &Game) {
-        let rules = Rules::of(game);
-        if rules.most_parts() == 3 || matches!(rules, Rules::Repeating { .. }) {
+        if !Method::of(game).has_few_options() {
             self.page_reach = CUBIC_REACH;
         }
     }

@@ -88,7 +88,7 @@ fn climbers(count: usize) -> Result<Vec<Class>> {
     let mut classes = vec![Class::new(Game::hexadecimal(3)?)];
     advance(&mut Crew::cpu(), &mut classes, START)?;
     classes.retain(|class| {
-        let climbs = class.most_parts() == 3 && class.values.peak().0 as usize > START / 4;
+        let climbs = class.method().suits_card() && class.values.peak().0 as usize > START / 4;
         climbs && crate::pattern::detect(&class.values, START / 2).is_none()
     });
     Ok(classes.iter().step_by(classes.len() / count).take(count).cloned().collect())
