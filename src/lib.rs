@@ -39,7 +39,7 @@ pub use error::{Error, Result};
 pub use game::Game;
 pub use pattern::{Near, Pattern};
 pub use proof::{Break, Budget, Proved, Verdict, prove};
-pub use store::row::Row;
+pub use store::row::{GameClass, ProofStatus, Refutation, Row};
 
 #[doc(hidden)]
 pub mod internal;

@@ -108,7 +108,7 @@ def census(
     lines = _native.census(
         codes, 3 if digits is None else count("digits", digits), bool(octal), bool(automatic), shared
     )
-    return [cast(Row, dict(zip(_native.COLUMNS, json.loads(line), strict=True))) for line in lines]
+    return [cast(Row, json.loads(line)) for line in lines]
 
 
 def classify(

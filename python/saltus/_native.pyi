@@ -3,7 +3,6 @@ from typing import final
 from saltus._arguments import Settings
 
 __all__ = [
-    "COLUMNS",
     "MAX_HEAP",
     "VERSION",
     "Undecided",
@@ -17,7 +16,6 @@ __all__ = [
 ]
 
 VERSION: str
-COLUMNS: list[str]
 MAX_HEAP: int
 
 class Undecided(RuntimeError): ...

@@ -30,6 +30,10 @@ class Row(_Verdict):
     near_period: int | None
     near_saltus: int | None
     near_breaks: float | None
+    refuted_period: int | None
+    refuted_saltus: int | None
+    refuted_preperiod: int | None
+    refuted_heap: int | None
 
 
 class Refutation(TypedDict):

@@ -11,9 +11,8 @@ use saltus::internal::census::{Aim, Allowance, Automata, Finding, Job, Sequence}
 use saltus::internal::engine::MAX_HEAPS;
 use saltus::internal::game::{Family, Roster, spreadsheet_warning};
 use saltus::internal::render::{finding, solution, words};
-use saltus::internal::store::row::{COLUMNS, LATER_COLUMNS};
 use saltus::internal::study::reach::{MAX_HEAP, reach_until};
-use saltus::{Error, Game, Pattern, Row};
+use saltus::{Error, Game, Pattern};
 use serde_json::json;
 
 use call::{Stop, Undecided, call};
@@ -86,35 +85,9 @@ fn census(
         };
         let automata = if automatic { Automata::Sparingly } else { Automata::Never };
         let outcome = Job { automata, checkpoint, ..settings.job(games)? }.run(|_| stop.flow())?;
-        Ok(outcome.named(&roster).rows().iter().map(cells).collect())
+        Ok(outcome.named(&roster).rows().iter().map(|row| serde_json::to_string(row).expect("a row is JSON")).collect())
     };
     if saves { call::to_the_end(py, work) } else { call(py, work) }
-}
-
-/// The cells under `COLUMNS` and `LATER_COLUMNS`, with their types.
-fn cells(row: &Row) -> String {
-    let Row { game, pattern, proof, heaps, max_value, max_heap, same_as, note, near, name, .. } = row;
-    let cells = json!([
-        game.to_string(),
-        game.id(),
-        row.class(),
-        row.status(),
-        pattern.map(|pattern| pattern.period),
-        pattern.map(|pattern| pattern.saltus),
-        pattern.map(|pattern| pattern.preperiod),
-        proof,
-        heaps,
-        max_value,
-        max_heap,
-        same_as.as_ref().map(Game::to_string),
-        note,
-        same_as.as_ref().map(Game::id),
-        near.map(|near| near.period),
-        near.map(|near| near.saltus),
-        near.map(|near| near.share()),
-        name,
-    ]);
-    cells.to_string()
 }
 
 /// As `saltus classify --json`.
@@ -206,7 +179,6 @@ fn doubt(code: &str) -> Option<String> {
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
-    module.add("COLUMNS", Vec::from_iter(COLUMNS.into_iter().chain(LATER_COLUMNS)))?;
     module.add("MAX_HEAP", MAX_HEAP)?;
     module.add("Undecided", module.py().get_type::<Undecided>())?;
     module.add_class::<Values>()?;

@@ -3,7 +3,7 @@
 use crate::proof::Certificate;
 use crate::proof::Chain;
 use crate::proof::automaton::{self, Automatic, Mistake};
-use crate::{Break, Game, Pattern, Proved, Verdict};
+use crate::{Break, Game, Pattern, Proved, Refutation, Verdict};
 
 /// What the driver found out about a game. Commands only present it.
 #[derive(Clone, Debug)]
@@ -56,6 +56,12 @@ impl Finding {
             Finding::Observed { pattern, .. } => Some(*pattern),
             _ => None,
         }
+    }
+
+    /// The pattern that was found to be false, if any was.
+    pub fn refutation(&self) -> Option<Refutation> {
+        let Finding::Refuted { pattern, at } = self else { return None };
+        Some(Refutation { pattern: *pattern, heap: at.heap })
     }
 
     /// The proof, if a pattern is proved.

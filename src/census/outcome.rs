@@ -86,7 +86,8 @@ impl Outcome {
                 let same_as = first.as_ref().filter(|first| **first != game).cloned();
                 let near = near.filter(|_| pattern.is_none() && proof.is_none());
                 let name = String::new();
-                let row = Row { game, pattern, proof, heaps, max_value, max_heap, same_as, note, near, name };
+                let refuted = finding.refutation();
+                let row = Row { game, pattern, proof, heaps, max_value, max_heap, same_as, note, near, name, refuted };
                 entries.push((row, (finding, sequences.len())));
             }
             sequences.push((sequence, OnceLock::new()));

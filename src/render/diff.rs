@@ -47,9 +47,9 @@ fn of_kind<'a>(diff: &'a Diff, wanted: &'a str) -> impl Iterator<Item = &'a Diff
 }
 
 fn verdict(row: &Row) -> String {
-    match (row.pattern, row.refutation()) {
+    match (row.pattern, row.refuted) {
         (Some(pattern), _) => format!("{pattern} {}", row.status()),
-        (None, Some((pattern, _))) => format!("{pattern} refuted"),
+        (None, Some(refuted)) => format!("{} refuted", refuted.pattern),
         (None, None) if row.proof.is_some() => format!("{} {}", row.class(), row.status()),
         (None, None) => row.status().into(),
     }

@@ -2,17 +2,18 @@
 
 use std::io::{self, Write};
 
-use crate::Near;
 use crate::census::Entry;
 use crate::pattern::{Exception, ExceptionList, exceptions};
 use crate::proof::Chain;
+use crate::{GameClass, Near};
 
 /// A rule that more of the heaps break than this is not worth a sentence.
 const WORTH_SAYING: f64 = 0.25;
 
 /// The chain of an unsettled game, also where the window was computed without it.
 pub fn chain(Entry { row, sequence, .. }: Entry) -> Option<Chain> {
-    (row.class() == "unsettled").then(|| sequence.chain().cloned().or_else(|| Chain::follow(&row.game)))?
+    (row.game_class() == GameClass::Unsettled)
+        .then(|| sequence.chain().cloned().or_else(|| Chain::follow(&row.game)))?
 }
 
 /// Writes the game's chain, or else its nearest rule with the exceptions if they are few. It may write nothing.

@@ -6,7 +6,7 @@ use crate::census::{Entry, Finding};
 use crate::game::Rules;
 use crate::proof::SparsePeriod;
 use crate::proof::automaton::Automatic;
-use crate::{Game, Outcome, Pattern, Row};
+use crate::{Game, GameClass, Outcome, Pattern, Row};
 
 /// The most values of a period that are shown.
 pub(super) const SHOWN: u64 = 200;
@@ -150,20 +150,19 @@ pub fn found(Entry { row, finding, .. }: Entry) -> String {
 /// The counts of a census, a class a line.
 pub fn summary(outcome: &Outcome) -> String {
     let count = |wanted: &dyn Fn(Entry) -> bool| outcome.entries().filter(|&entry| wanted(entry)).count();
-    let line = |class: &str| {
-        let all = count(&|entry| entry.row.class() == class);
-        let proved = count(&|entry| entry.row.class() == class && entry.finding.theorem().is_some());
-        match class {
-            "unsettled" => {
-                let refuted = count(&|entry| matches!(entry.finding, Finding::Refuted { .. }));
-                format!("  {class:10} {all:7}  ({refuted} with a refuted pattern)")
-            }
-            _ => format!("  {class:10} {all:7}  ({proved} proved, {} only observed)", all - proved),
-        }
+    let line = |&class: &GameClass| {
+        let all = count(&|entry| entry.row.game_class() == class);
+        let proved = count(&|entry| entry.row.game_class() == class && entry.row.proof.is_some());
+        let detail = match class {
+            GameClass::Unsettled => format!("{} with a refuted pattern", count(&|entry| entry.row.refuted.is_some())),
+            GameClass::Periodic | GameClass::Arithmetic => format!("{proved} proved, {} only observed", all - proved),
+            // Only some censuses look for the other classes, so a count of 0 would mislead.
+            _ if all == 0 => return None,
+            _ => format!("{proved} proved, {} only observed", all - proved),
+        };
+        Some(format!("  {class:10} {all:7}  ({detail})"))
     };
-    let automatic = outcome.entries().any(|entry| entry.finding.automatic().is_some()).then_some("automatic");
-    let mut lines: Vec<String> =
-        ["periodic", "arithmetic"].into_iter().chain(automatic).chain(["unsettled"]).map(line).collect();
+    let mut lines = Vec::from_iter(GameClass::ALL.iter().filter_map(line));
     let overlong =
         |entry: Entry| if let Finding::Overlong(pattern) = entry.finding { Some(pattern.period) } else { None };
     let periods: Vec<u64> = outcome.entries().filter_map(overlong).collect();

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use super::cell::{self, Count};
-use super::near;
-use super::row::{COLUMNS, LATER_COLUMNS, Row, THEOREMS};
+use super::row::{COLUMNS, GameClass, Row, near, original_columns, refutation, theorems};
 use super::same_as::{Cells, Resolver};
 use super::table::{EXPECTED_HEADER, Header, Record};
 use super::text::{Name, Text};
 use crate::engine::MAX_HEAPS;
 use crate::{Error, Pattern, Result};
 
+/// The columns of whole numbers, but for those of a refutation.
 const COUNTS: [&str; 8] =
     ["period", "saltus", "preperiod", "heaps", "max_value", "max_heap", "near_period", "near_saltus"];
 
@@ -54,7 +54,7 @@ fn parse(mut text: Text) -> Result<CensusFile> {
     let read = header.records(text).try_for_each(|record| {
         let record = record?;
         let (cell, refuse) = (|column| layout.cell(&record, column), |cause| name.refuse_line(record.line, cause));
-        COUNTS.into_iter().for_each(|column| thousands.see(column, cell(column), refuse));
+        COUNTS.into_iter().chain(refutation::NAMES).for_each(|column| thousands.see(column, cell(column), refuse));
         let row = layout.row(&record).map_err(refuse)?;
         if let Some(earlier) = by_game.insert(row.game.clone(), rows.len()) {
             return Err(refuse(format!("{} is also on line {}", row.game, origins[earlier].line)));
@@ -118,10 +118,11 @@ struct ColumnPlaces {
 impl ColumnPlaces {
     fn of(file: &Name, header: &Header) -> Result<ColumnPlaces> {
         let (mut columns, mut missing) = (Vec::new(), Vec::new());
-        for name in COLUMNS.into_iter().chain(["shard"]).chain(LATER_COLUMNS).filter(|&name| name != "name") {
+        for name in COLUMNS.iter().map(|&(name, _)| name).chain(["shard"]).filter(|&name| name != "name") {
+            // One of the first two columns, `code` and `id`, is enough, and the header has one.
             match header.column(name)? {
                 Some(column) => columns.push((name, column)),
-                None if COLUMNS.contains(&name) && !matches!(name, "code" | "id") => missing.push(name),
+                None if original_columns().skip(2).any(|required| required == name) => missing.push(name),
                 None => {}
             }
         }
@@ -129,15 +130,21 @@ impl ColumnPlaces {
             let cause = format!("the header lacks these columns of a census: {}", missing.join(", "));
             return Err(file.refuse_line(header.line, cause));
         }
-        // One of the three says nothing without the others.
-        if !near::NAMES.iter().all(|name| columns.iter().any(|(other, _)| other == name)) {
-            columns.retain(|(name, _)| !near::NAMES.contains(name));
+        // Each of these columns says nothing without the rest of its group.
+        for group in [&near::NAMES[..], &refutation::NAMES] {
+            if !group.iter().all(|name| columns.iter().any(|(other, _)| other == name)) {
+                columns.retain(|(name, _)| !group.contains(name));
+            }
         }
         Ok(ColumnPlaces { columns, name: header.position("name"), width: header.width() })
     }
 
+    fn place(&self, name: &str) -> Option<usize> {
+        self.columns.iter().find(|(other, _)| *other == name).map(|&(_, column)| column)
+    }
+
     fn cell<'a>(&self, record: &'a Record, name: &str) -> &'a str {
-        record.cell(self.columns.iter().find(|(other, _)| *other == name).map(|&(_, column)| column))
+        record.cell(self.place(name))
     }
 
     fn count(&self, record: &Record, name: &str) -> Result<u64, String> {
@@ -151,30 +158,42 @@ impl ColumnPlaces {
 
     /// The row in `record`, without its `same_as`.
     fn row(&self, record: &Record) -> Result<Row, String> {
-        let (cell, count) = (|name| self.cell(record, name), |name| self.count(record, name));
-        let (found, width) = (record.cells().len(), self.width);
+        let cell = |name| self.cell(record, name);
+        let count = |name| self.count(record, name);
+        let found = record.cells().len();
+        let width = self.width;
         if self.columns.iter().any(|&(_, column)| column >= found) {
             return Err(format!("this row has {found} cells and the header has {width}; the file may be cut short"));
         }
         if record.cells().skip(width).any(|cell| !cell.is_empty()) {
             return Err(format!("this row has {found} cells and the header has {width}; a cell may need quotes"));
         }
-        let settled = ["period", "saltus", "preperiod"].iter().any(|name| !cell(name).is_empty());
+        let is_filled = |names: &[&'static str]| names.iter().any(|name| !cell(name).is_empty());
         let pattern = || -> Result<Pattern, String> {
             Ok(Pattern { period: count("period")?, saltus: count("saltus")?, preperiod: count("preperiod")? })
         };
-        let row = Row {
+        let near =
+            || near::from_cells(count("near_period")?, count("near_saltus")?, cell("near_breaks"), count("heaps")?);
+        let refuted = || {
+            let [period, saltus, preperiod, heap] = refutation::NAMES.map(count);
+            refutation::from_cells([period?, saltus?, preperiod?, heap?])
+        };
+        let mut row = Row {
             game: cell::game(cell("code"), cell("id"))?,
-            pattern: settled.then(pattern).transpose()?,
+            pattern: is_filled(&["period", "saltus", "preperiod"]).then(pattern).transpose()?,
             proof: non_empty(cell("proof")).map(|proof| theorem(&proof)).transpose()?,
             heaps: count("heaps")?,
             max_value: count("max_value")?,
             max_heap: count("max_heap")?,
             same_as: None,
             note: cell("note").into(),
-            near: near::read(cell, count, count("heaps")?)?,
+            near: is_filled(&near::NAMES).then(near).transpose()?,
             name: cell::name(record.cell(self.name)),
+            refuted: is_filled(&refutation::NAMES).then(refuted).transpose()?,
         };
+        if self.place("refuted_heap").is_none() && row.game_class() == GameClass::Unsettled {
+            row.refuted = refutation::from_old_note(&row.note);
+        }
         for (name, basis, expected) in
             [("class", "period and saltus", row.class()), ("status", "period and proof", row.status())]
         {
@@ -187,21 +206,27 @@ impl ColumnPlaces {
 }
 
 fn theorem(cell: &str) -> Result<String, String> {
-    let known = THEOREMS.into_iter().find(|name| name.eq_ignore_ascii_case(cell)).map(String::from);
-    known.ok_or_else(|| format!("proof is {}, and the theorems are {}", cell::shown(cell), THEOREMS.join(", ")))
+    let known = theorems().find(|name| name.eq_ignore_ascii_case(cell)).map(String::from);
+    known.ok_or_else(|| {
+        format!("proof is {}, and the theorems are {}", cell::shown(cell), Vec::from_iter(theorems()).join(", "))
+    })
 }
 
 /// Refuses figures that no census could have written.
 fn check(row: &Row) -> Result<(), String> {
     let heaps = row.heaps;
+    let is_unsettled = row.game_class() == GameClass::Unsettled;
     match row.pattern {
         _ if heaps > MAX_HEAPS as u64 => Err(format!("heaps is {heaps}, and the limit is {MAX_HEAPS}")),
         _ if row.max_heap > heaps => Err(format!("max_heap {} lies beyond the {heaps} heaps", row.max_heap)),
         _ if row.max_value > u32::MAX.into() => Err(format!("max_value {} is too large for any game", row.max_value)),
-        _ if row.near.is_some() && row.class() != "unsettled" => {
+        _ if row.near.is_some() && !is_unsettled => {
             Err(format!("this row is {}, and only an unsettled one has a near_period", row.class()))
         }
-        None if row.proof.is_some() && row.class() != "automatic" => Err("this row has a proof but no pattern".into()),
+        _ if row.refuted.is_some() && !is_unsettled => {
+            Err(format!("this row is {}, and only an unsettled one has a refuted_period", row.class()))
+        }
+        None if row.proof.is_some() && is_unsettled => Err("this row has a proof but no pattern".into()),
         Some(p) if p.period == 0 || p.preperiod.saturating_add(p.period) > heaps || p.saltus > row.max_value => {
             Err(format!("the pattern {p} cannot show in {heaps} heaps with values up to {}", row.max_value))
         }
@@ -230,14 +255,35 @@ code,id,class,status,period,saltus,preperiod,proof,heaps,max_value,max_heap,same
         parse(Text::new("f", std::io::Cursor::new(content.to_owned()))).map_err(|error| error.to_string())
     }
 
+    fn written(rows: &[Row]) -> String {
+        let mut bytes = Vec::new();
+        crate::store::row::write_csv(rows, None, &mut bytes).unwrap();
+        String::from_utf8(bytes).unwrap()
+    }
+
+    #[test]
+    fn only_an_old_file_has_its_note_read() {
+        let old = CENSUS.replace("refuted, at", "pattern 3/2/91 holds for long but breaks at heap 245:");
+        let new = written(&read(&old).unwrap().rows);
+        let refuted = |content: &str| read(content).map(|file| file.rows[0].refuted.map(|refuted| refuted.heap));
+        assert_eq!(refuted(&old), Ok(Some(245)));
+        assert_eq!(refuted(&new.replace("heap 245", "heap 999")), Ok(Some(245)));
+        assert_eq!(refuted(&new.replace(",3,2,91,245", ",3,2,91,1 245")), Ok(Some(1245)));
+        assert_eq!(refuted(&new.replace(",3,2,91,245", ",,,,")), Ok(None));
+        for (cells, cause) in [(",3,2,91,", "refuted_heap is empty"), (",3,2,91,93", "first break at heap 93")] {
+            assert!(refuted(&new.replace(",3,2,91,245", cells)).unwrap_err().contains(cause));
+        }
+        let settled = new.replacen("unsettled,open,,,,", "arithmetic,observed,3,2,91,", 1);
+        assert!(refuted(&settled).unwrap_err().contains("only an unsettled one has a refuted_period"));
+    }
+
     #[test]
     fn rows_come_back_as_they_were_written() {
-        let written = csv::Reader::from_reader(CENSUS.as_bytes()).into_records().map(Result::unwrap);
         let file = read(CENSUS).unwrap();
         assert_eq!(file.rows.len(), 6);
-        for (row, record) in file.rows.iter().zip(written) {
-            assert_eq!(record, row.cells()[..]);
-        }
+        let written = written(&file.rows);
+        assert!(written.lines().zip(CENSUS.lines()).all(|(new, old)| new.starts_with(old)), "{written}");
+        assert_eq!(read(&written).unwrap().rows, file.rows);
         let shard = read(&CENSUS.replace('\n', ",2of8,x\n").replacen("2of8", "shard", 1)).unwrap();
         assert_eq!(shard.rows, file.rows);
         assert_eq!(shard.origins[1], Origin { line: 3, shard: Some("2of8".into()) });
@@ -262,7 +308,7 @@ code,id,class,status,period,saltus,preperiod,proof,heaps,max_value,max_heap,same
     fn a_damaged_same_as_is_recovered_only_where_one_id_fits() {
         let census = |rows: [(&str, &str, u32, &str); 3]| {
             let line = |(code, id, max, same_as)| format!("{code},{id},unsettled,open,,,,,99,{max},9,{same_as},\n");
-            let content = format!("{}\n{}", COLUMNS.join(","), rows.map(line).concat());
+            let content = format!("{}\n{}", CENSUS.lines().next().unwrap(), rows.map(line).concat());
             read(&content).map(|file| file.rows[2].same_as.as_ref().unwrap().to_string())
         };
         let last = ("0.2", "g0_2", 5, "0.1");
@@ -276,7 +322,8 @@ code,id,class,status,period,saltus,preperiod,proof,heaps,max_value,max_heap,same
     fn same_as_id_settles_what_same_as_cannot() {
         let census = |last: &str| {
             let rows = ["0.1,g0_01e1", "0.1,g0_1", "0.2,g0_2"].map(|key| format!("{key},unsettled,open,,,,,99,5,9"));
-            let content = format!("{},same_as_id,later\n{},{last},x\n", COLUMNS.join(","), rows.join(",,,,x\n"));
+            let content =
+                format!("{},same_as_id,later\n{},{last},x\n", CENSUS.lines().next().unwrap(), rows.join(",,,,x\n"));
             read(&content).map(|file| file.rows[2].same_as.as_ref().unwrap().to_string())
         };
         assert_eq!(census("0.1,,g0_01e1").unwrap(), "0.01e1");

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::cell;
+use super::row::ProofStatus;
 use super::table::{EXPECTED_HEADER, Header};
 use super::text::{Name, Text};
 use crate::Result;
@@ -100,11 +101,8 @@ fn from_table(text: Text, header: &Header, status: Option<usize>, intake: &mut I
 }
 
 fn is_open(status: &str) -> Result<bool, String> {
-    match &*status.to_lowercase() {
-        "open" => Ok(true),
-        "proved" | "observed" => Ok(false),
-        _ => Err(format!("status is {}, and not proved, observed or open", cell::shown(status))),
-    }
+    let known = ProofStatus::named(status).map(|status| status == ProofStatus::Open);
+    known.ok_or_else(|| format!("status is {}, and not proved, observed or open", cell::shown(status)))
 }
 
 fn from_list(mut text: Text, has_header: bool, intake: &mut Intake) -> Result<()> {

@@ -8,7 +8,6 @@ pub mod checkpoint;
 mod codes;
 mod kept;
 mod lock;
-mod near;
 pub mod npy;
 mod record;
 pub mod row;

@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Read};
 use csv::{ReaderBuilder, StringRecord};
 
 use super::cell;
-use super::row::COLUMNS;
+use super::row::original_columns;
 use super::text::{Name, Text, TextLine, USUAL};
 use crate::{Error, Game, Result};
 
@@ -68,7 +68,7 @@ impl Header {
                 Header { file: file.clone(), line: line.number, names, separator }
             })
         });
-        let lacked = |header: &Header| COLUMNS.iter().filter(|name| header.position(name).is_none()).count();
+        let lacked = |header: &Header| original_columns().filter(|name| header.position(name).is_none()).count();
         let Some(header) = readings.filter(|header| header.keys().next().is_some()).min_by_key(lacked) else {
             return Ok(None);
         };

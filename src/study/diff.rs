@@ -45,10 +45,11 @@ pub fn diff<'a>(first: &'a [Row], second: &'a [Row]) -> Diff<'a> {
     let mut pairs = Vec::from_iter(first.iter().filter_map(|row| Some((row, *by_game.get(&row.game)?))));
     pairs.sort_by_key(|(row, _)| &row.game);
     // A file does not say what its --max-period was, but this much shows.
-    let periods = second.iter().filter_map(|row| row.pattern.or(row.refutation().map(|(pattern, _)| pattern)));
+    let periods = second.iter().filter_map(|row| row.pattern.or(row.refuted.map(|refuted| refuted.pattern)));
     let longest = periods.map(|pattern| pattern.period).max().unwrap_or(0);
-    let sequence = |row: &'a Row| row.same_as.as_ref().unwrap_or(&row.game);
-    let (mut first_twins, mut differences) = (HashMap::<&Game, &Row>::new(), Vec::new());
+    let sequence = Row::first_of_sequence;
+    let mut first_twins = HashMap::<&Game, &Row>::new();
+    let mut differences = Vec::new();
     for &(before, after) in &pairs {
         let twin = *first_twins.entry(sequence(before)).or_insert(after);
         let parted = (sequence(twin) != sequence(after)).then_some(Change::Parted(&twin.game));
@@ -64,15 +65,16 @@ fn verdicts(before: &Row, after: &Row, longest: u64) -> Vec<Change<'static>> {
         return vec![Change::Conflict];
     }
     let is_proved = |row: &Row| row.proof.is_some();
-    let named = after.refutation().filter(|_| after.refutation() != before.refutation());
-    let gone = before.pattern.filter(|&old| after.pattern != Some(old) && named.is_none_or(|(named, _)| named != old));
+    let named = after.refuted.filter(|_| after.refuted != before.refuted);
+    let gone =
+        before.pattern.filter(|&old| after.pattern != Some(old) && named.is_none_or(|named| named.pattern != old));
     let is_false = |&old: &Pattern| {
         let would_show = after.heaps >= before.heaps && (old.period <= longest || outgrows(before, old, after));
         !is_proved(before) && (is_proved(after) && after.pattern.is_none() || would_show)
     };
     let mut changes = Vec::from_iter(gone.filter(is_false).map(|old| Change::Refuted(old, None)));
     let is_lost = gone.is_some() && changes.is_empty() || is_proved(before) && !is_proved(after);
-    changes.extend(named.map(|(pattern, heap)| Change::Refuted(pattern, Some(heap))));
+    changes.extend(named.map(|named| Change::Refuted(named.pattern, Some(named.heap))));
     changes.extend(is_lost.then_some(Change::Lost));
     let is_new = after.pattern.is_some() && after.pattern != before.pattern;
     changes.extend((!is_proved(before) && (is_proved(after) || is_new)).then_some(Change::Settled));
@@ -80,7 +82,7 @@ fn verdicts(before: &Row, after: &Row, longest: u64) -> Vec<Change<'static>> {
 }
 
 fn conflict(one: &Row, other: &Row) -> bool {
-    let refutes = |a: &Row, b: &Row| a.refutation().is_some_and(|(pattern, _)| b.pattern == Some(pattern));
+    let refutes = |a: &Row, b: &Row| a.refuted.is_some_and(|refuted| b.pattern == Some(refuted.pattern));
     one.heaps == other.heaps && (one.max_value, one.max_heap) != (other.max_value, other.max_heap)
         || one.proof.is_some() && other.proof.is_some() && one.pattern != other.pattern
         || one.proof.is_some() && refutes(other, one)

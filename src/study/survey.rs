@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::census::{Aim, Job};
 use crate::store::CensusFile;
-use crate::{Error, Game, Outcome, Pattern, Result, Row, Values};
+use crate::{Error, Game, GameClass, Outcome, Pattern, Result, Row, Values};
 
 /// Up to this heap, games of about the same depth are computed together. A deeper one goes only as far as it must.
 const SHALLOW: usize = 2048;
@@ -92,8 +92,8 @@ pub fn survey<'a>(census: &'a CensusFile, job: &Job, run: impl Fn(Job) -> Result
     let heaps = census.rows.first().ok_or_else(no_rows)?.heaps;
     let mut kins = cousins(sequences(census, job, run)?);
     let mut automatic = BTreeMap::<&Game, Vec<&Row>>::new();
-    for row in census.rows.iter().filter(|row| row.class() == "automatic") {
-        automatic.entry(row.same_as.as_ref().unwrap_or(&row.game)).or_default().push(row);
+    for row in census.rows.iter().filter(|row| row.game_class() == GameClass::Automatic) {
+        automatic.entry(row.first_of_sequence()).or_default().push(row);
     }
     kins.extend(automatic.into_values().map(|rows| vec![Group { rows, first_cousin: 0, shift: 0, sequence: None }]));
     let mut groups = Vec::new();
@@ -102,7 +102,11 @@ pub fn survey<'a>(census: &'a CensusFile, job: &Job, run: impl Fn(Job) -> Result
         groups.extend(kin.into_iter().map(|group| Group { first_cousin, ..group }));
     }
     groups.iter_mut().for_each(|group| group.rows.sort_by_key(|row| &row.game));
-    Ok(Survey { heaps, unsettled: census.rows.iter().filter(|row| row.class() == "unsettled").count(), groups })
+    Ok(Survey {
+        heaps,
+        unsettled: census.rows.iter().filter(|row| row.game_class() == GameClass::Unsettled).count(),
+        groups,
+    })
 }
 
 /// The rows that have a pattern, by their values. `same_as` plays no part.

@@ -22,8 +22,8 @@ fn the_columns_come_back_from_a_spreadsheet() {
     let folder = Folder::new();
     let flags = "0.bf9 0.f6 0.77";
     let [whole, shard] = ["", "--shard 1/1"].map(|shard| folder.run(&format!("census {flags} {shard} --out -")));
-    assert!(whole.contains(",near_period,near_saltus,near_breaks,") && whole.ends_with(",43,32,0.000000,\n"));
-    assert!(whole.contains(",1,1,0.002497,\n"), "{whole}");
+    assert!(whole.contains(",near_period,near_saltus,near_breaks,") && whole.contains(",43,32,0.000000,"));
+    assert!(whole.contains(",1,1,0.002497,"), "{whole}");
     for saved in ["0.002497", "\"0,002497\"", "2.497E-03", "0.2497%", "\"0,2497 %\""] {
         folder.write("saved.csv", shard.replace("0.002497", saved).replace("0.000000", "0"));
         assert_eq!(folder.run("merge saved.csv"), whole, "{saved}");
@@ -33,14 +33,14 @@ fn the_columns_come_back_from_a_spreadsheet() {
         ("0.002497", "", "line 3: near_breaks \"\" is not a share"),
         (",43,32,", ",0,32,", "line 4: near_period 0"),
         (",43,32,", ",43,,", "line 4: near_saltus is empty"),
-        (",,,,\n", ",1,1,0.5,\n", "line 2: this row is periodic"),
+        (",,,,,,,,\n", ",1,1,0.5,,,,,\n", "line 2: this row is periodic"),
     ] {
         folder.write("saved.csv", shard.replacen(from, to, 1));
         folder.refuses("merge saved.csv", cause);
     }
     // Someone who deletes one of the three columns has no use for them.
     folder.write("saved.csv", shard.replace("near_saltus", "mine"));
-    assert!(folder.run("merge saved.csv").lines().skip(1).all(|row| row.ends_with(",,,,")));
+    assert_eq!(folder.run("merge saved.csv").matches(",0.00").count(), 0);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What version 0.1.0 promised: its library, its flags, its columns and the files that it wrote.
 //!
-//! That version wrote everything in `released/`. Never rewrite those files: add a later release's beside them.
+//! Released builds wrote everything in `released/`. Never rewrite those files: add a later release's beside them.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -48,6 +48,18 @@ fn a_census_and_its_shards_open() {
     // A census that one version began, another can finish.
     folder.run(&format!("{CENSUS} --shard 2/2 --out second.csv"));
     assert_extends(&folder.run("merge shard-1.csv second.csv"), &folder, "census.csv");
+}
+
+#[test]
+fn shards_of_18_columns_open_and_gain_their_refutations() {
+    let folder = released();
+    let fresh = folder.run(&format!("{CENSUS} --out -"));
+    assert!(fresh.contains(",3,2,91,245"), "{fresh}");
+    assert_extends(&fresh, &folder, "census-18.csv");
+    assert_eq!(folder.run("merge shard-18-1.csv shard-18-2.csv"), fresh);
+    let mixed = folder.run("merge shard-18-1.csv shard-2.csv");
+    assert_extends(&mixed, &folder, "census.csv");
+    assert!(mixed.contains(",3,2,91,245"), "{mixed}");
 }
 
 #[test]

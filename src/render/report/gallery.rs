@@ -13,7 +13,7 @@ use crate::engine::MAX_HEAPS;
 use crate::pattern::near;
 use crate::store::row::Row;
 use crate::store::{CensusFile, checkpoint, read_values};
-use crate::{Error, Game, Outcome, Progress, Result};
+use crate::{Error, Game, GameClass, Outcome, Progress, Result};
 
 /// The room for all outlines, which keeps the page of a three-digit census under 10 MB.
 const OUTLINE_BYTES: usize = 8_500_000;
@@ -52,7 +52,7 @@ impl<'a> Gallery<'a> {
         rows.sort_by(|a, b| a.0.game.cmp(&b.0.game));
         let (mut pictures, mut known) = (Vec::new(), HashMap::new());
         for (row, index) in &mut rows {
-            let verdict = (row.same_as.as_ref().unwrap_or(&row.game), row.pattern, row.refutation().map(|_| &row.note));
+            let verdict = (row.first_of_sequence(), row.pattern, row.refuted);
             *index = *known.entry(verdict).or_insert_with(|| {
                 pictures.push(Picture::new(row));
                 pictures.len() - 1
@@ -121,10 +121,12 @@ impl<'a> Gallery<'a> {
         }
 
         // A short plot misleads most where the game is nearly regular. An older census does not say which those are.
-        let unranked = self.wanting(|picture| picture.row.class() == "unsettled" && picture.row.near.is_none());
+        let unranked =
+            self.wanting(|picture| picture.row.game_class() == GameClass::Unsettled && picture.row.near.is_none());
         let ranked = run(self, &unranked, plain(window.min(RANKING_WINDOW)), REGULAR_TIME)?;
         let rule = |row: &Row| row.near.or_else(|| near(ranked.as_ref()?.values(&row.game)?));
-        let is_regular = |row: &Row| row.class() == "automatic" || rule(row).is_some_and(|it| it.share() <= REGULAR);
+        let is_regular =
+            |row: &Row| row.game_class() == GameClass::Automatic || rule(row).is_some_and(|it| it.share() <= REGULAR);
         let regular = self.wanting(|picture| picture.claim.is_none() && is_regular(picture.row));
         let with_proofs = Job { automata: Automata::Sparingly, budget: job.budget, ..plain(window.min(MOST_WRITTEN)) };
         let allowed = if self.wanting(|_| true).len() == regular.len() { 1.0 } else { REGULAR_TIME };

@@ -16,7 +16,7 @@ use serde_json::json;
 
 use super::markup::grouped;
 use crate::store::row::Row;
-use crate::{Game, Pattern, Result};
+use crate::{Game, GameClass, Pattern, ProofStatus, Result};
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("style.css");
@@ -64,23 +64,27 @@ fn counts(rows: &[&Row]) -> String {
         let number = grouped(number);
         format!("<div class=\"tile {name}\"><b>{number}</b> <span>{name}</span> <small>{detail}</small></div>\n")
     };
-    let of_class = |class: &str| count(&|row| row.class() == class);
-    let settled = |class: &str| {
-        let with = |status: &str| grouped(count(&|row| row.class() == class && row.status() == status));
-        tile(class, of_class(class), &format!("{}&nbsp;proved, {}&nbsp;observed", with("proved"), with("observed")))
+    let of_class = |class: GameClass| count(&|row| row.game_class() == class);
+    let settled = |class: GameClass| {
+        let with = |status| grouped(count(&|row| row.game_class() == class && row.proof_status() == status));
+        tile(
+            class.name(),
+            of_class(class),
+            &format!("{}&nbsp;proved, {}&nbsp;observed", with(ProofStatus::Proved), with(ProofStatus::Observed)),
+        )
     };
-    let mut firsts: Vec<&Game> = rows.iter().map(|row| row.same_as.as_ref().unwrap_or(&row.game)).collect();
+    let mut firsts: Vec<&Game> = rows.iter().map(|row| row.first_of_sequence()).collect();
     firsts.sort_unstable();
     firsts.dedup();
     [
-        settled("periodic"),
-        settled("arithmetic"),
-        match of_class("automatic") {
+        settled(GameClass::Periodic),
+        settled(GameClass::Arithmetic),
+        match of_class(GameClass::Automatic) {
             0 => String::new(),
             number => tile("automatic", number, "proved, with no period"),
         },
-        tile("unsettled", of_class("unsettled"), "no pattern, or a false one"),
-        tile("refuted", count(&|row| row.refutation().is_some()), "of the unsettled: a pattern that breaks"),
+        tile("unsettled", of_class(GameClass::Unsettled), "no pattern, or a false one"),
+        tile("refuted", count(&|row| row.refuted.is_some()), "of the unsettled: a pattern that breaks"),
         tile("sequences", firsts.len() as u64, "distinct in these heaps"),
     ]
     .concat()
@@ -92,7 +96,7 @@ fn data(Gallery { rows, pictures, .. }: &Gallery) -> String {
     let figures = |pattern: Pattern| [pattern.period, pattern.saltus, pattern.preperiod];
     let finding_of = |&(row, picture): &(&Row, usize)| {
         let finding = json!([
-            row.same_as.as_ref().unwrap_or(&row.game).to_string(),
+            row.first_of_sequence().to_string(),
             row.class(),
             row.status(),
             row.pattern.map(figures),
@@ -100,7 +104,7 @@ fn data(Gallery { rows, pictures, .. }: &Gallery) -> String {
             row.max_value,
             row.max_heap,
             row.note,
-            row.refutation().map(|(pattern, heap)| (figures(pattern), heap)),
+            row.refuted.map(|refuted| (figures(refuted.pattern), refuted.heap)),
             row.near.map(|near| (near.period, near.saltus, near.share())),
             picture,
         ]);

@@ -30,7 +30,7 @@ pub struct Picture<'a> {
 
 impl<'a> Picture<'a> {
     pub fn new(row: &'a Row) -> Self {
-        let (refuted, breaks_at) = row.refutation().unzip();
+        let (refuted, breaks_at) = row.refuted.map(|refuted| (refuted.pattern, refuted.heap)).unzip();
         Picture { row, claim: row.pattern.or(refuted), breaks_at, page_reach: QUADRATIC_REACH, outlined: None }
     }
 

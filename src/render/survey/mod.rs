@@ -9,9 +9,9 @@ pub use markdown::write_markdown;
 pub use records::{write_csv, write_json};
 
 use super::markup::{cut, grouped};
-use crate::Row;
 use crate::game::Family;
 use crate::study::survey::{Group, Repetition, Survey};
+use crate::{GameClass, Row};
 
 /// Combines with the digit before it.
 const DOT_ABOVE: char = '\u{307}';
@@ -64,13 +64,13 @@ fn counts<'a>(groups: impl Iterator<Item = (usize, &'a Group<'a>)>) -> String {
 
 /// With at most `limit` values in a cell.
 fn sections(survey: &Survey, limit: usize) -> impl Iterator<Item = SurveySection> {
-    let section = move |(class, title): (&str, &str)| {
-        let groups = || survey.groups.iter().enumerate().filter(|(_, group)| group.rows[0].class() == class);
+    let section = move |&class: &GameClass| {
+        let groups = || survey.groups.iter().enumerate().filter(|(_, group)| group.rows[0].game_class() == class);
         let lines = groups().map(|(index, group)| line(index, group, limit)).collect();
-        SurveySection { title: format!("{title}: {}", counts(groups())), lines }
+        let (initial, rest) = class.adjective().split_at(1);
+        SurveySection { title: format!("{}{rest}: {}", initial.to_uppercase(), counts(groups())), lines }
     };
-    let classes = [("periodic", "Periodic"), ("arithmetic", "Arithmetic-periodic"), ("automatic", "Automatic")];
-    classes.into_iter().map(section).filter(|section| !section.lines.is_empty())
+    GameClass::ALL.iter().map(section).filter(|section| !section.lines.is_empty())
 }
 
 fn line(index: usize, group: &Group, limit: usize) -> [String; HEADINGS.len()] {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Classify, Comparison, Figure, Line, Mark, Scope, Section, published};
 use crate::census::Job;
-use crate::{Game, Outcome, Pattern, Result};
+use crate::{Game, Outcome, Pattern, ProofStatus, Result};
 
 #[derive(serde::Deserialize)]
 struct Named {
@@ -90,17 +90,21 @@ fn counts(scope: &Scope, classify: Classify) -> Result<Section> {
     }
     let two_digits = [("whose saltus is not a power of two", 1, has_odd_saltus as _)];
     let fit = Job { heaps: 160, max_period: Some(40), budget: None, ..Job::new(Game::hexadecimal(3)?) };
-    let censuses: [(&str, &str, Job, &[CodeCount]); 3] = [
-        ("two", "proved", Job::new(Game::hexadecimal(2)?), &two_digits),
-        ("three", "observed", fit, &COUNTS),
-        ("three", "proved", Job::new(Game::hexadecimal(3)?), &COUNTS),
+    let censuses: [(&str, ProofStatus, Job, &[CodeCount]); 3] = [
+        ("two", ProofStatus::Proved, Job::new(Game::hexadecimal(2)?), &two_digits),
+        ("three", ProofStatus::Observed, fit, &COUNTS),
+        ("three", ProofStatus::Proved, Job::new(Game::hexadecimal(3)?), &COUNTS),
     ];
     for (digits, status, job, counts) in censuses.into_iter().filter(|_| scope.only.is_empty()) {
         let heaps = job.heaps;
         let outcome = (scope.heaps >= heaps).then(|| classify(job)).transpose()?;
         for &(what, published, belongs) in counts {
             let count = |outcome: &Outcome| {
-                outcome.rows().iter().filter(|row| row.status() == status && row.pattern.is_some_and(belongs)).count()
+                outcome
+                    .rows()
+                    .iter()
+                    .filter(|row| row.proof_status() == status && row.pattern.is_some_and(belongs))
+                    .count()
             };
             let cells = vec![Figure::compare("count", published, outcome.as_ref().map(count))];
             lines.push(Line { name: format!("{digits}-digit codes {what}, {status}"), game: None, heaps, cells });
