@@ -30,5 +30,6 @@ fn close(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
             atomicStore(&found[seat.list_at + atomicAdd(&tally.notes[item.id].open, 1u)], word);
         }
     }
+    count_batches(CLOSE, group, thread, outcome.tests / BATCH);
     finish(CLOSE, group, thread, TILE + outcome.reads + outcome.tests, outcome.reads + atomicLoad(&sampled));
 }

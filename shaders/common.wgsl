@@ -6,6 +6,11 @@
 //
 // A set of values is a bitset, and a "word" is the index of one of its u32s. A "size" is what a move leaves of a
 // heap, before it is split. A block's moves leave the TILE sizes from its base. A "cell" is one word at one size.
+//
+// The kernels may be compiled without the translator's checks, so they keep three rules. Every loop counts towards a
+// fixed end. A workgroup without an item returns before it divides by a count of its seat's. And no index leaves its
+// array: a seat's `words` hold every nim-sum of its values, `mex` halts it before a value passes them, and a tile of
+// zeros lies on either side of each column of the table.
 
 const TILE = 128u;
 const FULL = 0xffffffffu;
@@ -36,7 +41,8 @@ const FINISHED = 1u;
 const IDLE = 2u;
 const WORK = 3u;
 const TABLE_LINES = 4u;
-const COUNTERS = 5u;
+const BATCHES = 5u;
+const COUNTERS = 6u;
 // Copies of each counter, so that workgroups do not queue for one address.
 const STRIPES = 32u;
 
@@ -204,6 +210,12 @@ fn nim_sum(cell: u32, value: u32) -> u32 {
 
 fn counter(stripe: u32, kernel: u32, which: u32) -> u32 {
     return (stripe % STRIPES * KERNELS + kernel) * COUNTERS + which;
+}
+
+fn count_batches(kernel: u32, group: vec3<u32>, thread: u32, batches: u32) {
+    if thread == 0u && batches != 0u {
+        atomicAdd(&tally.counts[counter(group.x, kernel, BATCHES)], batches);
+    }
 }
 
 // The last call of every invocation. A workgroup that did no work is idle. The host compares the workgroups that

@@ -31,5 +31,6 @@ fn exhaust(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_in
     if thread == 0u && outcome.closed {
         atomicOr(&found[entry], SETTLED);
     }
+    count_batches(EXHAUST, group, thread, outcome.tests / BATCH);
     finish(EXHAUST, group, thread, outcome.reads + outcome.tests, outcome.reads);
 }

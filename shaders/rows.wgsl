@@ -14,6 +14,10 @@ var<workgroup> seen: array<atomic<u32>, MAX_BITSET>;
 @compute @workgroup_size(ROW_THREADS)
 fn rows(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
     let item = item_of(group);
+    if !item.exists {
+        finish(ROWS, group, thread, 0u, 0u);
+        return;
+    }
     let seat = control.seats[item.id];
     let for_table = seat.sizes != 0u;
     let row = item.index / (seat.slices * seat.ranges);
@@ -27,7 +31,7 @@ fn rows(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let first_word = item.index / seat.slices % seat.ranges * params.bitset;
     let last_word = min(select(seat.top, seat.words, for_table), min(bound_of(seat), size / seat.step + 1u));
     // This comes from read-only memory alone, so all threads or none reach the barriers.
-    if !item.exists || first >= beyond || first_word >= last_word {
+    if first >= beyond || first_word >= last_word {
         finish(ROWS, group, thread, 0u, 0u);
         return;
     }

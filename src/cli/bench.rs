@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use saltus::internal::render::bench::chart;
-use saltus::internal::study::bench::{Bench, KernelRow, Series, Trial, processor, write_csv, write_trials};
+use clap::builder::PossibleValuesParser;
+use saltus::internal::render::bench::{chart, summary};
+use saltus::internal::study::bench::{Bench, targets, write_csv, write_trials};
 use saltus::{Error, Result};
 
 use super::progress::Bar;
@@ -33,14 +34,25 @@ pub struct Args {
     /// Also write a CSV of each kernel's time and counts
     #[arg(long, value_name = "FILE")]
     kernels: Option<PathBuf>,
-    /// Also try other tuning constants on each adapter, which adds a few minutes
+    /// Also tune each adapter, which adds a few minutes, and save the settings for later runs
     #[arg(long)]
     sweep: bool,
+    /// Instead, check the speeds and sizes that a change to saltus must keep: those named, or all
+    #[arg(long, value_name = "NAME", num_args = 0.., value_parser = PossibleValuesParser::new(targets::names()))]
+    #[arg(conflicts_with_all = ["heaps", "seconds", "out", "svg", "kernels", "sweep"])]
+    #[arg(conflicts_with_all = ["backend", "threads", "memory", "gpu_memory"])]
+    targets: Option<Vec<String>>,
     #[command(flatten)]
     resources: Resources,
 }
 
 pub fn run(args: Args) -> Result<Status> {
+    let job = args.resources.job([], args.heaps);
+    let time = Duration::from_secs(args.seconds.into());
+    let bench = Bench { hardware: job.hardware, threads: job.threads, memory: job.memory, heaps: args.heaps, time };
+    if let Some(named) = &args.targets {
+        return Sink::Stdout.write(|out| targets::run(&bench, named, out)).map(|()| Status::Done);
+    }
     let (out, svg) = (Sink::open(&args.out)?, Sink::open_or(args.svg.as_deref(), "bench.svg")?);
     svg.apart_from(&args.out, "the CSV")?;
     if let (Sink::Stdout, Sink::Stdout) = (&out, &svg) {
@@ -53,75 +65,14 @@ pub fn run(args: Args) -> Result<Status> {
         }
         [&out, &svg].iter().try_for_each(|sink| sink.apart_from(path, "the --kernels file"))?;
     }
-    let bench = Bench { job: args.resources.job([], args.heaps), time: Duration::from_secs(args.seconds.into()) };
     let bar = Bar::new();
-    // First, so that a card that goes wrong is told which kernel does.
-    let trials = bench.trials(args.sweep, |running| bar.show(0.0, || running.into()))?;
-    kernels.map_or(Ok(()), |sink| sink.write(|out| write_trials(&trials, out)))?;
-    let all = bench.run(|done, running| bar.show(done, || running.into()))?;
+    // The kernels come first, so that a card that goes wrong is told which one does, and the censuses run tuned.
+    let studies = bench.study_cards(args.sweep, |running| bar.show(0.0, || running.into()))?;
+    kernels.map_or(Ok(()), |sink| sink.write(|out| write_trials(&studies, out)))?;
+    let all = bench.time_censuses(|done, running| bar.show(done, || running.into()))?;
     drop(bar);
     svg.write(|out| chart(&all).write_svg(out))?;
     out.write(|out| write_csv(&all, out))?;
-    tell(format_args!("On {}:", processor()));
-    all.iter().for_each(describe);
-    judge_essay(&all);
-    trials.iter().for_each(describe_trial);
+    summary(&all, &studies).iter().for_each(tell);
     Ok(Status::Done)
-}
-
-fn describe(series: &Series) {
-    tell(format_args!("  {}", series.label()));
-    let (Some(first), Some(last)) = (series.fitted().first(), series.fitted().last()) else { return };
-    tell(format_args!("    {} heaps in {:.2} s and {:.2e} steps", last.heaps, last.seconds, last.steps as f64));
-    if let Some([seconds, steps]) = series.exponents() {
-        tell(format_args!(
-            "    from {} heaps, the seconds grow as N^{seconds:.2} and the steps as N^{steps:.2}",
-            first.heaps
-        ));
-    }
-    match last.agrees_to {
-        Some(heap) => tell(format_args!("    its values equal another back end's up to heap {heap}")),
-        None => tell("    no other back end ran to compare with"),
-    }
-    if series.software {
-        tell("    a software adapter: this says nothing about a GPU's speed");
-    }
-}
-
-fn describe_trial(trial: &Trial) {
-    let Trial { hardware, classes, heaps, setting, kept, .. } = trial;
-    let seconds = trial.kernel_seconds();
-    if !setting.is_empty() {
-        return tell(format_args!("  with {setting:16} {seconds:8.3} s{}", if *kept { ", kept" } else { "" }));
-    }
-    tell(format_args!(
-        "The kernels on {hardware}: {classes} classes to heap {heaps} in {seconds:.3} s, with the CPU's values"
-    ));
-    tell(format_args!("  {:8} {:>9} {:>12} {:>11} {:>9}", "kernel", "seconds", "tiles read", "workgroups", "idle"));
-    for KernelRow { name, seconds, tiles, launched, idle } in &trial.kernels {
-        let seconds = seconds.map_or("untimed".into(), |seconds| format!("{seconds:.3}"));
-        tell(format_args!("  {name:8} {seconds:>9} {tiles:12} {launched:11} {idle:9}"));
-    }
-}
-
-fn judge_essay(all: &[Series]) {
-    let pairs = all
-        .iter()
-        .filter(|series| !series.software)
-        .filter_map(|series| Some((series, series.at(600)?, series.at(1600)?)));
-    for (index, (series, small, large)) in pairs.enumerate() {
-        if index == 0 {
-            tell("The essay says that direct enumeration costs 19 times as much at 1,600 heaps as at 600. Here:");
-        }
-        let (seconds, steps) = (large.seconds / small.seconds, large.steps as f64 / small.steps as f64);
-        tell(format_args!("  {}: {seconds:.1} times the seconds, {steps:.1} times the steps", series.label()));
-    }
-    let census =
-        |backend| all.iter().find(|series| (series.backend, series.threads) == (backend, 1))?.at(1600)?.census_seconds;
-    if let Some((direct, cpu)) = census("direct").zip(census("cpu")) {
-        tell(format_args!(
-            "At 1,600 heaps on one thread, cpu is {:.0} times as fast as direct, scaled from its sample.",
-            direct / cpu
-        ));
-    }
 }

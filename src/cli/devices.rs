@@ -31,7 +31,7 @@ fn list(out: &mut dyn Write) -> std::io::Result<()> {
     for adapter in &adapters {
         let (limit, pci) = (bytesize::ByteSize(adapter.binding_limit()), adapter.pci_ids().join(" at "));
         writeln!(out, "{adapter}\n    index {}; PCI id {pci}", adapter.index)?;
-        let memory = adapter.largest_heap().map(|bytes| format!("; {} of memory", bytesize::ByteSize(bytes)));
+        let memory = adapter.memory().map(|pool| format!("; {pool}"));
         writeln!(out, "    driver {}; buffers up to {limit}{}", adapter.driver(), memory.unwrap_or_default())?;
     }
     match adapters.first() {

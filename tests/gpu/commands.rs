@@ -1,6 +1,6 @@
 //! The adapters from the command line.
 
-use saltus::internal::engine::gpu::{Adapter, Kernel};
+use saltus::internal::engine::gpu::{Adapter, Kernel, saved};
 
 use crate::support::Folder;
 
@@ -35,14 +35,37 @@ pub fn a_job_that_cannot_fit_is_refused(adapter: &Adapter) {
     census(&["--adapter", &adapter.index.to_string(), "--gpu-memory", "1kB"], &[]);
 }
 
+pub fn saved_settings_are_used(adapter: &Adapter) {
+    let folder = Folder::new();
+    let file = folder.0.path().join(saved::path(adapter).unwrap().file_name().unwrap());
+    let variables = [("SALTUS_TUNING", folder.0.path().to_str().unwrap())];
+    let index = adapter.index.to_string();
+    let summary = || census(&["--backend", "gpu", "--adapter", &index], &variables);
+    assert!(!summary().contains("tuned"));
+    std::fs::write(&file, r#"{"look_cells": 512}"#).unwrap();
+    assert!(summary().contains("tuned"));
+    // Beside the cores, a bad file costs the card and a warning.
+    std::fs::write(&file, r#"{"look_cells": 0}"#).unwrap();
+    assert!(census(&["--adapter", &index], &variables).contains("look_cells is 0"));
+}
+
 pub fn bench_reports_each_kernel(adapter: &Adapter) {
     let folder = Folder::new();
-    folder.run(&format!("bench --heaps 300 --backend gpu --adapter {} --kernels kernels.csv", adapter.index));
+    let line =
+        format!("bench --heaps 300 --seconds 3600 --backend gpu --adapter {} --kernels kernels.csv", adapter.index);
+    let output = folder.command(&line).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
     let bytes = folder.read("kernels.csv");
     let rows: Vec<_> = csv::Reader::from_reader(&bytes[..]).into_records().map(Result::unwrap).collect();
     assert_eq!(Vec::from_iter(rows.iter().map(|row| &row[6])), Kernel::ALL.map(Kernel::name));
     let close = |column: usize| rows[Kernel::Close as usize][column].parse::<f64>().unwrap();
     assert!(close(7) > 0.0 && close(8) > 0.0 && close(9) > 0.0 && close(10) == 0.0, "{rows:?}");
+    assert!(close(11) > 0.0 && close(12) > 128.0 * close(11), "{rows:?}");
+    let header = "hardware,software,classes,heaps,setting,kept,kernel,seconds,tiles,launched,idle,batches,work\n";
+    assert!(bytes.starts_with(header.as_bytes()));
+    let note = String::from_utf8(output.stderr).unwrap();
+    assert!(note.contains(&adapter.driver()) && note.contains("codes to heap 300"), "{note}");
+    assert_eq!(note.contains("100,000 heaps"), !adapter.is_software(), "{note}");
 }
 
 pub fn narrow_subgroups_give_the_same_census(adapter: &Adapter) {

@@ -45,6 +45,7 @@ const TESTS: &[Test] = &tests![
     sharing::a_run_moves_between_back_ends,
     commands::an_adapter_is_named_in_several_ways,
     commands::a_job_that_cannot_fit_is_refused,
+    commands::saved_settings_are_used | has_subgroups,
     commands::bench_reports_each_kernel | has_subgroups,
     commands::narrow_subgroups_give_the_same_census | is_lavapipe,
     commands::synchronization_validation_is_silent | can_validate,
@@ -75,7 +76,7 @@ fn alone(worker: impl Worker + 'static) -> Crew {
 }
 
 fn open(adapter: &Adapter) -> Gpu {
-    Gpu::open(adapter, None).unwrap()
+    tuned(adapter, Tuning::of(adapter))
 }
 
 fn tuned(adapter: &Adapter, tuning: Tuning) -> Gpu {

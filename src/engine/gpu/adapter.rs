@@ -4,7 +4,7 @@ use std::fmt;
 
 use wgpu::{DeviceType, DownlevelFlags};
 
-use super::tuning::{UNKNOWN_MEMORY, default_memory};
+use super::memory::{self, ALLOCATION_PERCENT, Pool};
 use crate::{Error, Result};
 
 /// A graphics device as one API sees it.
@@ -22,6 +22,7 @@ impl Adapter {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
         // By default wgpu checks every indirect grid with a dispatch of its own. `deal` keeps them within the limits.
         descriptor.flags = wgpu::InstanceFlags::empty().with_env();
+        descriptor.memory_budget_thresholds.for_resource_creation = Some(ALLOCATION_PERCENT);
         let backends = descriptor.backends;
         let found = pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
         let mut all: Vec<_> =
@@ -88,32 +89,15 @@ impl Adapter {
         self.info.device_type == DeviceType::DiscreteGpu
     }
 
-    /// The bytes to use of a card's own memory, or `None` if it shares the host's.
+    /// The bytes to use now of a card's own memory, or `None` if it shares the host's.
     pub fn own_memory(&self) -> Option<u64> {
         let shares = self.is_software() || self.info.device_type == DeviceType::IntegratedGpu;
-        (!shares).then(|| self.largest_heap().map_or(UNKNOWN_MEMORY, default_memory))
+        (!shares).then(|| memory::usable(self))
     }
 
-    /// The size of its memory. wgpu does not say, so Vulkan is asked.
-    #[cfg(any(windows, target_os = "linux"))]
-    pub fn largest_heap(&self) -> Option<u64> {
-        const DEVICE_LOCAL: u32 = 1;
-        // SAFETY: the handles are only read, while the adapter that owns them lives.
-        let memory = unsafe {
-            let adapter = self.inner.as_hal::<wgpu::hal::api::Vulkan>()?;
-            adapter
-                .shared_instance()
-                .raw_instance()
-                .get_physical_device_memory_properties(adapter.raw_physical_device())
-        };
-        let local = memory.memory_heaps_as_slice().iter().filter(|heap| heap.flags.as_raw() & DEVICE_LOCAL != 0);
-        local.map(|heap| heap.size).max()
-    }
-
-    /// The size of its memory, which only Vulkan tells.
-    #[cfg(not(any(windows, target_os = "linux")))]
-    pub fn largest_heap(&self) -> Option<u64> {
-        None
+    /// The size of its memory, and how much of that is free, if its API tells.
+    pub fn memory(&self) -> Option<Pool> {
+        memory::largest_pool(self)
     }
 
     /// The largest buffer that a shader can be given, within what 32-bit indices reach with room to spare.

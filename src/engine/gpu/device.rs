@@ -1,15 +1,13 @@
-//! An open device, its compiled kernels, and whatever has gone wrong on it.
+//! An open device, and whatever has gone wrong on it.
 
-use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::channel;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use wgpu::naga::{AddressSpace, StorageAccess, front::wgsl};
 use wgpu::{BufferUsages as Usage, Features};
 
-use super::{Adapter, Kernel, Variant};
+use super::Adapter;
 use crate::{Error, Result};
 
 /// After so many seconds, a card with no watchdog of its own counts as hung.
@@ -18,17 +16,8 @@ const PATIENCE: usize = 120;
 pub struct Device {
     pub inner: wgpu::Device,
     pub queue: wgpu::Queue,
-    compiled: HashMap<Variant, [Pipeline; 6]>,
     /// The first error or loss that wgpu reported.
     trouble: Arc<OnceLock<String>>,
-}
-
-/// A compiled kernel, with the name of each binding as its source declares it.
-#[derive(Clone)]
-pub struct Pipeline {
-    pub inner: wgpu::ComputePipeline,
-    layout: wgpu::BindGroupLayout,
-    bindings: Vec<(u32, String)>,
 }
 
 impl Device {
@@ -51,14 +40,7 @@ impl Device {
         inner.set_device_lost_callback(move |reason, message| {
             on_loss.get_or_init(|| format!("the GPU device was lost ({reason:?}) {message}").trim().into());
         });
-        Ok(Device { inner, queue, compiled: HashMap::new(), trouble })
-    }
-
-    /// Every kernel, in the order of [`Kernel::ALL`]. Each variant is compiled once.
-    pub fn pipelines(&mut self, variant: Variant) -> Result<[Pipeline; 6]> {
-        let compile = || Kernel::ALL.map(|kernel| Pipeline::compile(&self.inner, kernel, variant));
-        let pipelines = self.compiled.entry(variant).or_insert_with(compile).clone();
-        self.check().map(|()| pipelines)
+        Ok(Device { inner, queue, trouble })
     }
 
     /// A buffer of zeros, or `None` if the memory has run out.
@@ -112,54 +94,4 @@ impl Device {
 pub fn guarded<T>(calls: impl FnOnce() -> Result<T>) -> Result<T> {
     let lost = |_| Err(Error::Failed("the GPU device was lost: the driver stopped answering".into()));
     catch_unwind(AssertUnwindSafe(calls)).unwrap_or_else(lost)
-}
-
-impl Pipeline {
-    fn compile(device: &wgpu::Device, kernel: Kernel, variant: Variant) -> Pipeline {
-        let (label, source) = (Some(kernel.name()), kernel.source(variant));
-        let module = wgsl::parse_str(&source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
-        let (mut entries, mut bindings) = (Vec::new(), Vec::new());
-        for (_, global) in module.global_variables.iter() {
-            let Some((place, name)) = global.binding.zip(global.name.clone()) else { continue };
-            let ty = match global.space {
-                AddressSpace::Storage { access } => {
-                    wgpu::BufferBindingType::Storage { read_only: !access.contains(StorageAccess::STORE) }
-                }
-                _ => wgpu::BufferBindingType::Uniform,
-            };
-            entries.push(wgpu::BindGroupLayoutEntry {
-                binding: place.binding,
-                visibility: wgpu::ShaderStages::COMPUTE,
-                ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
-                count: None,
-            });
-            bindings.push((place.binding, name));
-        }
-        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
-        let groups = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&layout)], ..Default::default() };
-        let source = wgpu::ShaderSource::Wgsl(source.into());
-        let inner = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label,
-            layout: Some(&device.create_pipeline_layout(&groups)),
-            module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
-            entry_point: label,
-            // The kernels clear what they use. Mesa's GL takes minutes to compile wgpu's own clearing.
-            compilation_options: wgpu::PipelineCompilationOptions {
-                zero_initialize_workgroup_memory: false,
-                constants: &[],
-            },
-            cache: None,
-        });
-        Pipeline { inner, layout, bindings }
-    }
-
-    /// Binds the buffers that the kernel names.
-    pub fn bind(&self, device: &Device, buffers: &HashMap<String, wgpu::Buffer>) -> wgpu::BindGroup {
-        let entry = |(binding, name): &(u32, String)| wgpu::BindGroupEntry {
-            binding: *binding,
-            resource: buffers[name].as_entire_binding(),
-        };
-        let entries = &Vec::from_iter(self.bindings.iter().map(entry));
-        device.inner.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &self.layout, entries })
-    }
 }

@@ -1,11 +1,11 @@
 //! Every constant that shapes the work on a card, each with its reason. None can change a value.
 //!
-//! No real card has tuned them. `saltus bench --sweep` tries each of [`Tuning::KNOBS`] at other settings.
+//! No real card has tuned them. `saltus bench --sweep` tries other values of [`Tuning::SETTINGS`].
 
 use std::time::Duration;
 
-use super::Adapter;
-use super::shared::TILE;
+use super::kernels::shared::TILE;
+use super::{Adapter, Checks};
 
 /// The most words of a row that a workgroup can hold: 16 KiB, which every adapter has.
 pub const MAX_BITSET: usize = 4096;
@@ -35,14 +35,6 @@ pub const SUBMIT_TIME: Duration = Duration::from_millis(60);
 /// Cells a second that even the slowest card should manage. Submits are sized by this until there is a measurement.
 pub const SLOWEST_RATE: f64 = 1e8;
 
-/// The memory to use on a card that has `bytes`. The rest is for the driver and the desktop.
-pub fn default_memory(bytes: u64) -> u64 {
-    bytes / 5 * 4
-}
-
-/// The same for a card whose API does not say what it has.
-pub const UNKNOWN_MEMORY: u64 = 2 << 30;
-
 /// The settings that can differ from one adapter, or one run, to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tuning {
@@ -67,20 +59,44 @@ pub struct Tuning {
     pub slots: usize,
     /// 1 to use subgroup operations where the adapter has them, 0 to do without.
     pub subgroups: usize,
+    /// 1 to count the rounds of every loop, as in [`Checks`]. That can keep a card's compiler from unrolling any.
+    pub loop_counters: usize,
+    /// 1 to clamp every index, so that a card that miscomputes one stays within its buffers.
+    pub bounds_checks: usize,
+    /// 1 to test every divisor.
+    pub division_checks: usize,
     /// The most bytes of one binding of the tables, if the adapter allows as many.
     pub bank_bytes: u64,
     /// How long one dispatch may take if every item is as bad as can be. A watchdog allows four times as long.
     pub worst_dispatch: Duration,
 }
 
-/// A setting that the benchmark can sweep.
-pub struct Knob {
-    /// The name of its field.
+/// A field of [`Tuning`] that a sweep tries and saves.
+pub struct Setting {
+    /// The field's name.
     pub name: &'static str,
-    /// That field.
-    pub field: fn(&mut Tuning) -> &mut usize,
-    /// The settings to try.
-    pub settings: &'static [usize],
+    /// The values to try.
+    pub values: &'static [usize],
+    field: fn(&mut Tuning) -> &mut usize,
+}
+
+impl Setting {
+    /// Its value in `tuning`.
+    pub fn get(&self, mut tuning: Tuning) -> usize {
+        *(self.field)(&mut tuning)
+    }
+
+    /// `tuning`, with this setting changed.
+    pub fn set(&self, mut tuning: Tuning, value: usize) -> Tuning {
+        *(self.field)(&mut tuning) = value;
+        tuning
+    }
+}
+
+macro_rules! settings {
+    ($($name:ident: $values:expr),* $(,)?) => {
+        [$(Setting { name: stringify!($name), values: &$values, field: |tuning| &mut tuning.$name }),*]
+    };
 }
 
 impl Tuning {
@@ -96,26 +112,45 @@ impl Tuning {
         look_cells: 1024,
         slots: 24,
         subgroups: 1,
+        loop_counters: 0,
+        bounds_checks: 1,
+        division_checks: 1,
         bank_bytes: 1 << 31,
         worst_dispatch: Duration::from_millis(500),
     };
 
-    /// What is worth trying on a new card.
-    pub const KNOBS: [Knob; 8] = [
-        Knob { name: "parts", field: |tuning| &mut tuning.parts, settings: &[2048, 4096, 8192, 16_384] },
-        Knob { name: "look_cells", field: |tuning| &mut tuning.look_cells, settings: &[512, 1024, 2048, 4096] },
-        Knob { name: "dense", field: |tuning| &mut tuning.dense, settings: &[8, 16, 24, 36] },
-        Knob { name: "batches", field: |tuning| &mut tuning.batches, settings: &[128, 256, 512, 1024] },
-        Knob { name: "subgroups", field: |tuning| &mut tuning.subgroups, settings: &[0, 1] },
-        Knob { name: "row_threads", field: |tuning| &mut tuning.row_threads, settings: &[64, 128, 256] },
-        Knob { name: "pairs", field: |tuning| &mut tuning.pairs, settings: &[8192, 32_768] },
-        Knob { name: "slots", field: |tuning| &mut tuning.slots, settings: &[12, 24, 32] },
-    ];
+    /// A software adapter pays for each thread that it starts, has no watchdog, and gains nothing without the checks.
+    pub const SOFTWARE: Tuning =
+        Tuning { row_threads: 32, loop_counters: 1, worst_dispatch: Duration::from_secs(8), ..Tuning::HARDWARE };
 
-    /// What suits an adapter. A software one pays for each thread that it starts, and has no watchdog.
+    /// What is worth trying on a new card. The checks come first, since they change what all the others cost.
+    pub const SETTINGS: [Setting; 11] = settings! {
+        loop_counters: [0, 1],
+        bounds_checks: [0, 1],
+        division_checks: [0, 1],
+        subgroups: [0, 1],
+        look_cells: [512, 1024, 2048, 4096],
+        dense: [8, 16, 24, 36],
+        batches: [128, 256, 512, 1024],
+        parts: [2048, 4096, 8192, 16_384],
+        row_threads: [32, 64, 128, 256],
+        pairs: [8192, 32_768],
+        slots: [12, 24, 32],
+    };
+
+    /// What suits an adapter of this kind, before any sweep.
     pub fn of(adapter: &Adapter) -> Tuning {
-        let software = Tuning { row_threads: 32, worst_dispatch: Duration::from_secs(8), ..Tuning::HARDWARE };
-        if adapter.is_software() { software } else { Tuning::HARDWARE }
+        if adapter.is_software() { Tuning::SOFTWARE } else { Tuning::HARDWARE }
+    }
+
+    /// The settings in which it differs from `other`, such as `parts=4096`.
+    pub fn changes_from(self, other: Tuning) -> Vec<String> {
+        let changed = Tuning::SETTINGS.iter().filter(|setting| setting.get(self) != setting.get(other));
+        changed.map(|setting| format!("{}={}", setting.name, setting.get(self))).collect()
+    }
+
+    pub(super) fn checks(self) -> Checks {
+        Checks { loops: self.loop_counters != 0, bounds: self.bounds_checks != 0, division: self.division_checks != 0 }
     }
 
     /// Half as much for each invocation, unless that is already the least.

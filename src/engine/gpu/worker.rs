@@ -6,13 +6,10 @@ use std::time::Instant;
 use bytesize::ByteSize;
 
 use super::device::{Device, guarded};
-use super::layout::{Layout, Need};
-use super::shared::{DISPUTED, LINE, Notes, RUNNING, Seat, TILE};
-use super::source::OTHER_BUFFERS;
-use super::throttle::Throttle;
-use super::tuning::{MAX_BANKS, MAX_MOVES};
-use super::wave::{Report, Wave};
-use super::{Adapter, Kernel, Profile, Room, Tuning, Variant};
+use super::kernels::shared::{DISPUTED, LINE, Notes, RUNNING, Seat, TILE};
+use super::kernels::{Compiled, Layout, Need, Report, Throttle, Wave, most_banks};
+use super::tuning::MAX_MOVES;
+use super::{Adapter, Kernel, Profile, Room, Tuning, Variant, saved};
 use crate::engine::moves::{Moves, RuleSets};
 use crate::engine::{Class, Counts, Goal, Monitor, Refusal, Worker};
 use crate::{Error, Game, Result};
@@ -24,9 +21,14 @@ const FORESIGHT: usize = 32;
 pub struct Gpu {
     adapter: Adapter,
     pub(super) device: Device,
+    pub(super) compiled: Compiled,
     pub(super) tuning: Tuning,
-    /// The bytes to use, unless the card shares the host's memory and has been given no limit.
+    /// Whether it opened with other settings than the usual ones.
+    is_tuned: bool,
+    /// The user's limit, in bytes.
     memory: Option<u64>,
+    /// The bytes to use of the card's own memory, as of the last stage. `None` if it shares the host's.
+    own_memory: Option<u64>,
     /// A lower limit, after an allocation has failed. Each stage raises it, since the shortage may pass.
     shortage: u64,
     discredited: bool,
@@ -46,19 +48,22 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Opens the adapter and compiles the kernels. It uses at most `memory` bytes, or what suits the adapter.
+    /// Opens the adapter with the settings that are saved for it. It uses at most `memory` bytes, or what is free.
     pub fn open(adapter: &Adapter, memory: Option<u64>) -> Result<Gpu> {
-        Gpu::tuned(adapter, memory, Tuning::of(adapter))
+        Gpu::tuned(adapter, memory, saved::tuning(adapter)?)
     }
 
-    /// The same with other settings.
+    /// Opens the adapter with these settings, and compiles the kernels.
     pub fn tuned(adapter: &Adapter, memory: Option<u64>, tuning: Tuning) -> Result<Gpu> {
         guarded(|| {
             let mut gpu = Gpu {
                 adapter: adapter.clone(),
                 device: Device::open(adapter)?,
+                compiled: Compiled::default(),
                 tuning,
-                memory: memory.or(adapter.own_memory()),
+                is_tuned: tuning != Tuning::of(adapter),
+                memory,
+                own_memory: adapter.own_memory(),
                 shortage: u64::MAX,
                 discredited: false,
                 host_memory: u64::MAX,
@@ -72,7 +77,9 @@ impl Gpu {
                 profile: None,
             };
             let variant = gpu.variant(1);
-            gpu.device.pipelines(variant).map_err(|error| Error::Failed(format!("cannot use {adapter}: {error}")))?;
+            gpu.compiled
+                .get(&gpu.device, variant)
+                .map_err(|error| Error::Failed(format!("cannot use {adapter}: {error}")))?;
             Ok(gpu)
         })
     }
@@ -95,12 +102,11 @@ impl Gpu {
     /// What a wave may take. A card without memory of its own gets half of the host's allowance.
     pub fn room(&self, host_memory: u64) -> Room {
         let binding = self.adapter.binding_limit();
-        let buffers = self.device.inner.limits().max_storage_buffers_per_shader_stage as usize;
         Room {
-            bytes: self.memory.unwrap_or(host_memory / 2).min(self.shortage),
+            bytes: self.memory.or(self.own_memory).unwrap_or(host_memory / 2).min(self.shortage),
             binding,
             bank_bytes: binding.min(self.tuning.bank_bytes),
-            banks: (buffers - OTHER_BUFFERS).min(MAX_BANKS),
+            banks: most_banks(&self.device.inner.limits()),
         }
     }
 
@@ -113,6 +119,7 @@ impl Gpu {
             subgroups: self.tuning.subgroups != 0 && self.device.inner.features().contains(wgpu::Features::SUBGROUP),
             row_threads: self.tuning.row_threads,
             slots: self.tuning.slots.min(slots),
+            checks: self.tuning.checks(),
         }
     }
 
@@ -189,7 +196,8 @@ impl Gpu {
             return Err(Error::Failed("the wave has more work than the GPU can number; use --backend cpu".into()));
         }
         let variant = self.variant(layout.banks.len());
-        self.wave = Wave::upload(&mut self.device, &self.classes, layout, variant, self.profile.is_some())?;
+        let timed = self.profile.is_some();
+        self.wave = Wave::upload(&self.device, &mut self.compiled, &self.classes, layout, variant, timed)?;
         if self.wave.is_some() {
             self.seats = (0..self.classes.len()).map(Some).collect();
             return Ok(Vec::new());
@@ -263,7 +271,7 @@ impl Gpu {
 
 impl Worker for Gpu {
     fn name(&self) -> String {
-        format!("gpu: {}", self.adapter)
+        format!("gpu: {}{}", self.adapter, if self.is_tuned { ", tuned" } else { "" })
     }
 
     fn needs(&self, _: &Class, heaps: usize) -> u64 {
@@ -324,6 +332,7 @@ impl Worker for Gpu {
 
     fn retire(&mut self, live: &dyn Fn(&Game) -> bool) {
         self.shortage = self.shortage.saturating_mul(4);
+        self.own_memory = self.adapter.own_memory();
         for wave in [&mut self.wave, &mut self.parked] {
             wave.take_if(|wave| !wave.games.iter().any(|games| live(&games[0])));
         }

@@ -11,7 +11,7 @@ const FITTED: usize = 4;
 
 /// One timed census.
 #[derive(Clone, Copy, Debug)]
-pub struct Rung {
+pub struct Timing {
     /// The window.
     pub heaps: usize,
     /// The wall time.
@@ -24,7 +24,7 @@ pub struct Rung {
     pub agrees_to: Option<usize>,
 }
 
-/// One back end over a ladder of windows.
+/// One back end over growing windows.
 #[derive(Clone, Debug)]
 pub struct Series {
     /// `direct`, `cpu` or `gpu`.
@@ -35,10 +35,10 @@ pub struct Series {
     pub software: bool,
     /// The processor's threads.
     pub threads: usize,
-    /// How many codes each rung ran.
+    /// How many codes each census ran.
     pub codes: usize,
     /// Ascending.
-    pub rungs: Vec<Rung>,
+    pub timings: Vec<Timing>,
 }
 
 impl Series {
@@ -51,20 +51,27 @@ impl Series {
         }
     }
 
-    /// The rung of this window.
-    pub fn at(&self, heaps: usize) -> Option<&Rung> {
-        self.rungs.iter().find(|rung| rung.heaps == heaps)
+    /// The timing of this window.
+    pub fn at(&self, heaps: usize) -> Option<&Timing> {
+        self.timings.iter().find(|timing| timing.heaps == heaps)
     }
 
-    /// The rungs that the exponents are fitted to.
-    pub fn fitted(&self) -> &[Rung] {
-        &self.rungs[self.rungs.len().saturating_sub(FITTED)..]
+    /// The seconds to reach `heaps`, scaled from the deepest window: as the cube for `direct`, and else the square.
+    pub fn seconds_to(&self, heaps: usize) -> Option<f64> {
+        let power = if self.backend == "direct" { 3 } else { 2 };
+        self.timings.last().map(|last| last.seconds * (heaps as f64 / last.heaps as f64).powi(power))
+    }
+
+    /// The timings that the exponents are fitted to.
+    pub fn fitted(&self) -> &[Timing] {
+        &self.timings[self.timings.len().saturating_sub(FITTED)..]
     }
 
     /// The exponents of the seconds and of the steps.
     pub fn exponents(&self) -> Option<[f64; 2]> {
-        let fit = |cost: fn(&Rung) -> f64| exponent(self.fitted().iter().map(|rung| (rung.heaps as f64, cost(rung))));
-        Some([fit(|rung| rung.seconds)?, fit(|rung| rung.steps as f64)?])
+        let fit =
+            |cost: fn(&Timing) -> f64| exponent(self.fitted().iter().map(|timing| (timing.heaps as f64, cost(timing))));
+        Some([fit(|timing| timing.seconds)?, fit(|timing| timing.steps as f64)?])
     }
 }
 
@@ -84,7 +91,7 @@ pub fn processor() -> String {
     brand.filter(|brand| !brand.is_empty()).unwrap_or_else(|| format!("unnamed {} processor", std::env::consts::ARCH))
 }
 
-/// One line for each rung.
+/// One line for each timing.
 pub fn write_csv(all: &[Series], out: impl Write) -> Result<()> {
     let mut csv = csv::Writer::from_writer(out);
     let header = "backend,hardware,software,threads,codes,heaps,seconds,steps,census_seconds,agrees_to,\
@@ -92,18 +99,18 @@ pub fn write_csv(all: &[Series], out: impl Write) -> Result<()> {
     csv.write_record(header.split(','))?;
     for series in all {
         let exponent = |which: usize| series.exponents().map(|both| format!("{:.2}", both[which])).unwrap_or_default();
-        for rung in &series.rungs {
+        for timing in &series.timings {
             csv.write_record([
                 series.backend.into(),
                 series.hardware.clone(),
                 series.software.to_string(),
                 series.threads.to_string(),
                 series.codes.to_string(),
-                rung.heaps.to_string(),
-                format!("{:.4}", rung.seconds),
-                rung.steps.to_string(),
-                rung.census_seconds.map(|seconds| format!("{seconds:.4}")).unwrap_or_default(),
-                rung.agrees_to.map(|heap| heap.to_string()).unwrap_or_default(),
+                timing.heaps.to_string(),
+                format!("{:.4}", timing.seconds),
+                timing.steps.to_string(),
+                timing.census_seconds.map(|seconds| format!("{seconds:.4}")).unwrap_or_default(),
+                timing.agrees_to.map(|heap| heap.to_string()).unwrap_or_default(),
                 exponent(0),
                 exponent(1),
             ])?;

@@ -1,21 +1,35 @@
-//! What one timed run of the kernels found, and the file that it goes to.
+//! What the timed runs of the kernels found, and the file that they go to.
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use crate::Result;
 
-/// Some classes computed on an adapter, with every dispatch timed.
+/// The trials on one adapter.
 #[derive(Clone, Debug)]
-pub struct Trial {
+pub struct CardStudy {
     /// The adapter.
     pub hardware: String,
     /// Whether it runs on the processor.
     pub software: bool,
+    /// The driver's name and version.
+    pub driver: String,
+    /// The first has the settings that the study began with. Any others are a sweep's.
+    pub trials: Vec<Trial>,
+    /// How the settings that a census now gets differ from the usual ones.
+    pub changes: Vec<String>,
+    /// Where a sweep saved its settings.
+    pub saved_to: Option<PathBuf>,
+}
+
+/// Some classes computed on an adapter, with every dispatch timed.
+#[derive(Clone, Debug)]
+pub struct Trial {
     /// How many classes ran.
     pub classes: usize,
     /// How far.
     pub heaps: usize,
-    /// The setting that was changed, such as `parts=4096`. Empty for the usual settings.
+    /// The setting that was changed, such as `parts=4096`, if any.
     pub setting: String,
     /// Whether that setting was faster, and stayed for the later trials.
     pub kept: bool,
@@ -38,23 +52,31 @@ pub struct KernelRow {
     pub launched: u64,
     /// Those that found nothing to do.
     pub idle: u64,
+    /// Batches of parts that were tested.
+    pub batches: u64,
+    /// Cells read, parts tested and pairs summed.
+    pub work: u64,
 }
 
 impl Trial {
     /// The time in the kernels, which leaves out compiling them. Without timestamps, the wall time.
     pub fn kernel_seconds(&self) -> f64 {
-        self.kernels.iter().map(|kernel| kernel.seconds).sum::<Option<f64>>().unwrap_or(self.seconds)
+        self.kernels.iter().filter_map(|kernel| kernel.seconds).reduce(|a, b| a + b).unwrap_or(self.seconds)
     }
 }
 
 /// One line for each kernel of each trial.
-pub fn write_trials(trials: &[Trial], out: impl Write) -> Result<()> {
+pub fn write_trials(studies: &[CardStudy], out: impl Write) -> Result<()> {
     let mut csv = csv::Writer::from_writer(out);
-    csv.write_record("hardware,software,classes,heaps,setting,kept,kernel,seconds,tiles,launched,idle".split(','))?;
-    for Trial { hardware, software, classes, heaps, setting, kept, kernels, .. } in trials {
-        for KernelRow { name, seconds, tiles, launched, idle } in kernels {
-            let seconds = seconds.map(|seconds| format!("{seconds:.6}"));
-            csv.serialize((hardware, software, classes, heaps, setting, kept, name, seconds, tiles, launched, idle))?;
+    let header = "hardware,software,classes,heaps,setting,kept,kernel,seconds,tiles,launched,idle,batches,work";
+    csv.write_record(header.split(','))?;
+    for CardStudy { hardware, software, trials, .. } in studies {
+        for Trial { classes, heaps, setting, kept, kernels, .. } in trials {
+            for KernelRow { name, seconds, tiles, launched, idle, batches, work } in kernels {
+                let seconds = seconds.map(|seconds| format!("{seconds:.6}"));
+                let counts = (tiles, launched, idle, batches, work);
+                csv.serialize((hardware, software, classes, heaps, setting, kept, name, seconds, counts))?;
+            }
         }
     }
     Ok(csv.flush()?)

@@ -3,7 +3,7 @@
 use std::ops::Add;
 
 use super::shared::{BANK, MASK, ORIGIN, RECORD, RULE, RUNNING, Seat, TILE};
-use super::tuning::{HEADROOM, MAX_SEATS, Tuning};
+use crate::engine::gpu::tuning::{HEADROOM, MAX_SEATS, Tuning};
 use crate::engine::moves::RuleSets;
 use crate::engine::{Class, Method};
 
@@ -108,7 +108,7 @@ pub struct Room {
 }
 
 impl Room {
-    pub(super) fn holds(self, need: Need) -> bool {
+    pub(in crate::engine::gpu) fn holds(self, need: Need) -> bool {
         // A column lies in one bank, so the end of each may go unused.
         let usable = (self.bank_bytes / 4).saturating_sub(need.longest_column);
         need.bytes() <= self.bytes
@@ -212,13 +212,14 @@ impl Layout {
 
 #[cfg(test)]
 mod tests {
-    use super::super::tuning::{MAX_BANKS, default_memory};
     use super::*;
+    use crate::engine::gpu::memory::Pool;
+    use crate::engine::gpu::tuning::MAX_BANKS;
 
     /// The steepest climb that the code allows, on a card of this many gigabytes.
     fn plan(code: &str, slope: u32, gigabytes: u64) -> (Class, Room) {
         let class = Class { games: vec![code.parse().unwrap()], values: (0..1000).map(|heap| slope * heap).collect() };
-        let bytes = default_memory(gigabytes * 1_000_000_000);
+        let bytes = Pool { size: gigabytes * 1_000_000_000, budget: None }.usable();
         (class, Room { bytes, binding: 1 << 31, bank_bytes: 1 << 31, banks: MAX_BANKS })
     }
 

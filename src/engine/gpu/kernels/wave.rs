@@ -6,13 +6,14 @@ use std::mem::offset_of;
 use bytemuck::{Zeroable, bytes_of, cast_slice};
 use wgpu::BufferUsages as Usage;
 
-use super::device::{Device, Pipeline};
 use super::layout::Layout;
 use super::shared::{Control, FINISHED, LAUNCHED, Notes, Params, Seat, TILE, Tally, head_and_array};
-use super::source::bank_name;
-use super::tuning::MAX_STEPS;
+use super::source::{Compiled, bank_name};
 use super::{Kernel, Profile, Variant};
 use crate::engine::Class;
+use crate::engine::gpu::device::Device;
+use crate::engine::gpu::shader::Shader;
+use crate::engine::gpu::tuning::MAX_STEPS;
 use crate::{Game, Result};
 
 /// Two for each dispatch of a submit.
@@ -37,7 +38,7 @@ pub struct Wave {
     pub seats: Vec<Seat>,
     pub bytes: u64,
     buffers: HashMap<String, wgpu::Buffer>,
-    kernels: Vec<(Pipeline, wgpu::BindGroup)>,
+    kernels: Vec<(Shader, wgpu::BindGroup)>,
     timestamps: Option<wgpu::QuerySet>,
     /// How many times `deal` has been submitted.
     turns: u32,
@@ -46,13 +47,14 @@ pub struct Wave {
 impl Wave {
     /// `None` if the device's memory runs out. `variant` has at least the layout's banks.
     pub fn upload(
-        device: &mut Device,
+        device: &Device,
+        compiled: &mut Compiled,
         classes: &[Class],
         layout: Layout,
         variant: Variant,
         timed: bool,
     ) -> Result<Option<Wave>> {
-        let pipelines = device.pipelines(variant)?;
+        let shaders = compiled.get(device, variant)?;
         let control = Control { kernel: Kernel::Mex as u32, ..Control::default() };
         let control = [bytes_of(&control), cast_slice(&layout.seats)].concat();
         let tally = size_of::<Tally>() + size_of::<Notes>() * classes.len();
@@ -94,7 +96,7 @@ impl Wave {
             games: classes.iter().map(|class| class.games.clone()).collect(),
             seats: layout.seats,
             bytes: buffers.values().map(wgpu::Buffer::size).sum(),
-            kernels: pipelines.map(|pipeline| (pipeline.clone(), pipeline.bind(device, &buffers))).into(),
+            kernels: shaders.iter().map(|shader| (shader.clone(), shader.bind(device, &buffers))).collect(),
             buffers,
             timestamps: timed.then(|| device.inner.create_query_set(&queries)),
             turns: 0,
@@ -159,8 +161,8 @@ impl Wave {
             });
             let mut pass = commands.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
             for &kernel in kernels {
-                let (pipeline, buffers) = &self.kernels[kernel as usize];
-                pass.set_pipeline(&pipeline.inner);
+                let (shader, buffers) = &self.kernels[kernel as usize];
+                pass.set_pipeline(&shader.pipeline);
                 pass.set_bind_group(0, buffers, &[]);
                 match kernel {
                     Kernel::Deal => pass.dispatch_workgroups(1, 1, 1),

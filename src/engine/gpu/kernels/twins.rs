@@ -2,13 +2,14 @@
 //!
 //! The order of a search depends on timing, so the twins of `close` and `exhaust` check what those kernels promise.
 
+use super::Kernel;
 use super::layout::Layout;
 use super::shared::*;
 use super::source::bank_name;
 use super::throttle::Throttle;
-use super::tuning::HEADROOM;
 use super::wave::{Report, Wave};
-use super::{Gpu, Kernel};
+use crate::engine::gpu::Gpu;
+use crate::engine::gpu::tuning::HEADROOM;
 use crate::engine::moves::{Moves, RuleSets};
 use crate::engine::{Class, direct};
 use crate::{Error, Result};
@@ -18,7 +19,7 @@ pub fn check_kernels(gpu: &mut Gpu, classes: &[Class], steps: usize) -> Result<(
     let last = classes.iter().map(|class| class.values.len()).max().unwrap_or(0) + steps * TILE;
     let layout = Layout::of(classes, last, gpu.room(u64::MAX));
     let variant = gpu.variant(layout.banks.len());
-    let wave = Wave::upload(&mut gpu.device, classes, layout, variant, false)?;
+    let wave = Wave::upload(&gpu.device, &mut gpu.compiled, classes, layout, variant, false)?;
     let mut wave = wave.ok_or_else(|| gpu.device.lost("its memory ran out"))?;
     let [budget, most_rows, most_searches] = [u32::MAX; 3];
     let params = Params { budget, most_rows, most_searches, ..Throttle::new().params(&gpu.tuning, last) };

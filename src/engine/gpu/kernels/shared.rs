@@ -16,7 +16,7 @@ constants! {
     TILE: usize = 128, PAIR: usize = 2, TRIPLE: usize = 3, KERNELS: usize = 6,
     RUNNING: u32 = 0, DISPUTED: u32 = 1, OVERFLOW: u32 = 2,
     LAUNCHED: usize = 0, FINISHED: usize = 1, IDLE: usize = 2, WORK: usize = 3, TABLE_LINES: usize = 4,
-    COUNTERS: usize = 5, STRIPES: usize = 32,
+    BATCHES: usize = 5, COUNTERS: usize = 6, STRIPES: usize = 32,
     FIRST_ROW: usize = 0, ORIGIN: usize = 1, BANK: usize = 2, FIRST_HEAP: usize = 3, LAST_HEAP: usize = 4,
     FREE: usize = 5, RECORD: usize = 8,
     MASK: usize = 3, RULE: usize = 12, INDEXED: usize = 1024,
@@ -81,12 +81,13 @@ pub fn head_and_array<Head: Pod, Element: Pod>(words: &[u32]) -> (Head, Vec<Elem
 mod tests {
     use wgpu::naga::{Expression, Literal, TypeInner, front::wgsl};
 
-    use super::super::{Kernel, Variant};
     use super::*;
+    use crate::engine::gpu::{Kernel, Tuning, Variant};
 
     #[test]
     fn both_sides_agree() {
-        let variant = Variant { banks: 1, subgroups: false, row_threads: 32, slots: 8 };
+        let checks = Tuning::HARDWARE.checks();
+        let variant = Variant { banks: 1, subgroups: false, row_threads: 32, slots: 8, checks };
         let module = wgsl::parse_str(&Kernel::Deal.source(variant)).unwrap();
         let members = |name: &str| {
             let (_, found) = module.types.iter().find(|(_, found)| found.name.as_deref() == Some(name)).unwrap();

@@ -6,9 +6,8 @@
 
 use std::time::Duration;
 
-use super::Tuning;
 use super::shared::{INDEXED, LINE, Params, STRIPES, TILE};
-use super::tuning::{MAX_STEPS, SLOWEST_RATE, SUBMIT_TIME};
+use crate::engine::gpu::tuning::{MAX_STEPS, SLOWEST_RATE, SUBMIT_TIME, Tuning};
 
 pub struct Throttle {
     /// Cells a second in the latest submits. The best counts, so that a stall of the host changes nothing.

@@ -1,7 +1,7 @@
 //! What each kernel has done, as the shaders count it and the device times it.
 
 use super::Kernel;
-use super::shared::{IDLE, LAUNCHED, LINE, TABLE_LINES, TILE, Tally, WORK};
+use super::shared::{BATCHES, IDLE, LAUNCHED, LINE, TABLE_LINES, TILE, Tally, WORK};
 
 /// The totals of one kernel.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,6 +16,8 @@ pub struct KernelProfile {
     pub work: u64,
     /// What it read from the tables of rests.
     pub table_bytes: u64,
+    /// How often a search tested a batch of parts, to find some that are worth reading.
+    pub batches: u64,
 }
 
 impl KernelProfile {
@@ -39,11 +41,12 @@ impl Profile {
                 idle: count(IDLE),
                 work: LINE * count(WORK),
                 table_bytes: 4 * LINE * count(TABLE_LINES),
+                batches: count(BATCHES),
             }
         }))
     }
 
-    pub(super) fn add(&mut self, other: &Profile) {
+    pub(in crate::engine::gpu) fn add(&mut self, other: &Profile) {
         self.0 = std::array::from_fn(|kernel| sum(self.0[kernel], other.0[kernel]));
     }
 
@@ -60,5 +63,6 @@ fn sum(a: KernelProfile, b: KernelProfile) -> KernelProfile {
         idle: a.idle + b.idle,
         work: a.work + b.work,
         table_bytes: a.table_bytes + b.table_bytes,
+        batches: a.batches + b.batches,
     }
 }

@@ -1,12 +1,16 @@
 //! Puts each kernel's WGSL together: the files of `shaders/`, and the few lines that depend on the adapter.
 
+use std::collections::HashMap;
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::tuning::{HEADROOM, MAX_BITSET, PASSES};
+use crate::Result;
+use crate::engine::gpu::device::Device;
+use crate::engine::gpu::shader::{Checks, Shader};
+use crate::engine::gpu::tuning::{HEADROOM, MAX_BANKS, MAX_BITSET, PASSES};
 
 /// The most storage buffers that a kernel binds, besides the tables.
-pub const OTHER_BUFFERS: usize = 6;
+const OTHER_BUFFERS: usize = 6;
 
 /// A kernel of `shaders/`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,15 +31,30 @@ pub struct Variant {
     pub banks: usize,
     /// Whether to use subgroup operations.
     pub subgroups: bool,
-    /// See [`super::Tuning`].
+    /// The threads of a workgroup of `rows`.
     pub row_threads: usize,
-    /// See [`super::Tuning`].
+    /// The open words that `mex` holds in workgroup memory.
     pub slots: usize,
+    /// What the translator adds.
+    pub checks: Checks,
+}
+
+/// The variants that one device has compiled.
+#[derive(Default)]
+pub struct Compiled(HashMap<Variant, [Shader; 6]>);
+
+impl Compiled {
+    /// Every kernel, in the order of [`Kernel::ALL`].
+    pub fn get(&mut self, device: &Device, variant: Variant) -> Result<&[Shader; 6]> {
+        let compile = |kernel: Kernel| Shader::compile(device, kernel.name(), &kernel.source(variant), variant.checks);
+        let shaders = self.0.entry(variant).or_insert_with(|| Kernel::ALL.map(compile));
+        device.check().map(|()| &*shaders)
+    }
 }
 
 macro_rules! shader {
     ($name:literal) => {
-        include_str!(concat!("../../../shaders/", $name, ".wgsl"))
+        include_str!(concat!("../../../../shaders/", $name, ".wgsl"))
     };
 }
 
@@ -73,6 +92,13 @@ impl Kernel {
     }
 }
 
+/// How many bindings of the tables a kernel can have. Metal counts the uniform buffer against the same limit.
+pub fn most_banks(limits: &wgpu::Limits) -> usize {
+    let beside_uniform = limits.max_buffers_and_acceleration_structures_per_shader_stage.saturating_sub(1);
+    let storage = limits.max_storage_buffers_per_shader_stage.min(beside_uniform) as usize;
+    storage.saturating_sub(OTHER_BUFFERS).min(MAX_BANKS)
+}
+
 /// The name under which a bank is bound.
 pub fn bank_name(bank: usize) -> String {
     format!("bank_{bank}")
@@ -106,4 +132,23 @@ fn choose(banks: Range<usize>, statement: &dyn Fn(String) -> String) -> String {
     let middle = banks.start + banks.len() / 2;
     let (low, high) = (choose(banks.start..middle, statement), choose(middle..banks.end, statement));
     format!("if bank < {middle}u {{ {low} }} else {{ {high} }}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::gpu::{Tuning, shader};
+
+    #[test]
+    fn no_kernel_passes_the_buffers_of_metal() {
+        let metal = wgpu::Limits {
+            max_storage_buffers_per_shader_stage: 29,
+            max_buffers_and_acceleration_structures_per_shader_stage: 29,
+            ..Default::default()
+        };
+        let checks = Tuning::HARDWARE.checks();
+        let variant = Variant { banks: most_banks(&metal), subgroups: true, row_threads: 32, slots: 8, checks };
+        let buffers = Kernel::ALL.map(|kernel| shader::bindings(&kernel.source(variant)).len());
+        assert_eq!(buffers.into_iter().max(), Some(29));
+    }
 }
