@@ -19,6 +19,8 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt
       - run: rustup default 1.95.0
+      # .ci/install gets Lean through micromamba.
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
 
   build:
