@@ -21,6 +21,9 @@ pub enum Error {
         /// The operating system's reason.
         source: io::Error,
     },
+    /// A value was not found in the time or the memory allowed. The message says how far the search got.
+    #[error("{0}")]
+    Undecided(String),
     /// The caller asked to stop.
     #[error("interrupted")]
     Cancelled,

@@ -33,16 +33,15 @@ pub mod store {
 }
 
 pub mod census {
-    pub use crate::census::{
-        Aim, Allowance, Automata, Course, Entry, Estimate, Finding, Job, Milestone, Ruling, Sequence, Shard, Slid,
-        Slider, Watcher, estimate, merge,
-    };
+    pub use crate::census::{Aim, Allowance, Estimate, Finding, Job, Milestone, Shard, estimate, merge};
 }
 
 pub mod study {
-    pub use crate::study::{bench, diff, distribution, find, reach, solve, stats, survey, table};
+    pub use crate::study::{bench, diff, solve, stats, survey, table};
 }
 
 pub mod render {
-    pub use crate::render::{bench, diff, finding, graphviz, json, plot, report, solution, survey, words};
+    pub use crate::render::{
+        bench, diff, finding, graphviz, json, matches, plot, proof, report, solution, survey, words,
+    };
 }

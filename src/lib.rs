@@ -1,7 +1,8 @@
 //! Sprague–Grundy values, periods and proofs for take-and-break games.
 //!
 //! Parse a [`Game`], then give one or thousands of them to a [`Census`], which computes their values, finds their
-//! patterns and decides them. [`prove`] decides a pattern of your own.
+//! patterns and decides them. The module [`ask`] has a function for each other question: values, classes, proofs,
+//! winning moves, statistics and certificates.
 //!
 //! ```
 //! use saltus::{Census, Game};
@@ -23,6 +24,7 @@
 //!
 //! The library never prints or exits. The default feature `gpu` adds the compute-shader back end, and wgpu with it.
 
+pub mod ask;
 mod census;
 mod engine;
 mod error;
@@ -33,7 +35,7 @@ mod render;
 mod store;
 mod study;
 
-pub use census::{Census, Outcome, Progress};
+pub use census::{Census, Entry, Outcome, Progress, Resources, Saving, Sequence};
 pub use engine::{Backend, Values};
 pub use error::{Error, Result};
 pub use game::Game;

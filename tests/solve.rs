@@ -3,10 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 use std::process::{Command, Output};
 
-use saltus::internal::census::{Job, Sequence};
-use saltus::internal::study::reach::reach;
+use saltus::internal::census::{Aim, Job};
 use saltus::internal::study::solve::solve;
-use saltus::{Backend, Game};
+use saltus::{Game, Sequence};
 use serde_json::{Value, json};
 
 fn run(args: &str) -> Output {
@@ -108,8 +107,8 @@ fn play(game: &Game, heaps: &[u64], wins: &mut HashMap<Vec<u64>, bool>) -> BTree
 }
 
 fn sequence(game: &Game, heap: u64) -> Sequence {
-    let job = Job { hardware: Backend::Cpu.into(), ..Job::new([game.clone()]) };
-    reach(job, heap, Some(u64::MAX), |_, _| {}).unwrap().unwrap()
+    let job = Job::of(Aim::Search, [game.clone()], heap.min(i32::MAX as u64) as usize, &Default::default());
+    job.run(saltus::ask::unwatched).unwrap().entry(game).sequence.clone()
 }
 
 #[test]

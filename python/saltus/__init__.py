@@ -6,34 +6,42 @@
 
 A game is text: a code such as "0.77", a set such as "S(2,5,7)", or a name such as "kayles". A bad one raises
 ValueError. Every function releases the GIL and obeys Ctrl-C. `threads` is by default one for each core, and `memory`,
-in bytes, half of what there is. Only `census` writes its `checkpoint`; the others start from the values in it.
+in bytes, half of what there is. Only `census` and `stats` write their `checkpoint`; the others start from the values
+in it. `progress` is called with a Progress about ten times a second, and an exception in it stops the call.
 """
 
 import json
-from collections.abc import Iterable
-from typing import cast
+from collections.abc import Iterable, Mapping
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from saltus import _native
-from saltus._arguments import Backend, Count, File, count, optional, settings, text
+from saltus._arguments import Backend, Count, File, OnProgress, count, optional, settings, text, window
 from saltus._native import MAX_HEAP, Undecided
-from saltus._results import Classification, Move, Near, Proof, Refutation, Row, Solution
+from saltus._results import Check, Classification, Match, Move, Near, Progress, Proof, Refutation, Row, Solution, Stats
 
 __all__ = [
+    "Check",
     "Classification",
+    "Match",
     "Move",
     "Near",
+    "Progress",
     "Proof",
     "Refutation",
     "Row",
     "Solution",
+    "Stats",
     "Undecided",
     "census",
+    "check",
     "classify",
+    "find",
     "prove",
     "solve",
+    "stats",
     "values",
 ]
 __version__ = _native.VERSION
@@ -41,6 +49,7 @@ __version__ = _native.VERSION
 # Values are copied so many at a time, and Ctrl-C is seen in between.
 _PIECE = 1 << 20
 _MAX_MOVES = 1_000_000
+_MAX_COMPUTED = 2**31 - 1
 
 
 def values(
@@ -54,6 +63,7 @@ def values(
     threads: Count | None = None,
     memory: Count | None = None,
     checkpoint: File | None = None,
+    progress: OnProgress | None = None,
 ) -> NDArray[np.int64]:
     """The array of G(start) to G(heaps).
 
@@ -62,8 +72,8 @@ def values(
     """
     last = count("heaps", heaps, most=MAX_HEAP)
     first = count("start", start, most=last)
-    shared = settings(prove=prove, backend=backend, threads=threads, memory=memory, checkpoint=checkpoint)
-    found = _native.values(text(code), first, last, optional("seconds", seconds), shared)
+    shared = settings(threads, memory, checkpoint, progress, backend=backend)
+    found = _native.values(text(code), (first, last), bool(prove), optional("seconds", seconds), shared)
     array = np.empty(last - first + 1, dtype=np.int64)
     for at in range(0, len(array), _PIECE):
         piece = array[at : at + _PIECE]
@@ -85,6 +95,7 @@ def census(
     threads: Count | None = None,
     memory: Count | None = None,
     checkpoint: File | None = None,
+    progress: OnProgress | None = None,
 ) -> list[Row]:
     """A row for each game, in digit order, ready for pandas.DataFrame.
 
@@ -95,19 +106,9 @@ def census(
         raise ValueError("give codes or digits, not both")
     if codes is not None:
         codes = list(map(text, [codes] if isinstance(codes, str) or not isinstance(codes, Iterable) else codes))
-    shared = settings(
-        heaps=heaps,
-        max_period=max_period,
-        prove=prove,
-        budget=budget,
-        backend=backend,
-        threads=threads,
-        memory=memory,
-        checkpoint=checkpoint,
-    )
-    lines = _native.census(
-        codes, 3 if digits is None else count("digits", digits), bool(octal), bool(automatic), shared
-    )
+    digits = 3 if digits is None else count("digits", digits)
+    shared = settings(threads, memory, checkpoint, progress, backend=backend, saves=True)
+    lines = _native.census(codes, digits, bool(octal), bool(automatic), window(heaps, max_period, prove, budget), shared)
     return [cast(Row, json.loads(line)) for line in lines]
 
 
@@ -122,19 +123,12 @@ def classify(
     threads: Count | None = None,
     memory: Count | None = None,
     checkpoint: File | None = None,
+    progress: OnProgress | None = None,
 ) -> Classification:
     """Whether the game is periodic, arithmetic-periodic, automatic or unsettled, judged from heaps 0 to `heaps`."""
-    shared = settings(
-        heaps=heaps,
-        max_period=max_period,
-        prove=prove,
-        budget=budget,
-        backend=backend,
-        threads=threads,
-        memory=memory,
-        checkpoint=checkpoint,
-    )
-    return cast(Classification, json.loads(_native.classify(text(code), shared)))
+    shared = settings(threads, memory, checkpoint, progress, backend=backend)
+    line = _native.classify(text(code), window(heaps, max_period, prove, budget), shared)
+    return cast(Classification, json.loads(line))
 
 
 def prove(
@@ -144,24 +138,28 @@ def prove(
     preperiod: Count = 0,
     *,
     heaps: Count = 16384,
+    certificate: bool | None = None,
     budget: Count | None = None,
     threads: Count | None = None,
     memory: Count | None = None,
     checkpoint: File | None = None,
+    progress: OnProgress | None = None,
 ) -> Proof:
     """Decides whether G(n + period) = G(n) + saltus for every n >= preperiod.
 
-    With no period, it looks in heaps 0 to `heaps` for a pattern or an automaton, and decides that.
+    With no period, it looks in heaps 0 to `heaps` for a pattern or an automaton, and decides that. Past 2**31 - 1
+    heaps, or past 2**24 if `certificate` is false, a sparse game goes on in a sliding window, whose proof has no
+    certificate.
     """
     if period is None and (saltus or preperiod):
         raise ValueError("a saltus or a preperiod needs a period")
-    if period is not None and checkpoint is not None:
-        raise ValueError("a pattern that you give is decided from heap 0, with no checkpoint")
     pattern = None
     if period is not None:
         pattern = count("period", period, least=1), count("saltus", saltus), count("preperiod", preperiod)
-    shared = settings(heaps=heaps, budget=budget, threads=threads, memory=memory, checkpoint=checkpoint)
-    return cast(Proof, json.loads(_native.prove(text(code), pattern, shared)))
+    searched = window(heaps, None, True, budget)
+    is_wanted = searched.heaps <= _MAX_COMPUTED if certificate is None else bool(certificate)
+    line = _native.prove(text(code), pattern, is_wanted, searched, settings(threads, memory, checkpoint, progress))
+    return cast(Proof, json.loads(line))
 
 
 def solve(
@@ -173,6 +171,7 @@ def solve(
     threads: Count | None = None,
     memory: Count | None = None,
     checkpoint: File | None = None,
+    progress: OnProgress | None = None,
 ) -> Solution:
     """Who wins the position with these heaps, and up to `limit` winning moves.
 
@@ -180,8 +179,55 @@ def solve(
     heap is within reach.
     """
     sizes = [count("a heap", heap, most=MAX_HEAP) for heap in (heaps if isinstance(heaps, Iterable) else [heaps])]
-    shared = settings(threads=threads, memory=memory, checkpoint=checkpoint)
+    shared = settings(threads, memory, checkpoint, progress)
     line = _native.solve(text(code), sizes, count("limit", limit, 1, _MAX_MOVES), optional("seconds", seconds), shared)
     solution = json.loads(line)
     solution.setdefault("truncated", False)
     return cast(Solution, solution)
+
+
+def stats(
+    code: str,
+    heaps: Count = 1600,
+    *,
+    mask: str | None = None,
+    depth: bool = True,
+    threads: Count | None = None,
+    memory: Count | None = None,
+    checkpoint: File | None = None,
+    progress: OnProgress | None = None,
+) -> Stats:
+    """Flammenkamp's columns: the rare heaps under `mask` or the best one, the largest value, the depth and the period.
+
+    A sparse game goes up to heap 2**44, in a sliding window. The depth takes a second pass, unless `depth` is false.
+    """
+    shared = settings(threads, memory, checkpoint, progress, saves=True)
+    return cast(Stats, json.loads(_native.stats(text(code), count("heaps", heaps), mask, bool(depth), shared)))
+
+
+def check(
+    certificate: Mapping[str, Any],
+    *,
+    budget: Count | None = None,
+    threads: Count | None = None,
+    progress: OnProgress | None = None,
+) -> Check:
+    """Checks a certificate, as `prove` gives it or json.load reads it. A malformed one raises ValueError."""
+    shared = settings(threads, None, None, progress)
+    verdict, sentence = _native.check(json.dumps(certificate), optional("budget", budget), shared)
+    return cast(Check, {"verdict": verdict, "text": f"{verdict}: {sentence}."})
+
+
+def find(
+    values: Iterable[Count],
+    *,
+    digits: Count = 4,
+    octal: bool = False,
+    threads: Count | None = None,
+    memory: Count | None = None,
+    progress: OnProgress | None = None,
+) -> list[Match]:
+    """The games of up to `digits` digits whose values begin so, after any number of zeros, simplest first."""
+    wanted = [count("a value", value) for value in values]
+    rows = _native.find(wanted, count("digits", digits), bool(octal), settings(threads, memory, None, progress))
+    return [Match(code=code, id=id_, shift=shift, name=name) for code, id_, shift, name in rows]

@@ -3,14 +3,17 @@
 import operator
 import os
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, SupportsIndex, TypeAlias
 
 from saltus import _native
+from saltus._results import Progress
 
 Count: TypeAlias = SupportsIndex | float
 Backend: TypeAlias = Literal["auto", "cpu", "gpu", "direct"]
 File: TypeAlias = str | os.PathLike[str]
+OnProgress: TypeAlias = Callable[[Progress], object]
 
 MAX_THREADS = 1024
 MAX_EXACT_FLOAT = 2**53
@@ -33,7 +36,7 @@ def count(name: str, value: Count, least: int = 0, most: int = 2**64 - 1) -> int
 
 
 def optional(name: str, value: Count | None, least: int = 0, most: int = 2**64 - 1) -> int | None:
-    """The same, or None."""
+    """A count, or None."""
     return None if value is None else count(name, value, least, most)
 
 
@@ -48,37 +51,48 @@ def text(code: object) -> str:
 
 @dataclass(frozen=True)
 class Settings:
-    """The arguments that the functions share, as the native module reads them."""
+    """What a call may use, as the native module reads it."""
+
+    backend: Backend
+    threads: int | None
+    memory: int | None
+    checkpoint: File | None
+    saves: bool
+    progress: Callable[[float, int, int, int], object] | None
+
+
+def settings(
+    threads: Count | None,
+    memory: Count | None,
+    checkpoint: File | None,
+    progress: OnProgress | None,
+    *,
+    backend: Backend = "cpu",
+    saves: bool = False,
+) -> Settings:
+    """Checks those arguments."""
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress must be a function, not {progress!r}")
+    return Settings(
+        backend,
+        optional("threads", threads, 1, MAX_THREADS),
+        optional("memory", memory),
+        checkpoint,
+        saves,
+        None if progress is None else lambda *fields: progress(Progress(*fields)),
+    )
+
+
+@dataclass(frozen=True)
+class Window:
+    """The arguments that decide a verdict, as the native module reads them."""
 
     heaps: int
     max_period: int | None
     prove: bool
     budget: int | None
-    backend: Backend
-    threads: int | None
-    memory: int | None
-    checkpoint: File | None
 
 
-def settings(
-    *,
-    heaps: Count = 0,
-    max_period: Count | None = None,
-    prove: bool = True,
-    budget: Count | None = None,
-    backend: Backend = "cpu",
-    threads: Count | None,
-    memory: Count | None,
-    checkpoint: File | None,
-) -> Settings:
+def window(heaps: Count, max_period: Count | None, prove: bool, budget: Count | None) -> Window:
     """Checks those arguments."""
-    return Settings(
-        count("heaps", heaps),
-        optional("max_period", max_period),
-        bool(prove),
-        optional("budget", budget),
-        backend,
-        optional("threads", threads, 1, MAX_THREADS),
-        optional("memory", memory),
-        checkpoint,
-    )
+    return Window(count("heaps", heaps), optional("max_period", max_period), bool(prove), optional("budget", budget))

@@ -1,6 +1,6 @@
 """The keys of the results. Some are Python's own words, so those types are made by a call."""
 
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict
 
 _Verdict = TypedDict(
     "_Verdict",
@@ -88,3 +88,47 @@ class Solution(TypedDict):
     winner: Literal["first", "second"]
     moves: list[Move]
     truncated: bool
+
+
+class Stats(TypedDict):
+    """The columns of `saltus stats`."""
+
+    code: str
+    mask: str
+    sparse: int
+    last_sparse: int | None
+    heaps: int
+    max_value: int
+    max_heap: int
+    depth: int | None
+    period: int | None
+    preperiod: int | None
+    saltus: int | None
+    status: Literal["proved", "observed", "open"]
+    last_exception_value: int | None
+    id: str
+
+
+class Check(TypedDict):
+    """Whether a certificate's evidence proves its claim, and the claim or the fault in a sentence."""
+
+    verdict: Literal["true", "false", "undecided"]
+    text: str
+
+
+class Match(TypedDict):
+    """A game whose values begin as wanted, from the heap `shift`."""
+
+    code: str
+    id: str
+    shift: int
+    name: str
+
+
+class Progress(NamedTuple):
+    """How far a call has come: the share of its work that is done, and the heap that its sequences have reached."""
+
+    done: float
+    heap: int
+    sequences: int
+    reached: int

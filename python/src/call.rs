@@ -8,57 +8,48 @@ use std::time::Duration;
 
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use saltus::{Error, Result};
+use saltus::ask::OnProgress;
+use saltus::{Error, Progress, Resources, Result, Saving};
 
-/// The time between two looks for a signal.
+use crate::settings::Settings;
+
+/// The longest time between two looks for a signal.
 const TICK: Duration = Duration::from_millis(50);
 
 pyo3::create_exception!(saltus, Undecided, PyRuntimeError, "A value was not found in the time or the memory allowed.");
 
-/// Set once nobody wants the result.
-#[derive(Default)]
-pub struct Stop(AtomicBool);
-
-impl Stop {
-    /// The answer that a job expects of its watcher.
-    pub fn flow(&self) -> ControlFlow<()> {
-        if self.0.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-}
-
-/// Runs `work` on a thread of its own. A signal's exception is raised at once, and the work ends in its own time.
-pub fn call<T: Send + 'static>(py: Python, work: impl FnOnce(&Stop) -> Result<T> + Send + 'static) -> PyResult<T> {
-    wait_for(py, false, work)
-}
-
-/// The same for work that saves as it stops. Only a second signal does not wait for that.
-pub fn to_the_end<T: Send + 'static>(
+/// Runs `work` on a thread of its own, with the resources of `settings`, and calls their progress function on this one.
+///
+/// An exception from a signal or from that function is raised at once, and the work ends in its own time. But work that
+/// saves a checkpoint as it stops is waited for, unless a second signal comes.
+pub fn call<T: Send + 'static>(
     py: Python,
-    work: impl FnOnce(&Stop) -> Result<T> + Send + 'static,
+    settings: &Settings,
+    work: impl FnOnce(Resources, &mut dyn OnProgress) -> Result<T> + Send + 'static,
 ) -> PyResult<T> {
-    wait_for(py, true, work)
-}
-
-fn wait_for<T: Send + 'static>(
-    py: Python,
-    saves: bool,
-    work: impl FnOnce(&Stop) -> Result<T> + Send + 'static,
-) -> PyResult<T> {
-    let (stop, (running, mut ended)) = (Arc::new(Stop::default()), channel::<()>());
-    let shared = stop.clone();
+    let resources = settings.resources().map_err(exception)?;
+    let saves = resources.checkpoint.is_some() && resources.saving != Saving::Nothing;
+    let is_unwanted = Arc::new(AtomicBool::new(false));
+    let stop = is_unwanted.clone();
+    // The channel closes when the work ends.
+    let (report, mut reports) = channel::<Progress>();
     let worker = std::thread::Builder::new().spawn(move || {
-        let _running = running;
-        work(&shared)
+        work(resources, &mut |progress| {
+            let _ = report.send(progress);
+            if stop.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })
     })?;
     let mut interruption = None;
     loop {
         // A receiver is not `Sync`, so `detach` takes no shared reference to it.
-        let ended = &mut ended;
-        if py.detach(move || ended.recv_timeout(TICK)) != Err(RecvTimeoutError::Timeout) {
-            break;
-        }
-        if let Err(raised) = py.check_signals() {
-            if stop.0.swap(true, Relaxed) || !saves {
+        let reports = &mut reports;
+        let told = match py.detach(move || reports.recv_timeout(TICK)) {
+            Ok(progress) if interruption.is_none() => settings.tell(py, progress),
+            Ok(_) | Err(RecvTimeoutError::Timeout) => Ok(()),
+            Err(RecvTimeoutError::Disconnected) => break,
+        };
+        if let Err(raised) = told.and_then(|()| py.check_signals()) {
+            if is_unwanted.swap(true, Relaxed) || !saves {
                 return Err(raised);
             }
             interruption = Some(raised);
@@ -73,6 +64,7 @@ fn wait_for<T: Send + 'static>(
 fn exception(error: Error) -> PyErr {
     match &error {
         Error::Input(message) => PyValueError::new_err(message.clone()),
+        Error::Undecided(message) => Undecided::new_err(message.clone()),
         Error::Io { source, .. } => std::io::Error::new(source.kind(), error.to_string()).into(),
         _ => PyRuntimeError::new_err(error.to_string()),
     }

@@ -1,22 +1,24 @@
 //! The native half of the Python package. `saltus/__init__.py` checks the arguments and documents the functions.
 //!
-//! Results cross as the JSON that the commands write, so the two cannot disagree.
+//! Each function makes a request of `saltus::ask`. The answers cross as the JSON that the commands write, so the two
+//! cannot disagree.
 
 mod call;
 mod settings;
 
+use std::time::Duration;
+
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use saltus::internal::census::{Aim, Allowance, Automata, Finding, Job, Sequence};
-use saltus::internal::engine::MAX_HEAPS;
+use saltus::ask::{
+    self, CheckRequest, Checked, ClassifyRequest, FindRequest, ProveRequest, SolveRequest, StatsRequest, ValuesRequest,
+};
 use saltus::internal::game::{Family, Roster, spreadsheet_warning};
-use saltus::internal::render::{finding, solution, words};
-use saltus::internal::study::reach::{MAX_HEAP, reach_until};
-use saltus::{Error, Game, Pattern};
-use serde_json::json;
+use saltus::internal::render::{finding, proof, solution};
+use saltus::{Budget, Census, Error, Game, Pattern, Result, Sequence};
 
-use call::{Stop, Undecided, call};
-use settings::Settings;
+use call::{Undecided, call};
+use settings::{Settings, Window};
 
 /// A game's values, which Python copies into an array a piece at a time.
 #[pyclass(frozen, module = "saltus._native")]
@@ -31,30 +33,30 @@ impl Values {
     }
 }
 
-/// Heaps `start..=last`. The caller has checked their order.
+/// The values from the first of `heaps` to the second. The caller has checked their order.
 #[pyfunction]
 fn values(
     py: Python,
     code: String,
-    start: u64,
-    last: u64,
+    heaps: (u64, u64),
+    prove: bool,
     seconds: Option<u64>,
     settings: Settings,
 ) -> PyResult<Values> {
-    let reached = call(py, move |stop| {
-        let game: Game = code.parse()?;
-        let job = Job { aim: Aim::Values, automata: Automata::Sparingly, ..settings.reading(&game)? };
-        let (count, room) = (last - start + 1, Allowance::new(job.memory).bytes() / 8);
+    let (start, last) = heaps;
+    call(py, &settings, move |resources, on_progress| {
+        let mut request = ValuesRequest::new(code.parse()?, last);
+        let count = last - start + 1;
+        let room = resources.allowance().bytes() / 8;
         if count > room {
             let advice = "raise memory, or ask for fewer";
             return Err(Error::Input(format!("the memory holds an array of {room} values, not {count}; {advice}")));
         }
-        if last > MAX_HEAPS as u64 && job.budget.is_some() {
-            return reach(job, last, seconds, stop);
-        }
-        Ok(Ok(Job { heaps: last as usize, ..job }.run(|_| stop.flow())?.entry(&game).sequence.clone()))
-    })?;
-    reached.map(Values).map_err(Undecided::new_err)
+        request.prove = prove;
+        request.time = seconds.map(Duration::from_secs);
+        request.resources = resources;
+        ask::values(&request, on_progress).map(Values)
+    })
 }
 
 /// A line of JSON for each row. With no `codes`, it takes every code of `digits`.
@@ -65,80 +67,68 @@ fn census(
     digits: usize,
     octal: bool,
     automatic: bool,
+    window: Window,
     settings: Settings,
 ) -> PyResult<Vec<String>> {
-    let checkpoint = settings.checkpoint.clone();
-    let saves = checkpoint.is_some();
-    let work = move |stop: &Stop| {
-        let (mut roster, allowance) = (Roster::new(octal), Allowance::new(settings.memory));
+    call(py, &settings, move |resources, on_progress| {
+        let mut roster = Roster::new(octal);
         let games = match codes {
             Some(codes) => {
-                let families = codes.iter().map(|code| code.parse()).collect::<Result<Vec<Family>, _>>()?;
-                allowance.admit(families.iter().map(|family| family.size(octal)).sum())?;
+                let families = codes.iter().map(|code| code.parse()).collect::<Result<Vec<Family>>>()?;
+                resources.allowance().admit(families.iter().map(|family| family.size(octal)).sum())?;
                 families.iter().try_for_each(|family| roster.add(family, family.text()))?;
                 roster.games()
             }
             None => {
-                allowance.admit(Game::count(digits, octal)?)?;
+                resources.allowance().admit(Game::count(digits, octal)?)?;
                 if octal { Game::octal(digits)? } else { Game::hexadecimal(digits)? }
             }
         };
-        let automata = if automatic { Automata::Sparingly } else { Automata::Never };
-        let outcome = Job { automata, checkpoint, ..settings.job(games)? }.run(|_| stop.flow())?;
-        Ok(outcome.named(&roster).rows().iter().map(|row| serde_json::to_string(row).expect("a row is JSON")).collect())
-    };
-    if saves { call::to_the_end(py, work) } else { call(py, work) }
+        let mut census = Census::new(games).heaps(window.heaps).prove(window.budget()).automatic(automatic);
+        if let Some(max_period) = window.max_period {
+            census = census.max_period(max_period);
+        }
+        let outcome = census.resources(resources).run_with(on_progress)?.named(&roster);
+        Ok(outcome.rows().iter().map(|row| serde_json::to_string(row).expect("a row is JSON")).collect())
+    })
 }
 
 /// As `saltus classify --json`.
 #[pyfunction]
-fn classify(py: Python, code: String, settings: Settings) -> PyResult<String> {
-    call(py, move |stop| {
+fn classify(py: Python, code: String, window: Window, settings: Settings) -> PyResult<String> {
+    call(py, &settings, move |resources, on_progress| {
         if code.parse::<Family>()?.is_wild() {
             return Err(Error::Input(format!("{code:?} is a family; saltus.census takes those")));
         }
         let game: Game = code.parse()?;
-        let job = Job { aim: Aim::Findings, automata: Automata::Sparingly, ..settings.reading(&game)? };
-        let outcome = job.run(|_| stop.flow())?;
+        let mut request = ClassifyRequest::new([game.clone()]);
+        request.heaps = window.heaps;
+        request.max_period = window.max_period;
+        request.budget = window.budget();
+        request.resources = resources;
+        let outcome = ask::classify(&request, on_progress)?;
         Ok(serde_json::to_string(&finding::json(outcome.entry(&game), code.trim())).map_err(std::io::Error::from)?)
     })
 }
 
 /// As `saltus prove`, with the answer and the certificate in one JSON object.
 #[pyfunction]
-fn prove(py: Python, code: String, pattern: Option<(u64, u64, u64)>, settings: Settings) -> PyResult<String> {
-    call(py, move |stop| {
-        let game: Game = code.parse()?;
-        let given = pattern.map(|(period, saltus, preperiod)| Pattern { period, saltus, preperiod });
-        let job = Job { aim: Aim::Findings, automata: Automata::Thoroughly, ..settings.reading(&game)? };
-        let (finding, text) = match given {
-            Some(pattern) => {
-                let finding = job.decide(pattern, |_| stop.flow())?.remove(0);
-                let text = words::verdict(&game, pattern, &finding);
-                (finding, text)
-            }
-            None => {
-                let outcome = job.run(|_| stop.flow())?;
-                (outcome.entry(&game).finding.clone(), words::found(outcome.entry(&game)))
-            }
-        };
-        let verdict = match finding {
-            Finding::Refuted { .. } if given.is_some() => "refuted",
-            _ if finding.theorem().is_some() => "proved",
-            _ => "undecided",
-        };
-        let pattern = given.or(finding.pattern());
-        let answer = json!({
-            "verdict": verdict,
-            "period": pattern.map(|pattern| pattern.period),
-            "saltus": pattern.map(|pattern| pattern.saltus),
-            "preperiod": pattern.map(|pattern| pattern.preperiod),
-            "proof": finding.theorem(),
-            "refuted": finding::refutation(&finding),
-            "text": text,
-            "certificate": finding.certificate(&game),
-        });
-        Ok(answer.to_string())
+fn prove(
+    py: Python,
+    code: String,
+    pattern: Option<(u64, u64, u64)>,
+    needs_certificate: bool,
+    window: Window,
+    settings: Settings,
+) -> PyResult<String> {
+    call(py, &settings, move |resources, on_progress| {
+        let mut request = ProveRequest::new(code.parse()?);
+        request.pattern = pattern.map(|(period, saltus, preperiod)| Pattern { period, saltus, preperiod });
+        request.heaps = window.heaps;
+        request.budget = window.budget().unwrap_or_default();
+        request.needs_certificate = needs_certificate;
+        request.resources = resources;
+        Ok(proof::json(&ask::prove(&request, on_progress)?).to_string())
     })
 }
 
@@ -152,22 +142,66 @@ fn solve(
     seconds: Option<u64>,
     settings: Settings,
 ) -> PyResult<String> {
-    let solved = call(py, move |stop| {
-        let game: Game = code.parse()?;
-        let sequence = match reach(settings.reading(&game)?, heaps.iter().copied().max().unwrap_or(0), seconds, stop)? {
-            Ok(sequence) => sequence,
-            Err(why) => return Ok(Err(why)),
-        };
-        let (found, mut line) = (saltus::internal::study::solve::solve(&game, &sequence, &heaps, limit)?, Vec::new());
-        solution::write_json(&mut line, &heaps, &found)?;
-        Ok(Ok(String::from_utf8_lossy(&line).into_owned()))
-    })?;
-    solved.map_err(Undecided::new_err)
+    call(py, &settings, move |resources, on_progress| {
+        let mut request = SolveRequest::new(code.parse()?, heaps);
+        request.limit = limit;
+        request.time = seconds.map(Duration::from_secs);
+        request.resources = resources;
+        let mut line = Vec::new();
+        solution::write_json(&mut line, &request.heaps, &ask::solve(&request, on_progress)?)?;
+        Ok(String::from_utf8_lossy(&line).into_owned())
+    })
 }
 
-/// The values as far as `heap`, or why they are not known.
-fn reach(job: Job, heap: u64, seconds: Option<u64>, stop: &Stop) -> Result<Result<Sequence, String>, Error> {
-    Ok(reach_until(job, heap, seconds, |_, _| stop.flow())?.map_err(|why| why.to_string()))
+/// A row of `saltus stats`, as JSON.
+#[pyfunction]
+fn stats(
+    py: Python,
+    code: String,
+    heaps: usize,
+    mask: Option<String>,
+    depth: bool,
+    settings: Settings,
+) -> PyResult<String> {
+    call(py, &settings, move |resources, on_progress| {
+        let mut request = StatsRequest::new([code.parse()?]);
+        request.heaps = heaps;
+        request.mask = mask;
+        request.depth = depth;
+        request.resources = resources;
+        Ok(serde_json::to_string(&ask::stats(&request, on_progress)?[0]).map_err(std::io::Error::from)?)
+    })
+}
+
+/// The first word of `saltus check`, and the rest of its sentence.
+#[pyfunction]
+fn check(py: Python, certificate: String, budget: Option<u64>, settings: Settings) -> PyResult<(&'static str, String)> {
+    call(py, &settings, move |resources, on_progress| {
+        let mut request = CheckRequest::new(certificate.parse()?);
+        request.budget = budget.map_or(request.budget, Budget);
+        request.resources = resources;
+        Ok(match ask::check(&request, on_progress)? {
+            Checked::True(claim) => ("true", claim),
+            Checked::False(cause) => ("false", cause),
+            Checked::Undecided(cause) => ("undecided", cause),
+        })
+    })
+}
+
+/// The code, the id, the shift and the name of a game.
+type Found = (String, String, i64, &'static str);
+
+/// The rows of `saltus find`.
+#[pyfunction]
+fn find(py: Python, values: Vec<u64>, digits: usize, octal: bool, settings: Settings) -> PyResult<Vec<Found>> {
+    call(py, &settings, move |resources, on_progress| {
+        let mut request = FindRequest::new(values);
+        request.digits = digits;
+        request.octal = octal;
+        request.resources = resources;
+        let matches = ask::find(&request, on_progress)?.list.into_iter();
+        Ok(matches.map(|it| (it.game.to_string(), it.game.id(), it.shift, it.name().unwrap_or_default())).collect())
+    })
 }
 
 /// Why `code` may have been damaged by a spreadsheet, if it looks so.
@@ -179,7 +213,7 @@ fn doubt(code: &str) -> Option<String> {
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
-    module.add("MAX_HEAP", MAX_HEAP)?;
+    module.add("MAX_HEAP", ask::MAX_HEAP)?;
     module.add("Undecided", module.py().get_type::<Undecided>())?;
     module.add_class::<Values>()?;
     module.add_function(wrap_pyfunction!(values, module)?)?;
@@ -187,5 +221,8 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(classify, module)?)?;
     module.add_function(wrap_pyfunction!(prove, module)?)?;
     module.add_function(wrap_pyfunction!(solve, module)?)?;
+    module.add_function(wrap_pyfunction!(stats, module)?)?;
+    module.add_function(wrap_pyfunction!(check, module)?)?;
+    module.add_function(wrap_pyfunction!(find, module)?)?;
     module.add_function(wrap_pyfunction!(doubt, module)?)
 }

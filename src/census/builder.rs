@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use super::{Automata, Job, Outcome, Progress};
+use super::{Aim, Job, Outcome, Progress, Resources, Saving, Shard};
 use crate::{Backend, Budget, Game, Result};
 
 /// Computes and classifies many games together. The defaults are those of `saltus census`.
@@ -51,12 +51,12 @@ impl Census {
     ///
     /// Only then can a row have the class `automatic`. [`Outcome::value`] gives such a game's value at any heap.
     pub fn automatic(self, automatic: bool) -> Census {
-        Census(Job { automata: if automatic { Automata::Sparingly } else { Automata::Never }, ..self.0 })
+        Census(Job { aim: Aim::Census { automatic }, ..self.0 })
     }
 
     /// What computes the values. The result is the same on each.
     pub fn backend(mut self, backend: Backend) -> Census {
-        self.0.hardware.backend = backend;
+        self.0.resources.backend = backend;
         self
     }
 
@@ -65,31 +65,52 @@ impl Census {
         self.adapters([name])
     }
 
-    /// The same for several adapters, which share the work.
+    /// Restricts the GPU back end to several adapters, which share the work.
     pub fn adapters(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Census {
-        self.0.hardware.adapters = names.into_iter().map(Into::into).collect();
+        self.0.resources.adapters = names.into_iter().map(Into::into).collect();
         self
     }
 
     /// The most bytes to use on each adapter. The default suits the adapter.
     pub fn gpu_memory(mut self, bytes: u64) -> Census {
-        self.0.hardware.gpu_memory = Some(bytes);
+        self.0.resources.gpu_memory = Some(bytes);
         self
     }
 
     /// How many threads to use. The default, and 0, is as many as rayon has: one for each core.
-    pub fn threads(self, threads: usize) -> Census {
-        Census(Job { threads, ..self.0 })
+    pub fn threads(mut self, threads: usize) -> Census {
+        self.0.resources.threads = threads;
+        self
     }
 
     /// The most bytes to plan for. The default is half of what the machine, its container or `ulimit` allows.
-    pub fn memory(self, bytes: u64) -> Census {
-        Census(Job { memory: Some(bytes), ..self.0 })
+    pub fn memory(mut self, bytes: u64) -> Census {
+        self.0.resources.memory = Some(bytes);
+        self
     }
 
     /// Saves to this file as it goes, and resumes from it if it exists.
-    pub fn checkpoint(self, path: impl Into<PathBuf>) -> Census {
-        Census(Job { checkpoint: Some(path.into()), ..self.0 })
+    pub fn checkpoint(mut self, path: impl Into<PathBuf>) -> Census {
+        self.0.resources.checkpoint = Some(path.into());
+        self.0.resources.saving = Saving::Everything;
+        self
+    }
+
+    /// Sets the back end, the threads, the memory and the checkpoint all at once.
+    pub fn resources(self, resources: Resources) -> Census {
+        Census(Job { resources, ..self.0 })
+    }
+
+    /// Runs only this part of the games. Not part of the API.
+    #[doc(hidden)]
+    pub fn shard(self, shard: Option<Shard>) -> Census {
+        Census(Job { shard, ..self.0 })
+    }
+
+    /// The job that [`Census::run`] runs. Not part of the API.
+    #[doc(hidden)]
+    pub fn job(&self) -> &Job {
+        &self.0
     }
 
     /// Runs the census to its end.

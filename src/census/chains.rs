@@ -1,7 +1,7 @@
 //! When the driver follows a chain of exceptions instead of computing the heaps.
 
-use super::decide::mismatch;
-use super::{Aim, Automata, Job};
+use super::saved::mismatch;
+use super::{Aim, Job};
 use crate::Result;
 use crate::engine::Class;
 use crate::proof::Chain;
@@ -15,11 +15,11 @@ const QUICK_WINDOW: usize = 1 << 16;
 /// The one chain that gives the values of all the members of `class`, if `job` has a use for it.
 pub(super) fn shared(job: &Job, class: &Class) -> Result<Option<Chain>> {
     let is_of_use = match job.aim {
-        Aim::Values => true,
-        Aim::Findings => job.heaps > QUICK_WINDOW,
-        Aim::Rows => false,
+        Aim::Values | Aim::Search => true,
+        Aim::Classify => job.heaps > QUICK_WINDOW,
+        Aim::Census { .. } | Aim::Prove | Aim::Stats | Aim::Decide(_) => false,
     };
-    if !is_of_use || job.budget.is_none() || job.automata != Automata::Sparingly {
+    if !is_of_use || job.budget.is_none() {
         return Ok(None);
     }
     let mut chains = class.games.iter().map(Chain::follow);

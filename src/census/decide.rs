@@ -6,9 +6,10 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard};
 
-use super::automata::Trier;
-use super::{Aim, Finding, Job, chains};
-use crate::engine::{self, Class, Monitor};
+use super::automata::AutomatonSearch;
+use super::saved::{mismatch, recompute};
+use super::{Finding, Job, chains};
+use crate::engine::{Class, Monitor};
 use crate::pattern::{detect, detect_broken};
 use crate::proof::Prover;
 use crate::proof::automaton::{Automatic, Decision};
@@ -43,7 +44,7 @@ pub(super) struct Decider<'a> {
     pub provenance: Provenance,
     quick: Prover,
     full: Prover,
-    automata: Trier<'a>,
+    automata: AutomatonSearch<'a>,
     /// The latest verdict on each game that is still being computed.
     earlier: Mutex<HashMap<Game, (Pattern, Verdict)>>,
 }
@@ -52,7 +53,8 @@ impl<'a> Decider<'a> {
     pub fn new(job: &'a Job, monitor: &'a Monitor, provenance: Provenance) -> Self {
         let budget = job.budget.map_or(0, |budget| budget.0);
         let [quick, full] = [budget.min(QUICK_BUDGET), budget].map(|steps| Prover::new(Budget(steps)));
-        Decider { job, monitor, provenance, quick, full, automata: Trier::new(job, monitor), earlier: Mutex::default() }
+        let automata = AutomatonSearch::new(job, monitor);
+        Decider { job, monitor, provenance, quick, full, automata, earlier: Mutex::default() }
     }
 
     /// Whether `class`, which is short of the window's end, needs no more computing.
@@ -78,11 +80,12 @@ impl<'a> Decider<'a> {
     }
 
     fn standing_by_pattern(&self, class: &Class) -> Result<Standing> {
-        let (job, has_findings) = (self.job, self.job.aim != Aim::Values);
+        let job = self.job;
+        let has_findings = job.aim.wants_findings();
         // Half of a window that holds four periods cannot show a shorter one, so the whole window would agree.
         let longest = if has_findings { job.max_period().min(job.heaps / 4) } else { job.max_period() };
         let Some(pattern) = job.budget.and_then(|_| detect(&class.values, longest)) else { return Ok(Standing::Open) };
-        let hurried = !class.reaches(SHORT_WINDOW) && !job.open_ended;
+        let hurried = !class.reaches(SHORT_WINDOW) && !job.is_open_ended();
         let was_hard = matches!(self.recall(&class.games[0], pattern), Some(Verdict::Undecided(_)));
         let prover = if hurried || was_hard { &self.quick } else { &self.full };
         // Where only values are wanted, a proof that has to compute past the window saves nothing.
@@ -151,7 +154,7 @@ impl<'a> Decider<'a> {
             Some(pattern) if pattern.period > self.job.max_period() as u64 => all(Finding::Overlong(pattern)),
             Some(pattern) if self.job.budget.is_none() => all(Finding::Observed { pattern, undecided: None }),
             Some(pattern) => decided(pattern),
-            None if self.job.aim == Aim::Rows => all(Finding::Nothing),
+            None if self.job.aim.is_census() => all(Finding::Nothing),
             None => detect_broken(&class.values, self.job.max_period()).map_or_else(|| all(Finding::Nothing), decided),
         }
     }
@@ -189,14 +192,7 @@ impl<'a> Decider<'a> {
             (Verdict::Proved(ours), Verdict::Proved(afresh)) => ours.matches(afresh),
             (Verdict::Refuted(ours), Verdict::Refuted(afresh)) => ours == afresh,
             (Verdict::Undecided(_), Verdict::Undecided(_)) => true,
-            (_, Verdict::Undecided(_)) => {
-                let mut again = Values::default();
-                engine::extend(game, &mut again, values.len() - 1, &|_| !self.monitor.is_cancelled())?;
-                if again.len() < values.len() {
-                    return Err(Error::Cancelled);
-                }
-                again == *values
-            }
+            (_, Verdict::Undecided(_)) => return recompute(game, values, &|| !self.monitor.is_cancelled()),
             _ => false,
         };
         if agree { Ok(()) } else { Err(mismatch(game)) }
@@ -209,12 +205,4 @@ impl<'a> Decider<'a> {
     fn earlier(&self) -> MutexGuard<'_, HashMap<Game, (Pattern, Verdict)>> {
         self.earlier.lock().expect("nothing panics under this lock")
     }
-}
-
-/// The error for values from elsewhere that are wrong.
-pub(super) fn mismatch(game: &Game) -> Error {
-    Error::Failed(format!(
-        "the values of {game} from the GPU or the checkpoint differ from those computed afresh; start again with \
-         --backend cpu and no old checkpoint"
-    ))
 }

@@ -1,8 +1,7 @@
 //! What is known of one game.
 
-use crate::proof::Certificate;
-use crate::proof::Chain;
 use crate::proof::automaton::{self, Automatic, Mistake};
+use crate::proof::{Certificate, Chain, SparsePeriod};
 use crate::{Break, Game, Pattern, Proved, Refutation, Verdict};
 
 /// What the driver found out about a game. Commands only present it.
@@ -11,6 +10,13 @@ use crate::{Break, Game, Pattern, Proved, Refutation, Verdict};
 pub enum Finding {
     /// A pattern that holds for ever.
     Proved(Proved),
+    /// A pattern that a sliding window has proved. It gives no values, and has no certificate.
+    SparsePeriod {
+        /// The pattern.
+        pattern: Pattern,
+        /// The game's least pattern, which implies it.
+        least: SparsePeriod,
+    },
     /// An automaton that gives every value of a sequence with no pattern.
     Automatic(Automatic),
     /// A chain of exceptions to `G(n) = n`, which gave the window's values. It settles nothing past heap 10^18.
@@ -53,7 +59,7 @@ impl Finding {
     pub fn pattern(&self) -> Option<Pattern> {
         match self {
             Finding::Proved(proved) => Some(proved.pattern()),
-            Finding::Observed { pattern, .. } => Some(*pattern),
+            Finding::SparsePeriod { pattern, .. } | Finding::Observed { pattern, .. } => Some(*pattern),
             _ => None,
         }
     }
@@ -84,7 +90,12 @@ impl Finding {
 
     /// The name of the theorem, if anything is proved.
     pub fn theorem(&self) -> Option<&'static str> {
-        self.proved().map(Proved::theorem).or(self.automatic().map(|_| automaton::THEOREM))
+        match self {
+            Finding::Proved(proved) => Some(proved.theorem()),
+            Finding::SparsePeriod { .. } => Some("sparse-period"),
+            Finding::Automatic(_) => Some(automaton::THEOREM),
+            _ => None,
+        }
     }
 
     /// The proof as a referee gets it, if anything is proved of `game`.

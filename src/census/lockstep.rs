@@ -1,88 +1,75 @@
 //! The driver's loop: all live classes advance to a common heap, the proved ones retire, and so on to the end.
 
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
-
 use rayon::prelude::*;
 
-use super::decide::{Decider, Provenance, Standing, mismatch};
+use super::decide::{Decider, Provenance, Standing};
 use super::memory::MemoryPlan;
 use super::outcome::Finished;
+use super::progress::Tracker;
+use super::saved::{Saved, check_start, together};
+use super::sliding::{Next, Sliding};
 use super::stages::{self, FIRST_STAGE, SECOND_LOOK};
-use super::watch::Gauge;
 use super::{Aim, Allowance, Cutoff, Finding, Job, Milestone, Outcome, Sequence, Shortage};
-use crate::engine::{self, Class, Crew, Goal};
+use crate::engine::two_heap::SlidingWindow;
+use crate::engine::{Class, Crew, Goal};
 use crate::pattern::near;
-use crate::store::checkpoint::{self, Checkpoint};
-use crate::{Error, Game, Pattern, Result, Values};
+use crate::{Error, Game, Pattern, Result};
 
 pub(super) struct Lockstep<'a> {
     job: &'a Job,
     crew: &'a mut Crew,
-    gauge: &'a Gauge,
+    tracker: &'a Tracker,
     allowance: Allowance,
-    checkpoint: Option<Checkpoint>,
+    saved: Saved<'a>,
     decider: Decider<'a>,
     live: Vec<Class>,
-    /// Classes with a proof for each member. They keep only their computed values.
+    /// The classes that need no more computing, with a finding for each member.
     retired: Vec<(Class, Vec<Finding>)>,
+    /// The window of a job that may slide.
+    sliding: Option<Sliding<'a>>,
 }
 
 impl<'a> Lockstep<'a> {
-    /// From the checkpoint if there is one, else from nothing.
-    pub fn start(job: &'a Job, crew: &'a mut Crew, gauge: &'a Gauge) -> Result<Self> {
-        let allowance = Allowance::new(job.memory);
+    /// Starts from the checkpoint if there is one, and else from heap 0.
+    pub fn start(job: &'a Job, crew: &'a mut Crew, tracker: &'a Tracker) -> Result<Self> {
+        let allowance = job.resources.allowance();
         allowance.admit(job.shard.map_or(job.games.len(), |shard| shard.listed(job.games.len())))?;
-        let mut checkpoint = job.checkpoint.as_deref().map(Checkpoint::open).transpose()?;
+        let mut saved = Saved::open(&job.resources, job.may_slide())?;
         let first_stage = |games: &[Game]| {
-            let (mut classes, stage) = (together(games.to_vec()), FIRST_STAGE.min(job.heaps));
-            Crew::cpu().advance(&mut classes, Goal::only(stage), allowance.bytes(), &gauge.monitor)?;
-            if gauge.monitor.is_cancelled() { Err(Error::Cancelled) } else { Ok(classes) }
+            let mut classes = together(games.to_vec());
+            let goal = Goal::only(FIRST_STAGE.min(job.heaps));
+            Crew::cpu().advance(&mut classes, goal, allowance.bytes(), &tracker.monitor)?;
+            tracker.go_on().map(|()| classes)
         };
         let games = match job.shard {
             Some(shard) => shard.deal(first_stage(&job.games)?, job),
             None => job.games.clone(),
         };
-        let saved = match (&mut checkpoint, &job.source) {
-            (Some(file), _) => file.load(&games)?,
-            (None, Some(path)) => borrow(path, &games, job.hardware.warn)?,
-            (None, None) => None,
-        };
-        let (live, provenance) = match saved {
-            Some(saved) => (check_start(saved, &first_stage(&games)?)?, Provenance::Elsewhere),
+        let (live, provenance) = match saved.classes(&games)? {
+            Some(classes) => (check_start(classes, &first_stage(&games)?)?, Provenance::Elsewhere),
             None => (together(games), Provenance::Processor),
         };
-        let decider = Decider::new(job, &gauge.monitor, provenance);
-        let lockstep = Lockstep { job, crew, gauge, allowance, checkpoint, decider, live, retired: Vec::new() };
+        let sliding =
+            if job.may_slide() { Some(Sliding::new(job, tracker, saved.window(&job.games[0])?)) } else { None };
+        let decider = Decider::new(job, &tracker.monitor, provenance);
+        let lockstep = Lockstep { job, crew, tracker, allowance, saved, decider, live, retired: Vec::new(), sliding };
         lockstep.schedule_save();
         Ok(lockstep)
     }
 
+    /// Runs the job to its end.
     pub fn finish(mut self) -> Result<Outcome> {
-        let ended = self.run_stages();
-        let refused = matches!(ended, Ok(Some(_))) && !self.job.open_ended;
-        if !refused && !matches!(ended, Err(Error::Input(_) | Error::Io { .. })) {
-            // After an interruption or a lost device too.
-            self.save()?;
-        }
-        if matches!(ended, Err(Error::Cancelled)) {
-            self.log(true);
-        }
-        let cutoff = match ended {
-            Ok(Some(shortage)) if refused => return Err(shortage.into()),
-            Err(Error::Cancelled) if self.job.open_ended => Some(Cutoff::Stopped),
-            ended => ended?.map(Cutoff::Memory),
-        };
-        let Lockstep { job, crew, gauge, decider, live, retired, mut checkpoint, .. } = self;
+        let cutoff = self.run_and_save()?;
+        let Lockstep { job, crew, tracker, decider, live, retired, mut saved, sliding, .. } = self;
         let unproved = |mut class: Class| {
             // A checkpoint may reach further than this window.
             class.values.truncate(job.heaps + 1);
-            let findings: Vec<Finding> = match job.aim == Aim::Values || cutoff.is_some() {
-                true => class.games.iter().map(|game| decider.so_far(game, &class.values)).collect(),
-                false => decider.findings(&class)?,
+            let findings: Vec<Finding> = match job.aim.wants_findings() && cutoff.is_none() {
+                true => decider.findings(&class)?,
+                false => class.games.iter().map(|game| decider.so_far(game, &class.values)).collect(),
             };
-            let unsettled = job.aim != Aim::Values && findings.iter().any(|finding| finding.pattern().is_none());
-            let near = unsettled.then(|| near(&class.values)).flatten();
+            let is_unsettled = job.aim.wants_findings() && findings.iter().any(|finding| finding.pattern().is_none());
+            let near = is_unsettled.then(|| near(&class.values)).flatten();
             Ok(Finished { games: class.games, findings, sequence: Sequence::new(class.values, None, job.heaps), near })
         };
         let mut all = live.into_par_iter().with_max_len(1).map(unproved).collect::<Result<Vec<_>>>()?;
@@ -95,35 +82,77 @@ impl<'a> Lockstep<'a> {
         if crew.has_wrong_values() {
             // The checkpoint has those values too.
             let games: Vec<Game> = all.into_iter().flat_map(|finished| finished.games).collect();
-            let mut saved = checkpoint.as_mut().map_or(Ok(None), |file| file.load(&games))?.unwrap_or_default();
-            let error = crew.disown_wrong_values(&mut saved).expect_err("a verdict is never taken back");
-            return checkpoint.map_or(Ok(()), |file| file.save(saved.iter())).and(Err(error));
+            let classes = if saved.destination().is_some() { saved.classes(&games)? } else { None };
+            let mut classes = classes.unwrap_or_default();
+            let error = crew.disown_wrong_values(&mut classes).expect_err("a verdict is never taken back");
+            return saved.save(classes.iter(), None).and(Err(error));
         }
-        Ok(Outcome::new(job, all, cutoff, crew.name(), gauge.monitor.counts().steps))
+        let mut outcome = Outcome::new(job, all, cutoff, crew.name(), tracker.monitor.counts().steps);
+        outcome.window = sliding.and_then(Sliding::finished_window);
+        Ok(outcome)
+    }
+
+    /// Runs the stages and saves what they computed. It gives the reason why an open-ended job ended early, if it did.
+    fn run_and_save(&mut self) -> Result<Option<Cutoff>> {
+        let ended = match self.run_stages() {
+            Ok(Some(shortage)) if !self.job.is_open_ended() => return Err(shortage.into()),
+            Err(error @ (Error::Input(_) | Error::Io { .. })) => return Err(error),
+            ended => ended,
+        };
+        // The values are saved after an interruption or a lost card too.
+        self.save()?;
+        match ended {
+            Err(Error::Cancelled) => {
+                self.report(true);
+                if self.job.is_open_ended() { Ok(Some(Cutoff::Stopped)) } else { Err(Error::Cancelled) }
+            }
+            ended => Ok(ended?.map(Cutoff::Memory)),
+        }
     }
 
     /// Computes until every class is proved or fills the window, or gives the shortage that prevents it.
     fn run_stages(&mut self) -> Result<Option<Shortage>> {
-        let Job { heaps, open_ended, .. } = *self.job;
-        let (mut stage, mut room) = (FIRST_STAGE.min(heaps), self.allowance.bytes());
+        let heaps = self.job.heaps;
+        let mut room = self.allowance.bytes();
         // No plan says yet that tables for the whole window would fit.
-        self.advance(Goal { stage, last: heaps.min(SECOND_LOOK) }, room)?;
+        self.advance(Goal { stage: FIRST_STAGE.min(heaps), last: heaps.min(SECOND_LOOK) }, room)?;
         let mut patterns = self.retire(|_| true)?;
         let mut planned = 0;
         // The classes of a checkpoint may all be further on.
         while let Some(reached) = self.live.iter().map(|class| class.values.len() - 1).min().filter(|&n| n < heaps) {
-            stage = stages::next(self.job, reached, &self.live, &patterns);
-            let last = if open_ended { stage } else { heaps };
-            if planned < last {
-                (room, planned) = match self.plan(last)? {
-                    Ok(room) => (room, last),
+            let stage = stages::next(self.job, reached, &self.live, &patterns);
+            let goal = match self.slide()? {
+                Next::Compute(most) => Goal::only(stage.min(most)),
+                Next::KeepAll if matches!(self.job.aim, Aim::Decide(_)) => break,
+                Next::KeepAll => Goal { stage, last: if self.job.is_open_ended() { stage } else { heaps } },
+                Next::Pause => {
+                    self.pause()?;
+                    continue;
+                }
+                Next::Finish(finding) => {
+                    self.retired.push((self.live.remove(0), vec![finding]));
+                    break;
+                }
+            };
+            if planned < goal.last {
+                planned = goal.last;
+                room = match self.plan(goal.last)? {
+                    Ok(room) => room,
                     Err(shortage) => return Ok(Some(shortage)),
                 };
             }
-            self.advance(Goal { stage, last }, room)?;
-            patterns = self.retire(|class| class.values.len() == stage + 1)?;
+            self.advance(goal, room)?;
+            patterns = self.retire(|class| class.values.len() == goal.stage + 1)?;
         }
         Ok(None)
+    }
+
+    /// Lets a sliding window take the job's one game as far as it can.
+    fn slide(&mut self) -> Result<Next> {
+        match &mut self.sliding {
+            Some(sliding) => sliding.advance(&self.live[0].values, self.decider.provenance),
+            None => Ok(Next::KeepAll),
+        }
     }
 
     /// The bytes left for tables on the way to heap `last`. Nothing here depends on the allowance but when it stops,
@@ -131,46 +160,53 @@ impl<'a> Lockstep<'a> {
     fn plan(&mut self, last: usize) -> Result<Result<u64, Shortage>> {
         loop {
             let plan = MemoryPlan::new(self.crew, &self.live, self.retired.iter().map(|(class, _)| class), last);
-            let room = plan.room(self.allowance, self.job.aim == Aim::Rows && self.live.len() > 1);
+            let room = plan.room(self.allowance, self.job.aim.is_census() && self.live.len() > 1);
             let Some(neediest) = plan.neediest.filter(|_| room.is_err()) else { return Ok(room) };
             let Some(stage) = stages::second_look(&self.live[neediest], last) else { return Ok(room) };
-            let (mut looked, goal) = (vec![self.live.remove(neediest)], Goal::only(stage));
-            self.gauge.save_after(None);
-            let advanced = Crew::cpu().advance(&mut looked, goal, self.allowance.bytes(), &self.gauge.monitor);
+            let mut looked = vec![self.live.remove(neediest)];
+            // A save now would lack the class that is being looked at.
+            self.tracker.save_after(None);
+            let monitor = &self.tracker.monitor;
+            let advanced = Crew::cpu().advance(&mut looked, Goal::only(stage), self.allowance.bytes(), monitor);
             self.schedule_save();
             let games: Vec<Game> = looked.iter().map(|class| class.games[0].clone()).collect();
             self.live.append(&mut looked);
-            advanced.and_then(|()| self.go_on())?;
+            advanced.and_then(|()| self.tracker.go_on())?;
             self.retire(|class| games.contains(&class.games[0]))?;
         }
     }
 
     fn advance(&mut self, goal: Goal, memory: u64) -> Result<()> {
         while self.live.iter().any(|class| !class.reaches(goal.stage)) {
-            self.go_on()?;
+            self.tracker.go_on()?;
             // Until the classes have split, only the games give a fair count of the work ahead.
             let split = self.live.iter().all(|class| class.reaches(FIRST_STAGE.min(self.job.heaps)));
             let count = self.live.iter().map(|class| if split { 1 } else { class.games.len() }).sum();
-            self.gauge.announce(goal.stage, count, self.live.iter().map(|class| class.values.len()));
-            self.crew.advance(&mut self.live, goal, memory, &self.gauge.monitor).map_err(|e| self.resumable(e))?;
+            self.tracker.announce(goal.stage, count, self.live.iter().map(|class| class.values.len()));
+            self.crew.advance(&mut self.live, goal, memory, &self.tracker.monitor).map_err(|e| self.resumable(e))?;
             if self.crew.is_sampled() {
                 self.decider.provenance = Provenance::Elsewhere;
             }
-            self.go_on()?;
-            if self.gauge.monitor.is_pausing() {
-                self.save()?;
-                self.log(false);
-                self.schedule_save();
-            }
+            self.pause()?;
+        }
+        Ok(())
+    }
+
+    /// Stops or saves, if the tracker asks for that.
+    fn pause(&self) -> Result<()> {
+        self.tracker.go_on()?;
+        if self.tracker.monitor.is_pausing() {
+            self.save()?;
+            self.report(false);
+            self.schedule_save();
         }
         Ok(())
     }
 
     /// Retires the proved classes among those that have `grown`, and gives the undecided patterns of the others.
     fn retire(&mut self, grown: impl Fn(&Class) -> bool + Sync) -> Result<Vec<Pattern>> {
-        let (decider, heaps) = (&self.decider, self.job.heaps);
-        let standing = |class: &Class| match grown(class) && !class.reaches(heaps) {
-            true => decider.standing(class),
+        let standing = |class: &Class| match grown(class) && !class.reaches(self.job.heaps) {
+            true => self.decider.standing(class),
             false => Ok(Standing::Open),
         };
         let standings = self.live.par_iter().map(standing).collect::<Result<Vec<_>>>()?;
@@ -188,13 +224,9 @@ impl<'a> Lockstep<'a> {
         Ok(patterns)
     }
 
-    fn go_on(&self) -> Result<()> {
-        if self.gauge.monitor.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
-    }
-
     /// Adds to an engine's failure that the work so far is not lost.
     fn resumable(&self, error: Error) -> Error {
-        match (error, &self.job.checkpoint) {
+        match (error, self.saved.destination()) {
             (Error::Failed(cause), Some(path)) => {
                 Error::Failed(format!("{cause}\nThe same command resumes from {}.", path.display()))
             }
@@ -202,64 +234,24 @@ impl<'a> Lockstep<'a> {
         }
     }
 
-    fn save(&self) -> Result<()> {
-        let classes = self.live.iter().chain(self.retired.iter().map(|(class, _)| class));
-        self.checkpoint.as_ref().map_or(Ok(()), |file| file.save(classes))
+    fn window(&self) -> Option<&SlidingWindow> {
+        self.sliding.as_ref()?.window.as_ref()
     }
 
-    fn log(&self, stopped: bool) {
-        let heaps = self.live.iter().map(|class| class.values.len().saturating_sub(1).min(self.job.heaps));
-        if let (Some(log), Some(heaps)) = (&self.job.log, heaps.clone().min().zip(heaps.max())) {
-            let _ = log.send(Milestone { stopped, sequences: self.live.len(), heaps });
+    fn save(&self) -> Result<()> {
+        self.saved.save(self.live.iter().chain(self.retired.iter().map(|(class, _)| class)), self.window())
+    }
+
+    /// Tells the caller where the run stands, after a save or once it has `stopped`.
+    fn report(&self, stopped: bool) {
+        let slid = self.window().map_or(0, SlidingWindow::len);
+        let heaps = self.live.iter().map(|class| class.values.len().max(slid).saturating_sub(1).min(self.job.heaps));
+        if let Some(heaps) = heaps.clone().min().zip(heaps.max()) {
+            self.tracker.pass(Milestone { stopped, sequences: self.live.len(), heaps });
         }
     }
 
     fn schedule_save(&self) {
-        self.gauge.save_after(self.checkpoint.as_ref().map(|_| self.job.save_every));
-    }
-}
-
-/// One class of all the games, with no values yet.
-fn together(games: Vec<Game>) -> Vec<Class> {
-    Vec::from_iter((!games.is_empty()).then(|| Class::new(games)))
-}
-
-/// The classes of `games`, with what values the checkpoint at `path` has for them, if it has any.
-fn borrow(path: &Path, games: &[Game], warn: fn(&str)) -> Result<Option<Vec<Class>>> {
-    let mut classes = checkpoint::read_games(path, games)?;
-    let found: HashSet<&Game> = classes.iter().flat_map(|class| &class.games).collect();
-    let lacked: Vec<Game> = games.iter().filter(|game| !found.contains(game)).cloned().collect();
-    for game in &lacked {
-        warn(&format!("{} does not hold {game}, so it starts from heap 0", path.display()));
-    }
-    let has_any = !classes.is_empty();
-    classes.extend(together(lacked));
-    Ok(has_any.then_some(classes))
-}
-
-/// Fails unless `values` from the file `path`, which no job will see, begin as those of `game` do.
-pub(crate) fn check_loaded(game: &Game, values: &Values, path: &Path) -> Result<()> {
-    let mut fresh = Values::default();
-    engine::extend(game, &mut fresh, FIRST_STAGE, &|_| true)?;
-    if differ(values, &fresh) {
-        let path = path.display();
-        return Err(Error::Failed(format!("the values of {game} in {path} differ from those computed afresh")));
-    }
-    Ok(())
-}
-
-/// Whether they differ at a heap that both have.
-fn differ(one: &Values, other: &Values) -> bool {
-    one.iter().zip(other.iter()).any(|(a, b)| a != b)
-}
-
-/// The `saved` classes, if each game begins as it does in `fresh`.
-fn check_start(saved: Vec<Class>, fresh: &[Class]) -> Result<Vec<Class>> {
-    let starts: HashMap<&Game, &Class> =
-        fresh.iter().flat_map(|class| class.games.iter().map(move |game| (game, class))).collect();
-    let is_wrong = |class: &Class, game| differ(&class.values, &starts[game].values);
-    match saved.iter().find_map(|class| class.games.iter().find(|&game| is_wrong(class, game))) {
-        Some(game) => Err(mismatch(game)),
-        None => Ok(saved),
+        self.tracker.save_after(self.saved.destination().map(|_| self.job.resources.save_every));
     }
 }

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::sync::OnceLock;
 
 use super::{Allowance, Finding, Job, Sequence, Shortage};
+use crate::engine::two_heap::SlidingWindow;
 use crate::game::Roster;
 use crate::store::row::{self, Row};
 use crate::{Error, Game, Near, Proved, Result, Values};
@@ -23,6 +24,8 @@ pub struct Outcome {
     backend: String,
     /// Why an open-ended job ended short of its window, if it did.
     pub(crate) cutoff: Option<Cutoff>,
+    /// The sliding window that gave the finding on the job's one game. Its sequence then has only the first values.
+    pub(crate) window: Option<SlidingWindow>,
     /// What the engine counted.
     pub(crate) steps: u64,
 }
@@ -30,7 +33,7 @@ pub struct Outcome {
 /// Why an open-ended job ended short of its window.
 #[derive(Clone, Copy, Debug)]
 pub enum Cutoff {
-    /// The watcher said so.
+    /// The caller said so.
     Stopped,
     /// The next stage would not have fitted.
     Memory(Shortage),
@@ -94,7 +97,7 @@ impl Outcome {
         }
         entries.sort_unstable_by(|a, b| a.0.game.cmp(&b.0.game));
         let ((rows, behind), shard) = (entries.into_iter().unzip(), job.shard.map(|shard| shard.tag(job)));
-        Outcome { rows, behind, sequences, memory: job.memory, shard, backend, cutoff, steps }
+        Outcome { rows, behind, sequences, memory: job.resources.memory, shard, backend, cutoff, window: None, steps }
     }
 
     /// One row a game, in digit order.
@@ -105,6 +108,11 @@ impl Outcome {
     /// The row of `game`, if it is in the census.
     pub fn row(&self, game: &Game) -> Option<&Row> {
         Some(&self.rows[self.index(game)?])
+    }
+
+    /// All that is known of `game`, if it is in the census.
+    pub fn get(&self, game: &Game) -> Option<Entry<'_>> {
+        Some(self.at(self.index(game)?))
     }
 
     /// The values of `game` in the window, if it is in the census.
@@ -182,7 +190,19 @@ impl Outcome {
     /// All that is known of `game`, which must be in the census. Not part of the API.
     #[doc(hidden)]
     pub fn entry(&self, game: &Game) -> Entry<'_> {
-        self.at(self.index(game).expect("the game is in the census"))
+        self.get(game).expect("the game is in the census")
+    }
+
+    /// The sliding window that gave the finding, if one did. Not part of the API.
+    #[doc(hidden)]
+    pub fn window(&self) -> Option<&SlidingWindow> {
+        self.window.as_ref()
+    }
+
+    /// The sequence of `game`, which must be in the census.
+    pub(crate) fn into_sequence(mut self, game: &Game) -> Sequence {
+        let index = self.index(game).expect("the game is in the census");
+        self.sequences.swap_remove(self.behind[index].1).0
     }
 
     fn at(&self, index: usize) -> Entry<'_> {
@@ -197,11 +217,20 @@ impl Outcome {
 
 /// All that is known of one game.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Entry<'a> {
     /// The finding as a census row.
     pub row: &'a Row,
     /// What was found.
-    pub finding: &'a Finding,
+    pub(crate) finding: &'a Finding,
     /// The values.
     pub sequence: &'a Sequence,
+}
+
+impl<'a> Entry<'a> {
+    /// What was found. Not part of the API.
+    #[doc(hidden)]
+    pub fn finding(&self) -> &'a Finding {
+        self.finding
+    }
 }

@@ -1,69 +1,101 @@
 //! A game's values: computed one by one, and past those read off a proof.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::ops::RangeInclusive;
 
 use super::Finding;
+use super::distribution::Distribution;
 use crate::proof::Chain;
 use crate::proof::automaton::Automatic;
 use crate::{Error, Pattern, Proved, Result, Values};
 
-/// Exact values. A pattern that is only observed is never used, and a proved one is not written out.
+/// The largest heap that can be asked about.
+pub const MAX_HEAP: u64 = 1_000_000_000_000_000_000;
+
+/// The exact values of a game. Once a proof gives the later ones, they take no memory.
+///
+/// A pattern that is only observed is never used.
 #[derive(Clone, Debug)]
 pub struct Sequence {
-    /// With a proof, these cover its preperiod and two periods.
+    /// With a proved pattern, these cover its preperiod and two periods.
     computed: Values,
-    /// A proof of the least pattern, if that ended the computing.
-    proved: Option<Proved>,
-    /// The same of an automaton.
-    automatic: Option<Automatic>,
-    /// The same of a chain.
-    chain: Option<Chain>,
+    continuation: Option<Continuation>,
     /// How many heaps the window has.
     len: usize,
 }
 
+/// The proof that ended the computing, and gives the later values.
+#[derive(Clone, Debug)]
+pub(crate) enum Continuation {
+    Pattern(Proved),
+    Automaton(Automatic),
+    Chain(Chain),
+}
+
+impl Continuation {
+    fn of(finding: &Finding) -> Option<Continuation> {
+        match finding {
+            Finding::Proved(proved) => Some(Continuation::Pattern(proved.clone())),
+            Finding::Automatic(automatic) => Some(Continuation::Automaton(automatic.clone())),
+            Finding::Chain(chain) => Some(Continuation::Chain(chain.clone())),
+            _ => None,
+        }
+    }
+
+    fn value(&self, heap: u64) -> Option<u64> {
+        match self {
+            Continuation::Pattern(proved) => proved.value(heap),
+            Continuation::Automaton(automatic) => automatic.value(heap),
+            Continuation::Chain(chain) => chain.value(heap),
+        }
+    }
+
+    /// Whether the two are known to agree at every heap, without reading their values.
+    fn matches(&self, other: &Continuation) -> bool {
+        match (self, other) {
+            (Continuation::Pattern(ours), Continuation::Pattern(theirs)) => ours.matches(theirs),
+            (Continuation::Automaton(ours), Continuation::Automaton(theirs)) => ours.automaton() == theirs.automaton(),
+            (Continuation::Chain(ours), Continuation::Chain(theirs)) => ours == theirs,
+            _ => false,
+        }
+    }
+}
+
 impl Sequence {
-    /// The window `0..=heaps`, or without a proof as much of it as `computed` fills.
+    /// The window `0..=heaps`, or as much of it as `computed` fills if `proof` does not give the rest.
     pub(super) fn new(mut computed: Values, proof: Option<&Finding>, heaps: usize) -> Sequence {
         computed.truncate(heaps + 1);
-        let (proved, automatic) =
-            (proof.and_then(Finding::proved).cloned(), proof.and_then(Finding::automatic).cloned());
-        let len = if proof.is_some() { heaps + 1 } else { computed.len() };
-        Sequence { computed, proved, automatic, chain: proof.and_then(Finding::chain).cloned(), len }
+        let continuation = proof.and_then(Continuation::of);
+        let len = if continuation.is_some() { heaps + 1 } else { computed.len() };
+        Sequence { computed, continuation, len }
     }
 
     /// `G(heap)`, if it is known. With a proof it is known past the window too.
     #[inline]
     pub fn value(&self, heap: u64) -> Option<u64> {
         let computed = usize::try_from(heap).ok().and_then(|heap| self.computed.get(heap));
-        let later =
-            || self.proved.as_ref().map_or_else(|| self.automatic.as_ref()?.value(heap), |proved| proved.value(heap));
-        computed.map(u64::from).or_else(later).or_else(|| self.chain.as_ref()?.value(heap))
+        computed.map(u64::from).or_else(|| self.continuation.as_ref()?.value(heap))
     }
 
     /// The values from `heap` on, for as long as they are known.
     pub fn values_from(&self, heap: u64) -> Box<dyn Iterator<Item = u64> + '_> {
-        match &self.automatic {
+        match self.automatic() {
             Some(automatic) => Box::new(automatic.values(heap)),
             None => Box::new((heap..).map_while(|heap| self.value(heap))),
         }
     }
 
-    /// The values of the window, from heap 0.
-    pub fn iter(&self) -> impl Iterator<Item = u64> + '_ {
-        let pattern = self.proved.iter().map(Proved::pattern);
-        // Lap by lap, which spares a division for each heap.
-        let later = pattern.flat_map(move |Pattern { period, saltus, .. }| {
-            let last_lap = self.computed.len() - period as usize..self.computed.len();
-            (1..).flat_map(move |laps| last_lap.clone().map(move |heap| self.at(heap) + laps * saltus))
-        });
-        let later = later.chain(self.values_from(self.computed.len() as u64));
-        self.computed.iter().map(u64::from).chain(later.take(self.len - self.computed.len()))
+    /// Those of `heaps` that have `value`, ascending. The heaps of value 0 are the P-positions.
+    ///
+    /// With a proved pattern this takes no longer than listing them does. Without one it refuses more than 2^31 heaps.
+    pub fn heaps_with(&self, value: u64, heaps: RangeInclusive<u64>) -> Result<impl Iterator<Item = u64> + '_> {
+        Ok(Distribution::new(self, heaps)?.heaps_with(value))
     }
 
-    /// The last heap of the window.
-    pub fn heaps(&self) -> usize {
-        self.len.saturating_sub(1)
+    /// Each value that occurs among `heaps`, ascending, with the number of its heaps.
+    pub fn histogram(&self, heaps: RangeInclusive<u64>) -> Result<impl Iterator<Item = (u64, u64)> + Clone + use<>> {
+        Distribution::new(self, heaps)?.histogram()
     }
 
     /// The values that were computed one by one.
@@ -71,34 +103,57 @@ impl Sequence {
         &self.computed
     }
 
-    /// The proof that gives the others.
+    /// The proof that gives the later values, if there is one.
+    pub(crate) fn continuation(&self) -> Option<&Continuation> {
+        self.continuation.as_ref()
+    }
+
+    /// The proved pattern that gives the later values, if there is one.
     pub fn proved(&self) -> Option<&Proved> {
-        self.proved.as_ref()
+        if let Some(Continuation::Pattern(proved)) = &self.continuation { Some(proved) } else { None }
     }
 
-    /// The automaton that gives the others.
-    pub fn automatic(&self) -> Option<&Automatic> {
-        self.automatic.as_ref()
+    /// The automaton that gives the later values, if there is one.
+    pub(crate) fn automatic(&self) -> Option<&Automatic> {
+        if let Some(Continuation::Automaton(automatic)) = &self.continuation { Some(automatic) } else { None }
     }
 
-    /// The chain that gives the others.
-    pub fn chain(&self) -> Option<&Chain> {
-        self.chain.as_ref()
+    /// The chain that gives the later values, if there is one.
+    pub(crate) fn chain(&self) -> Option<&Chain> {
+        if let Some(Continuation::Chain(chain)) = &self.continuation { Some(chain) } else { None }
     }
 
-    /// Whether there are no others.
-    pub fn is_computed(&self) -> bool {
-        self.proved.is_none() && self.automatic.is_none() && self.chain.is_none()
+    /// Whether every known value was computed one by one.
+    pub(crate) fn is_computed(&self) -> bool {
+        self.continuation.is_none()
+    }
+
+    /// The last heap of the window.
+    pub(crate) fn heaps(&self) -> usize {
+        self.len.saturating_sub(1)
+    }
+
+    /// The values of the window, from heap 0.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = u64> + '_ {
+        // Going period by period spares a division for each heap.
+        let later =
+            self.proved().map(Proved::pattern).into_iter().flat_map(move |Pattern { period, saltus, .. }| {
+                let last_period = self.computed.len() - period as usize..self.computed.len();
+                let raised = move |rise| last_period.clone().map(move |heap| u64::from(self.computed.at(heap)) + rise);
+                (1..).flat_map(move |periods| raised(periods * saltus))
+            });
+        let later = later.chain(self.values_from(self.computed.len() as u64));
+        self.computed.iter().map(u64::from).chain(later.take(self.len - self.computed.len()))
     }
 
     /// The largest value of the window, and its first heap.
-    pub fn peak(&self) -> (u64, u64) {
+    pub(crate) fn peak(&self) -> (u64, u64) {
         self.peak_up_to(self.heaps() as u64)
     }
 
-    /// The same of the heaps `0..=last` of the window.
-    pub fn peak_up_to(&self, last: u64) -> (u64, u64) {
-        if let Some(peak) = self.automatic.as_ref().and_then(|automatic| automatic.automaton().peak(last)) {
+    /// The largest value of the heaps `0..=last` of the window, and its first heap.
+    pub(crate) fn peak_up_to(&self, last: u64) -> (u64, u64) {
+        if let Some(peak) = self.automatic().and_then(|automatic| automatic.automaton().peak(last)) {
             return peak;
         }
         let (start, first) = match self.computed.len() as u64 {
@@ -106,7 +161,7 @@ impl Sequence {
             // Under a pattern no value is above the one a period later, so only the last period can be higher.
             // In a chain one of the last two heaps has the largest value.
             len => {
-                let span = self.proved.as_ref().map_or(2, |proved| proved.pattern().period);
+                let span = self.proved().map_or(2, |proved| proved.pattern().period);
                 (self.computed.peak(), len.max((last + 1).saturating_sub(span)))
             }
         };
@@ -115,7 +170,7 @@ impl Sequence {
     }
 
     /// The heaps `0..=last` of the window as an array.
-    pub fn written_out(&self, last: usize) -> Result<Cow<'_, Values>> {
+    pub(crate) fn written_out(&self, last: usize) -> Result<Cow<'_, Values>> {
         let len = self.len.min(last + 1);
         if len == self.computed.len() {
             return Ok(Cow::Borrowed(&self.computed));
@@ -129,18 +184,13 @@ impl Sequence {
     }
 
     /// Orders sequences by the values of their windows, without reading two equal proofs to the end.
-    pub(super) fn compare(&self, other: &Sequence) -> std::cmp::Ordering {
-        match self.proved.as_ref().zip(other.proved.as_ref()) {
-            Some((ours, theirs)) if ours.matches(theirs) => std::cmp::Ordering::Equal,
-            _ if self.automatic().zip(other.automatic()).is_some_and(|(a, b)| a.automaton() == b.automaton()) => {
-                std::cmp::Ordering::Equal
-            }
-            _ if self.chain.is_some() && self.chain == other.chain => std::cmp::Ordering::Equal,
+    pub(super) fn compare(&self, other: &Sequence) -> Ordering {
+        // Nearly all pairs differ within the values that both computed, which are the quickest to read.
+        let first_difference = self.computed.iter().zip(other.computed.iter()).find(|(ours, theirs)| ours != theirs);
+        match (first_difference, &self.continuation, &other.continuation) {
+            (Some((ours, theirs)), ..) => ours.cmp(&theirs),
+            (None, Some(ours), Some(theirs)) if ours.matches(theirs) => Ordering::Equal,
             _ => self.iter().cmp(other.iter()),
         }
-    }
-
-    fn at(&self, heap: usize) -> u64 {
-        self.computed.at(heap).into()
     }
 }

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 use std::str::FromStr;
 
 use super::stages::FIRST_STAGE;
-use super::{Automata, Job};
+use super::{Aim, Job};
 use crate::Game;
 use crate::engine::Class;
 use crate::pattern::detect;
@@ -64,7 +64,7 @@ impl Shard {
         let mut sum = crc32fast::Hasher::new();
         job.games.iter().for_each(|game| sum.update(game.id().as_bytes()));
         sum.update(format!(" {} {} {:?}", job.heaps, job.max_period(), job.budget.map(|budget| budget.0)).as_bytes());
-        if job.automata != Automata::Never {
+        if job.aim == (Aim::Census { automatic: true }) {
             sum.update(b" automatic");
         }
         format!("{}of{}-{}-{:08x}", self.index, self.count, job.games.len(), sum.finalize())

@@ -1,6 +1,6 @@
 //! The heaps at which the driver stops to look for patterns.
 
-use super::Job;
+use super::{Aim, Job};
 use crate::engine::{Class, Method};
 use crate::game::MAX_DIGITS;
 use crate::{Budget, Pattern};
@@ -22,11 +22,11 @@ const SMALL: u32 = 64;
 /// The stage after `stage`, where the `live` classes showed the undecided `patterns`.
 pub(super) fn next(job: &Job, stage: usize, live: &[Class], patterns: &[Pattern]) -> usize {
     let parts = live.iter().map(Class::most_parts).max().unwrap_or(0).max(1);
-    let next = if job.short_strides {
+    let next = if job.aim == Aim::Stats {
         // An exact period is proved by about this heap.
         let enough = |found: &Pattern| parts * (found.preperiod + found.period + 1) as usize + MAX_DIGITS;
         patterns.iter().map(enough).filter(|&enough| enough > stage).fold(stage + stage / 2, usize::min)
-    } else if job.open_ended {
+    } else if job.is_open_ended() {
         stage.saturating_mul(2)
     } else {
         // A stop may cost a class its tables. None is worth making just short of the end.

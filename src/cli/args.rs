@@ -1,13 +1,23 @@
 //! Parsers for the flags that several commands share.
 
+use std::ops::RangeInclusive;
+
+use saltus::ask::MAX_HEAP;
 use saltus::internal::engine::{MAX_HEAPS, MAX_SLIDING_HEAPS};
-use saltus::internal::study::reach::MAX_HEAP;
 
 /// A whole number as `1600`, `100_000`, `1e5`, `2.5e6` or `2^20`.
 pub fn count(text: &str) -> Result<u64, String> {
+    count_in(text, 0..=u64::MAX, || format!("the limit is {}", u64::MAX))
+}
+
+/// A [`count`] in `range`. Any other, however large, gets the `refusal`.
+pub fn count_in(text: &str, range: RangeInclusive<u64>, refusal: impl Fn() -> String) -> Result<u64, String> {
+    whole_number(text, &refusal).and_then(|count| if range.contains(&count) { Ok(count) } else { Err(refusal()) })
+}
+
+fn whole_number(text: &str, too_large: &dyn Fn() -> String) -> Result<u64, String> {
     let text = text.trim().replace('_', "").to_lowercase();
     let malformed = || "expected a whole number such as 1600, 100_000, 1e5 or 2^20".to_owned();
-    let too_large = || format!("the limit is {}", u64::MAX);
     let whole = |digits: &str| {
         if digits.is_empty() || !digits.bytes().all(|digit| digit.is_ascii_digit()) {
             return Err(malformed());
@@ -40,18 +50,12 @@ pub fn sliding_heaps(text: &str) -> Result<usize, String> {
 }
 
 fn heaps_up_to(text: &str, limit: usize) -> Result<usize, String> {
-    match count(text)? {
-        heaps if heaps <= limit as u64 => Ok(heaps as usize),
-        _ => Err(format!("the limit is {limit} heaps")),
-    }
+    Ok(count_in(text, 0..=limit as u64, || format!("the limit is {limit} heaps"))? as usize)
 }
 
 /// A [`count`] of counters in a heap, which may be too large to compute.
 pub fn heap(text: &str) -> Result<u64, String> {
-    match count(text)? {
-        heap @ ..=MAX_HEAP => Ok(heap),
-        _ => Err("the limit is 1e18 counters".into()),
-    }
+    count_in(text, 0..=MAX_HEAP, || "the limit is 1e18 counters".into())
 }
 
 #[cfg(test)]
@@ -66,6 +70,9 @@ mod tests {
         for text in ["", "-1", "1.5", "1.55e1", "e5", "2^64", "1e20", "1e-2", "ten", "2^"] {
             assert!(count(text).is_err(), "{text}");
         }
-        assert!(heaps("2^31").unwrap_err().contains("limit"));
+        for text in ["2^63", "2^64", "1e30", "99999999999999999999999"] {
+            assert_eq!(heaps(text).unwrap_err(), "the limit is 2147483647 heaps");
+            assert_eq!(heap(text).unwrap_err(), "the limit is 1e18 counters");
+        }
     }
 }

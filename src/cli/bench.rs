@@ -9,7 +9,7 @@ use saltus::internal::study::bench::{Bench, targets, write_csv, write_trials};
 use saltus::{Error, Result};
 
 use super::progress::Bar;
-use super::resources::Resources;
+use super::resources::ResourceFlags;
 use super::sink::Sink;
 use super::{Status, args, tell};
 
@@ -43,13 +43,19 @@ pub struct Args {
     #[arg(conflicts_with_all = ["backend", "threads", "memory", "gpu_memory"])]
     targets: Option<Vec<String>>,
     #[command(flatten)]
-    resources: Resources,
+    resources: ResourceFlags,
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let job = args.resources.job([], args.heaps);
+    let resources = args.resources.resources();
     let time = Duration::from_secs(args.seconds.into());
-    let bench = Bench { hardware: job.hardware, threads: job.threads, memory: job.memory, heaps: args.heaps, time };
+    let bench = Bench {
+        hardware: resources.hardware(),
+        threads: resources.threads,
+        memory: resources.memory,
+        heaps: args.heaps,
+        time,
+    };
     if let Some(named) = &args.targets {
         return Sink::Stdout.write(|out| targets::run(&bench, named, out)).map(|()| Status::Done);
     }

@@ -4,14 +4,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use saltus::internal::census::{Automata, Job, Shard};
+use saltus::internal::census::Shard;
 use saltus::internal::game::Family;
 use saltus::internal::render::words;
 use saltus::internal::store::{Rows, read_codes};
-use saltus::{Error, Game, Outcome, Result};
+use saltus::{Census, Error, Game, Outcome, Result};
 
 use super::follow::follow;
-use super::resources::{Resources, Saving, seconds};
+use super::resources::{ResourceFlags, SavingFlags, seconds};
 use super::sink::Sink;
 use super::window::WindowFlags;
 use super::{Status, dry_run, games, interrupt, tell};
@@ -49,7 +49,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     values: Option<PathBuf>,
     #[command(flatten)]
-    saving: Saving,
+    saving: SavingFlags,
     /// Run part I of N, from 1; `saltus merge` joins the parts
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -57,12 +57,14 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", num_args = 0..=1, require_equals = true, default_missing_value = "10", value_parser = seconds)]
     dry_run: Option<Duration>,
     #[command(flatten)]
-    resources: Resources,
+    resources: ResourceFlags,
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let listed = args.games.iter().map(|family| family.size(args.octal)).sum();
-    args.resources.allowance().admit(args.shard.map_or(listed, |shard| shard.listed(listed)))?;
+    let resources = args.saving.added_to(args.resources.resources());
+    // A list that is too long for the memory is refused before it is made.
+    let admit = |count| resources.allowance().admit(args.shard.map_or(count, |shard| shard.listed(count)));
+    admit(args.games.iter().map(|family| family.size(args.octal)).sum())?;
     let mut roster = games::roster(&args.games, args.octal, args.games.is_empty() || args.codes.is_some())?;
     let games = match &args.codes {
         Some(path) => {
@@ -71,20 +73,24 @@ pub fn run(args: Args) -> Result<Status> {
         }
         None if !args.games.is_empty() => roster.games(),
         None => {
-            let count = Game::count(args.digits, args.octal)?;
-            args.resources.allowance().admit(args.shard.map_or(count, |shard| shard.listed(count)))?;
+            admit(Game::count(args.digits, args.octal)?)?;
             if args.octal { Game::octal(args.digits)? } else { Game::hexadecimal(args.digits)? }
         }
     };
     let (out, values) = open_sinks(&args)?;
-    let automata = if args.automatic { Automata::Sparingly } else { Automata::Never };
-    let job = args.saving.of(Job { shard: args.shard, automata, ..args.window.job(games, &args.resources) });
+    let only_game = games.first().filter(|_| games.len() == 1).cloned();
+    let mut census = Census::new(games).heaps(args.window.heaps).prove(args.window.budget()).automatic(args.automatic);
+    census = census.resources(resources.clone()).shard(args.shard);
+    if let Some(max_period) = args.window.max_period {
+        census = census.max_period(max_period);
+    }
     if let Some(patience) = args.dry_run {
-        return dry_run::run(&job, patience);
+        return dry_run::run(census.job(), patience);
     }
     interrupt::catch();
     let began = Instant::now();
-    let outcome = follow(job.clone()).inspect_err(|error| args.saving.advise(error))?.named(&roster);
+    let outcome = follow(only_game.as_ref(), &resources, |on_progress| census.run_with(on_progress));
+    let outcome = outcome.inspect_err(|error| args.saving.advise(error))?.named(&roster);
     let seconds = began.elapsed().as_secs_f64();
     // A closed pipe on one output must not cost the other.
     let written = out.write(|out| outcome.write_csv(out));
@@ -94,7 +100,7 @@ pub fn run(args: Args) -> Result<Status> {
         1 => "1 code".into(),
         count => format!("{count} codes"),
     };
-    tell(format_args!("{codes} to heap {} in {seconds:.1} s on {}", job.heaps, outcome.backend()));
+    tell(format_args!("{codes} to heap {} in {seconds:.1} s on {}", args.window.heaps, outcome.backend()));
     tell(words::summary(&outcome));
     if let Sink::File(file) = out {
         tell(format_args!("Wrote {}", file.name.display()));

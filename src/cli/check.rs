@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use saltus::internal::proof::Checked;
-use saltus::internal::store::read_certificate;
+use saltus::ask::{self, Certificate, CheckRequest, Checked, unwatched};
 use saltus::{Budget, Error, Result};
 
+use super::resources::LimitFlags;
 use super::sink::Sink;
 use super::{Status, args};
 
@@ -20,10 +20,15 @@ pub struct Args {
     /// The most work to do, in steps of about one machine-word operation
     #[arg(long, value_name = "STEPS", default_value = "1e12", value_parser = args::count)]
     budget: u64,
+    #[command(flatten)]
+    limits: LimitFlags,
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let checked = read_certificate(&args.file)?.check(Budget(args.budget), &|| true).map_err(|error| match error {
+    let mut request = CheckRequest::new(Certificate::read(&args.file)?);
+    request.budget = Budget(args.budget);
+    request.resources = args.limits.resources();
+    let checked = ask::check(&request, unwatched).map_err(|error| match error {
         Error::Input(cause) => Error::Input(format!("{} is a malformed certificate: {cause}", args.file.display())),
         error => error,
     })?;

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use saltus::Result;
-use saltus::internal::census::{Aim, Automata, Job};
+use saltus::ask::{self, ClassifyRequest};
 use saltus::internal::render::words::{describe, introduce};
 use saltus::internal::render::{finding, json};
 
 use super::Status;
+use super::follow::with_bar;
 use super::games::Games;
-use super::resources::{Resources, watcher};
+use super::resources::ResourceFlags;
 use super::sink::Sink;
 use super::source::Source;
 use super::window::WindowFlags;
@@ -31,14 +32,18 @@ pub struct Args {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    resources: Resources,
+    resources: ResourceFlags,
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let (sink, named) = (Sink::open(&args.out)?, args.games.named()?);
-    let job = args.window.job(named.iter().map(|(game, _)| game.clone()).collect(), &args.resources);
-    let job = Job { aim: Aim::Findings, automata: Automata::Sparingly, ..args.source.of(job, &sink)? };
-    let outcome = job.run(watcher())?;
+    let sink = Sink::open(&args.out)?;
+    let named = args.games.named()?;
+    let mut request = ClassifyRequest::new(named.iter().map(|(game, _)| game.clone()));
+    request.heaps = args.window.heaps;
+    request.max_period = args.window.max_period;
+    request.budget = args.window.budget();
+    request.resources = args.source.added_to(args.resources.resources(), &sink)?;
+    let outcome = ask::classify(&request, with_bar())?;
     sink.write(|out| {
         for (index, (game, name)) in named.iter().enumerate() {
             if args.json {

@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
-use saltus::internal::study::find::{candidates, find, write_csv};
-use saltus::{Error, Game, Result};
+use saltus::ask::{self, FindRequest};
+use saltus::internal::render::matches::write_csv;
+use saltus::{Error, Result};
 
-use super::resources::{Allowances, watcher};
+use super::follow::with_plain_bar;
+use super::resources::LimitFlags;
 use super::sink::Sink;
 use super::{Status, tell};
 
@@ -26,17 +28,18 @@ pub struct Args {
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
     #[command(flatten)]
-    limits: Allowances,
+    limits: LimitFlags,
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let (sink, wanted) = (Sink::open(&args.out)?, values(&args.values.join(" "))?);
-    args.limits.allowance().admit(Game::count(args.digits, args.octal)?)?;
-    let job = args.limits.job(candidates(args.digits, args.octal)?, 0);
-    let searched = job.games.len();
-    let matches = find(job, &wanted, |job| job.run(watcher()))?;
-    sink.write(|out| write_csv(&matches, out))?;
-    tell(format_args!("Found {} among {searched} games.", matches.len()));
+    let sink = Sink::open(&args.out)?;
+    let mut request = FindRequest::new(values(&args.values.join(" "))?);
+    request.digits = args.digits;
+    request.octal = args.octal;
+    request.resources = args.limits.resources();
+    let matches = ask::find(&request, with_plain_bar())?;
+    sink.write(|out| write_csv(&matches.list, out))?;
+    tell(format_args!("Found {} among {} games.", matches.list.len(), matches.searched));
     Ok(Status::Done)
 }
 

@@ -1,38 +1,52 @@
 //! Following a run: with a bar on a terminal, and with lines in a log.
 
 use std::io::IsTerminal;
-use std::sync::mpsc::channel;
+use std::ops::ControlFlow;
 use std::time::Instant;
 
-use saltus::internal::census::{Job, Milestone, Slider, Watcher};
-use saltus::{Game, Outcome, Progress, Result};
+use saltus::ask::OnProgress;
+use saltus::internal::census::Milestone;
+use saltus::{Game, Progress, Resources, Result, Saving};
 
 use super::forecast::Timeline;
 use super::progress::{Bar, duration};
-use super::resources::unless_interrupted;
-use super::tell;
+use super::{interrupt, tell};
 
 /// A run's bar, and the estimate behind it.
-pub struct Display {
+struct Display {
     bar: Bar,
     /// The run's game, if it has just one.
     game: Option<Game>,
     began: Instant,
     timeline: Timeline,
+    second_pass: bool,
     /// The latest share of the time that is done, and the seconds left.
     estimate: Option<(f64, f64)>,
 }
 
 impl Display {
-    pub fn new(game: Option<Game>) -> Display {
-        Display { bar: Bar::new(), game, began: Instant::now(), timeline: Timeline::default(), estimate: None }
+    fn new(game: Option<Game>) -> Display {
+        Display {
+            bar: Bar::new(),
+            game,
+            began: Instant::now(),
+            timeline: Timeline::default(),
+            second_pass: false,
+            estimate: None,
+        }
     }
 
-    pub fn show(&mut self, Progress { done, heap, sequences, reached, .. }: Progress) {
+    fn show(&mut self, Progress { done, heap, sequences, reached, second_pass, .. }: Progress) {
+        // Each pass over the heaps has a pace of its own.
+        if std::mem::replace(&mut self.second_pass, second_pass) != second_pass {
+            self.began = Instant::now();
+            self.timeline = Timeline::default();
+        }
         let left = (sequences > 0).then(|| self.timeline.left(done.sqrt(), self.seconds(), sequences == 1)).flatten();
         // The share of the work assumes a quadratic cost, and a sparse game is further on than that says.
         self.estimate = left.map(|left| (done.max(self.seconds() / (self.seconds() + left)), left));
         self.bar.show_with(self.estimate.map_or(done, |estimate| estimate.0), left, || match &self.game {
+            _ if second_pass => format!("finding the depth, heap {reached} of {heap}"),
             Some(game) => format!("{game}: heap {reached}"),
             None => format!("to heap {heap}, with {sequences} still open"),
         });
@@ -64,44 +78,58 @@ impl Display {
     }
 }
 
-/// Runs a job that may be long. It stops on a signal that has been caught, and then says how far it got.
-pub fn follow(job: Job) -> Result<Outcome> {
-    follow_by(job, |job, watcher| job.run(watcher))
-}
-
-/// The same for some `work` of a slider.
-pub fn follow_slider<T>(slider: &Slider, work: impl FnOnce(&Slider, &mut dyn Watcher) -> Result<T>) -> Result<T> {
-    follow_by(slider.job.clone(), |job, watcher| work(&Slider { job: job.clone(), ..slider.clone() }, watcher))
-}
-
-fn follow_by<T>(job: Job, work: impl FnOnce(&Job, &mut dyn Watcher) -> Result<T>) -> Result<T> {
-    let mut display = Display::new(job.games.first().filter(|_| job.games.len() == 1).cloned());
-    let ((log, milestones), is_log) = (channel(), !std::io::stderr().is_terminal());
-    let (job, mut last_line) = (Job { log: Some(log), ..job }, Instant::now());
-    let mut stop = None;
-    let mut drain = |display: &Display| {
-        for milestone in milestones.try_iter() {
-            match milestone {
-                Milestone { stopped: true, .. } => stop = Some(milestone),
-                _ if is_log => tell(display.milestone(milestone)),
-                _ => {}
-            }
-        }
-    };
-    let outcome = work(&job, &mut |progress: Progress| {
+/// Draws a bar with a forecast of the time left, and stops the run on a signal that has been caught.
+pub fn with_bar() -> impl OnProgress {
+    let mut display = Display::new(None);
+    move |progress| {
         display.show(progress);
-        drain(&display);
-        if is_log && job.checkpoint.is_none() && progress.sequences > 0 && last_line.elapsed() >= job.save_every {
-            let place = display.place(progress.sequences, &format!("about heap {}", progress.reached));
-            tell(display.line("Running", &place));
-            last_line = Instant::now();
+        unless_interrupted()
+    }
+}
+
+/// Draws a bar for work whose share that is done is also its share of the time, so that it needs no forecast.
+pub fn with_plain_bar() -> impl OnProgress {
+    let bar = Bar::new();
+    move |progress: Progress| {
+        bar.show(progress.done, || format!("heap {}", progress.reached));
+        unless_interrupted()
+    }
+}
+
+/// Runs `work`, which may be long, with a bar on a terminal and lines in a log. If a signal stops it, this says how
+/// far it got. `game` is the run's game, if it has just one.
+pub fn follow<T>(
+    game: Option<&Game>,
+    resources: &Resources,
+    work: impl FnOnce(&mut dyn OnProgress) -> Result<T>,
+) -> Result<T> {
+    let mut display = Display::new(game.cloned());
+    let is_log = !std::io::stderr().is_terminal();
+    let mut last_line = Instant::now();
+    let mut stop = None;
+    let answer = work(&mut |progress: Progress| {
+        display.show(progress);
+        let saves = resources.checkpoint.is_some() && resources.saving != Saving::Nothing;
+        match progress.milestone {
+            Some(milestone) if milestone.stopped => stop = Some(milestone),
+            Some(milestone) if is_log => tell(display.milestone(milestone)),
+            _ if is_log && !saves && progress.sequences > 0 && last_line.elapsed() >= resources.save_every => {
+                let place = display.place(progress.sequences, &format!("about heap {}", progress.reached));
+                tell(display.line("Running", &place));
+                last_line = Instant::now();
+            }
+            _ => {}
         }
         unless_interrupted()
     });
-    drain(&display);
     display.estimate = None;
     let line = stop.map(|stop| display.milestone(stop));
+    // The bar must be cleared before the line is written.
     drop(display);
     line.into_iter().for_each(tell);
-    outcome
+    answer
+}
+
+fn unless_interrupted() -> ControlFlow<()> {
+    if interrupt::requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }

@@ -1,10 +1,5 @@
 //! The time left, where heaps may cost the same each, or more and more.
 
-use std::sync::Mutex;
-use std::time::Instant;
-
-use super::progress::Bar;
-
 /// What the cost is taken to grow as until that is measured: the square of the heaps.
 const USUAL_POWER: f64 = 2.0;
 
@@ -42,29 +37,6 @@ impl Timeline {
         let from = self.marks[self.marks.len().saturating_sub(2)];
         let left = (seconds - from.1) * (1.0 - depth.powf(power)) / (depth.powf(power) - from.0.powf(power));
         left.is_finite().then_some(left.max(0.0))
-    }
-}
-
-/// A bar for one pass over the heaps of one game.
-pub struct Forecast {
-    bar: Bar,
-    label: String,
-    heaps: usize,
-    began: Instant,
-    timeline: Mutex<Timeline>,
-}
-
-impl Forecast {
-    /// For a pass that ends at `heaps` at the latest.
-    pub fn new(label: String, heaps: usize) -> Forecast {
-        Forecast { bar: Bar::new(), label, heaps, began: Instant::now(), timeline: Mutex::default() }
-    }
-
-    pub fn show(&self, heap: usize) {
-        let (depth, spent) = (heap as f64 / self.heaps.max(1) as f64, self.began.elapsed().as_secs_f64());
-        let left = self.timeline.lock().expect("nothing here panics").left(depth, spent, true);
-        let done = left.map_or(0.0, |left| spent / (spent + left));
-        self.bar.show_with(done, left, || format!("{} {heap} of {}", self.label, self.heaps));
     }
 }
 

@@ -113,7 +113,7 @@ pub fn main() -> ExitCode {
         Err(error) => {
             tell(format_args!("error: {error}"));
             match error {
-                Error::Input(_) => 2,
+                Error::Input(_) | Error::Undecided(_) => 2,
                 Error::Cancelled => 130,
                 _ => 1,
             }

@@ -4,11 +4,12 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use saltus::internal::census::{Aim, Automata, Job};
+use saltus::ask::{self, ClassifyRequest};
 use saltus::internal::render::plot::{Subject, View, chart};
 use saltus::{Error, Game, Result};
 
-use super::resources::{Allowances, watcher};
+use super::follow::with_bar;
+use super::resources::LimitFlags;
 use super::sink::Sink;
 use super::source::Source;
 use super::{Status, args};
@@ -43,7 +44,7 @@ pub struct Args {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    limits: Allowances,
+    limits: LimitFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -63,8 +64,10 @@ pub fn run(args: Args) -> Result<Status> {
     if format == PlotFormat::Png && matches!(sink, Sink::Stdout) && std::io::stdout().is_terminal() {
         return Err(Error::Input("a terminal cannot show a PNG; give --out FILE.png".into()));
     }
-    let job = args.source.of(args.limits.job(args.codes.clone(), args.heaps), &sink)?;
-    let outcome = Job { aim: Aim::Findings, automata: Automata::Sparingly, ..job }.run(watcher())?;
+    let mut request = ClassifyRequest::new(args.codes.clone());
+    request.heaps = args.heaps;
+    request.resources = args.source.added_to(args.limits.resources(), &sink)?;
+    let outcome = ask::classify(&request, with_bar())?;
     let subjects = Vec::from_iter(args.codes.iter().map(|game| Subject::new(outcome.entry(game), args.from)));
     let scene = chart(&subjects, args.view);
     sink.write(|out| match format {

@@ -2,17 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use saltus::internal::census::{Aim, Automata, Course, Finding, Job, Ruling, Slider};
-use saltus::internal::engine::MAX_HEAPS;
-use saltus::internal::game::Rules;
-use saltus::internal::proof::Certificate;
-use saltus::internal::render::words::{found, no_sparse_period, sparse_proof, verdict};
+use saltus::ask::{self, ProveRequest};
 use saltus::internal::render::{graphviz, json};
-use saltus::{Budget, Error, Game, Pattern, Progress, Result};
+use saltus::{Budget, Error, Game, Pattern, Result};
 
-use super::follow::follow_slider;
-use super::progress::Bar;
-use super::resources::{Allowances, unless_interrupted, watcher};
+use super::follow::follow;
+use super::resources::LimitFlags;
 use super::sink::Sink;
 use super::source::SlidingSource;
 use super::{Status, args, tell};
@@ -59,7 +54,7 @@ pub struct Args {
     #[command(flatten)]
     source: SlidingSource,
     #[command(flatten)]
-    limits: Allowances,
+    limits: LimitFlags,
 }
 
 fn pattern(text: &str) -> Result<Pattern, String> {
@@ -71,92 +66,38 @@ fn pattern(text: &str) -> Result<Pattern, String> {
 
 pub fn run(args: Args) -> Result<Status> {
     let (out, [certificate_sink, graph_sink]) = open_sinks(&args)?;
-    let (game, Args { saltus, preperiod, .. }) = (&args.code, &args);
-    let given = args.pattern.or(args.period.map(|period| Pattern { period, saltus: *saltus, preperiod: *preperiod }));
-    let job = Job { budget: Some(Budget(args.budget)), ..args.limits.job([game.clone()], args.heaps) };
-    let job = Job { aim: Aim::Findings, automata: Automata::Thoroughly, ..job };
-    let mut slider = args.source.of(job, out.as_ref().unwrap_or(&Sink::Stdout))?;
-    if certificate_sink.is_some() {
-        if args.heaps > MAX_HEAPS {
-            return Err(Error::Input(format!(
-                "a certificate lists values, so with one the limit is {MAX_HEAPS} heaps"
-            )));
-        }
-        // No window is then narrow enough.
-        slider.width = MAX_HEAPS / 8 + 1;
-    }
-    let Answer { status, text: answer, certificate } = match given {
-        Some(pattern) => of_pattern(&slider, pattern)?,
-        None => of_game(&slider)?,
-    };
+    let Args { saltus, preperiod, .. } = args;
+    let mut request = ProveRequest::new(args.code.clone());
+    request.pattern = args.pattern.or(args.period.map(|period| Pattern { period, saltus, preperiod }));
+    request.heaps = args.heaps;
+    request.budget = Budget(args.budget);
+    request.needs_certificate = certificate_sink.is_some();
+    request.resources = args.source.added_to(args.limits.resources(), out.as_ref().unwrap_or(&Sink::Stdout))?;
+    let proof = follow(Some(&args.code), &request.resources, |on_progress| ask::prove(&request, on_progress))?;
+    let certificate = proof.certificate();
     match (certificate_sink, &certificate) {
         (Some(sink), Some(certificate)) => sink.write(|out| Ok(json::write_line(out, certificate)?))?,
         (Some(_), None) => tell("No certificate is written, as nothing is proved."),
         (None, _) => {}
     }
-    match (graph_sink, certificate.as_ref().and_then(Certificate::automaton)) {
-        (Some(sink), Some(automaton)) => sink.write(|out| Ok(graphviz::write_dot(out, game, automaton)?))?,
+    match (graph_sink, certificate.as_ref().and_then(graphviz::automaton_of)) {
+        (Some(sink), Some(automaton)) => sink.write(|out| Ok(graphviz::write_dot(out, &args.code, automaton)?))?,
         (Some(_), None) => tell("No graph is written, as no automaton is proved."),
         (None, _) => {}
     }
+    let status = match (proof.theorem(), proof.refutation()) {
+        (Some(_), _) => Status::Done,
+        (None, Some(_)) => Status::Refuted,
+        (None, None) => Status::Undecided,
+    };
     let Some(out) = out else {
-        tell(answer);
+        tell(proof);
         return Ok(status);
     };
-    status.after(out.write(|out| Ok(writeln!(out, "{answer}")?)))
+    status.after(out.write(|out| Ok(writeln!(out, "{proof}")?)))
 }
 
-struct Answer {
-    status: Status,
-    text: String,
-    certificate: Option<Certificate>,
-}
-
-impl Answer {
-    fn of(game: &Game, finding: &Finding, text: String) -> Answer {
-        let certificate = finding.certificate(game);
-        Answer { status: if certificate.is_some() { Status::Done } else { Status::Undecided }, text, certificate }
-    }
-
-    fn bare(status: Status, text: String) -> Answer {
-        Answer { status, text, certificate: None }
-    }
-}
-
-fn of_pattern(slider: &Slider, pattern: Pattern) -> Result<Answer> {
-    let game = &slider.job.games[0];
-    if !slider.may_slide() && slider.job.source.as_ref().or(slider.keep.as_ref()).is_some() {
-        let cause = "with a pattern, --checkpoint serves only a sparse game, --heaps past 2^24 and no --certificate";
-        return Err(Error::Input(cause.into()));
-    }
-    let finding = match follow_slider(slider, |slider, watcher| slider.decide(pattern, watcher))? {
-        Some(Ruling::Proved(least)) => return Ok(Answer::bare(Status::Done, sparse_proof(game, pattern, least))),
-        Some(Ruling::Unproved(finding)) => finding,
-        None => decide(&slider.job, pattern)?,
-    };
-    let answer = Answer::of(game, &finding, verdict(game, pattern, &finding));
-    Ok(if matches!(finding, Finding::Refuted { .. }) { Answer { status: Status::Refuted, ..answer } } else { answer })
-}
-
-fn of_game(slider: &Slider) -> Result<Answer> {
-    let game = &slider.job.games[0];
-    Ok(match follow_slider(slider, |slider, watcher| slider.run(watcher))? {
-        Course::Sliding(slid) => match slid.period {
-            Some(least) => Answer::bare(Status::Done, sparse_proof(game, least.pattern, least)),
-            None => Answer::bare(Status::Undecided, no_sparse_period(game, slider.job.heaps)),
-        },
-        Course::Whole(job) => {
-            let outcome = job.run(watcher())?;
-            // An open-ended job gives what it has when it is stopped.
-            if unless_interrupted().is_break() {
-                return Err(Error::Cancelled);
-            }
-            Answer::of(game, outcome.entry(game).finding, found(outcome.entry(game)))
-        }
-    })
-}
-
-/// Those of the answer, the certificate and the graph. The answer leaves stdout to either of the others.
+/// The sinks of the answer, the certificate and the graph. The answer leaves stdout to either of the others.
 fn open_sinks(args: &Args) -> Result<(Option<Sink>, [Option<Sink>; 2])> {
     let is_stdout = |path: &Path| path == Path::new("-");
     let (certificate, graph) = (args.certificate.as_deref(), args.graphviz.as_deref());
@@ -172,16 +113,4 @@ fn open_sinks(args: &Args) -> Result<(Option<Sink>, [Option<Sink>; 2])> {
         later.try_for_each(|(path, role)| sink.apart_from(path, role)).map(|()| Some(sink))
     };
     Ok((open(0)?, [open(1)?, open(2)?]))
-}
-
-fn decide(job: &Job, pattern: Pattern) -> Result<Finding> {
-    // Only for an exact period is the last heap known beforehand: a preperiod and a period for each part.
-    let bar = (pattern.saltus == 0).then(Bar::new);
-    let parts = Rules::of(&job.games[0]).most_parts().max(1);
-    let last_heap = parts as f64 * (pattern.preperiod as f64 + pattern.period as f64);
-    let show = move |Progress { heap, .. }| {
-        bar.iter().for_each(|bar| bar.show((heap as f64 / last_heap).min(1.0), || format!("heap {heap}")));
-        unless_interrupted()
-    };
-    Ok(job.decide(pattern, show)?.remove(0))
 }

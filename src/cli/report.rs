@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use saltus::Result;
+use saltus::internal::engine::thread_pool;
 use saltus::internal::render::report::{self, Gallery};
 use saltus::internal::store::read_census;
 
 use super::progress::heap_bar;
-use super::resources::Allowances;
+use super::resources::LimitFlags;
 use super::sink::Sink;
 use super::{Status, args, tell};
 
@@ -34,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = args::count)]
     seconds: u64,
     #[command(flatten)]
-    limits: Allowances,
+    limits: LimitFlags,
 }
 
 pub fn run(args: Args) -> Result<Status> {
@@ -45,10 +46,11 @@ pub fn run(args: Args) -> Result<Status> {
     sink.not_a_census()?;
     let census = read_census(&args.census)?;
     let mut gallery = Gallery::new(&census)?;
-    args.limits.install(|| {
+    let resources = args.limits.resources();
+    thread_pool(resources.threads)?.install(|| {
         args.checkpoint.iter().try_for_each(|path| gallery.add_checkpoint(path))?;
         args.values.iter().try_for_each(|path| gallery.add_values_file(path))?;
-        gallery.compute(&args.limits.job([], 0), Duration::from_secs(args.seconds), heap_bar())
+        gallery.compute(&resources, Duration::from_secs(args.seconds), heap_bar())
     })?;
     sink.write(|out| report::write(&gallery, out))?;
     if let (short @ 1.., all) = gallery.shortfall() {

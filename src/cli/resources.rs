@@ -1,22 +1,18 @@
-//! The flags that say what a command may use, and how it is watched while it runs.
+//! The flags that say what a command may use.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use saltus::internal::census::{Allowance, Job, Watcher};
-use saltus::internal::engine::{Hardware, thread_pool};
-use saltus::{Backend, Error, Game, Result};
+use saltus::{Backend, Error, Resources, Saving};
 
-use super::follow::Display;
-use super::{args, interrupt, tell};
+use super::{args, tell};
 
 const MAX_THREADS: u64 = 1024;
 
 /// `--threads` and `--memory`.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Resources")]
-pub struct Allowances {
+pub struct LimitFlags {
     /// How many threads to use [default: one a core]
     #[arg(long, value_name = "T", value_parser = threads)]
     threads: Option<usize>,
@@ -25,32 +21,22 @@ pub struct Allowances {
     memory: Option<u64>,
 }
 
-impl Allowances {
-    pub fn allowance(&self) -> Allowance {
-        Allowance::new(self.memory)
-    }
-
-    /// Runs `work` with the threads asked for as rayon's current pool.
-    pub fn install<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        thread_pool(self.threads.unwrap_or(0))?.install(work)
-    }
-
-    /// The default census of `games` on the processor, within these limits.
-    pub fn job(&self, games: impl IntoIterator<Item = Game>, heaps: usize) -> Job {
-        Job {
-            heaps,
-            threads: self.threads.unwrap_or(0),
-            memory: self.memory,
-            hardware: Backend::Cpu.into(),
-            ..Job::new(games)
-        }
+impl LimitFlags {
+    /// The processor, within these limits.
+    pub fn resources(&self) -> Resources {
+        let mut resources = Resources::default();
+        resources.threads = self.threads.unwrap_or(0);
+        resources.memory = self.memory;
+        resources.backend = Backend::Cpu;
+        resources.warn = |warning| tell(format_args!("warning: {warning}"));
+        resources
     }
 }
 
 /// `--backend` and the adapters, with the limits.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Resources")]
-pub struct Resources {
+pub struct ResourceFlags {
     /// What computes the values
     #[arg(long, value_enum, default_value = "auto")]
     backend: BackendName,
@@ -61,7 +47,7 @@ pub struct Resources {
     #[arg(long, value_name = "SIZE", value_parser = size)]
     gpu_memory: Option<u64>,
     #[command(flatten)]
-    limits: Allowances,
+    limits: LimitFlags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -76,29 +62,25 @@ enum BackendName {
     Direct,
 }
 
-impl Resources {
-    pub fn allowance(&self) -> Allowance {
-        self.limits.allowance()
-    }
-
-    /// The default census of `games` on these resources.
-    pub fn job(&self, games: impl IntoIterator<Item = Game>, heaps: usize) -> Job {
-        let backend = match self.backend {
+impl ResourceFlags {
+    pub fn resources(&self) -> Resources {
+        let mut resources = self.limits.resources();
+        resources.backend = match self.backend {
             BackendName::Auto => Backend::Auto,
             BackendName::Gpu => Backend::Gpu,
             BackendName::Cpu => Backend::Cpu,
             BackendName::Direct => Backend::Direct,
         };
-        let warn = |warning: &str| tell(format_args!("warning: {warning}"));
-        let hardware = Hardware { backend, adapters: self.adapter.clone(), gpu_memory: self.gpu_memory, warn };
-        Job { hardware, ..self.limits.job(games, heaps) }
+        resources.adapters = self.adapter.clone();
+        resources.gpu_memory = self.gpu_memory;
+        resources
     }
 }
 
 /// `--checkpoint` and how often it is saved.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Long runs")]
-pub struct Saving {
+pub struct SavingFlags {
     /// Save here as the run goes; the same command resumes, also with a larger --heaps
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
@@ -107,10 +89,13 @@ pub struct Saving {
     pub save_every: Duration,
 }
 
-impl Saving {
-    /// `job`, with these saves.
-    pub fn of(&self, job: Job) -> Job {
-        Job { checkpoint: self.checkpoint.clone(), save_every: self.save_every, ..job }
+impl SavingFlags {
+    /// `resources`, with these saves.
+    pub fn added_to(&self, mut resources: Resources) -> Resources {
+        resources.checkpoint = self.checkpoint.clone();
+        resources.saving = Saving::Everything;
+        resources.save_every = self.save_every;
+        resources
     }
 
     /// Says how to go on, if `error` is an interruption.
@@ -121,24 +106,8 @@ impl Saving {
     }
 }
 
-/// A progress callback that draws a bar, and cancels on a signal that [`interrupt::catch`] has caught.
-pub fn watcher() -> impl Watcher {
-    let mut display = Display::new(None);
-    move |progress| {
-        display.show(progress);
-        unless_interrupted()
-    }
-}
-
-pub fn unless_interrupted() -> ControlFlow<()> {
-    if interrupt::requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-}
-
 pub fn threads(text: &str) -> Result<usize, String> {
-    match args::count(text)? {
-        threads @ 1..=MAX_THREADS => Ok(threads as usize),
-        _ => Err(format!("give 1 to {MAX_THREADS} threads")),
-    }
+    Ok(args::count_in(text, 1..=MAX_THREADS, || format!("give 1 to {MAX_THREADS} threads"))? as usize)
 }
 
 fn size(text: &str) -> Result<u64, String> {

@@ -1,19 +1,17 @@
 //! `saltus solve`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use saltus::internal::render::solution::{write_json, write_words};
-use saltus::internal::study::reach::reach;
-use saltus::internal::study::solve::solve;
-use saltus::{Game, Result};
+use saltus::ask::{self, SolveRequest};
+use saltus::internal::render::solution::{MAX_MOVES, cut_at, write_json, write_words};
+use saltus::{Error, Game, Result};
 
-use super::progress::heap_bar;
-use super::resources::Allowances;
+use super::follow::with_plain_bar;
+use super::resources::LimitFlags;
 use super::sink::Sink;
 use super::source::Source;
 use super::{Status, args, tell};
-
-const MAX_LIMIT: u64 = 1_000_000;
 
 /// Say who wins a position, and list the winning moves
 #[derive(clap::Args)]
@@ -40,36 +38,33 @@ pub struct Args {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    limits: Allowances,
+    limits: LimitFlags,
 }
 
 fn limit(text: &str) -> Result<usize, String> {
-    match args::count(text)? {
-        limit @ 1..=MAX_LIMIT => Ok(limit as usize),
-        _ => Err(format!("expected 1 to {MAX_LIMIT}")),
-    }
+    Ok(args::count_in(text, 1..=MAX_MOVES as u64, || format!("expected 1 to {MAX_MOVES}"))? as usize)
 }
 
 pub fn run(args: Args) -> Result<Status> {
     let sink = Sink::open(&args.out)?;
-    let largest = args.heaps.iter().copied().max().unwrap_or(0);
-    let job = args.source.of(args.limits.job([args.code.clone()], 0), &sink)?;
-    let sequence = match reach(job, largest, args.seconds, heap_bar())? {
-        Ok(sequence) => sequence,
-        Err(unreached) => {
-            tell(format_args!("undecided: {unreached}"));
+    let mut request = SolveRequest::new(args.code.clone(), args.heaps.clone());
+    request.limit = args.limit.unwrap_or(if args.json { request.limit } else { 50 });
+    request.time = args.seconds.map(Duration::from_secs);
+    request.resources = args.source.added_to(args.limits.resources(), &sink)?;
+    let solution = match ask::solve(&request, with_plain_bar()) {
+        Err(Error::Undecided(cause)) => {
+            tell(format_args!("undecided: {cause}"));
             return Ok(Status::Undecided);
         }
+        solution => solution?,
     };
-    let limit = args.limit.unwrap_or(if args.json { 1000 } else { 50 });
-    let solution = solve(&args.code, &sequence, &args.heaps, limit)?;
     if args.json {
         sink.write(|out| Ok(write_json(out, &args.heaps, &solution)?))?;
         if solution.truncated {
-            tell(format_args!("The list of winning moves is cut at {limit}; --limit lists more."));
+            tell(format_args!("{}.", cut_at(solution.moves.len())));
         }
     } else {
-        sink.write(|out| Ok(write_words(out, &args.code, &sequence, &args.heaps, &solution)?))?;
+        sink.write(|out| Ok(write_words(out, &args.code, &args.heaps, &solution)?))?;
     }
     Ok(Status::Done)
 }

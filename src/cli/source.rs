@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use saltus::Result;
-use saltus::internal::census::{Job, Slider};
+use saltus::{Resources, Result, Saving};
 
+use super::interrupt;
 use super::resources::seconds;
 use super::sink::Sink;
-use super::{interrupt, tell};
 
 #[derive(clap::Args)]
 pub struct Source {
@@ -18,14 +17,11 @@ pub struct Source {
 }
 
 impl Source {
-    /// `job`, starting from the checkpoint, which `sink` must leave alone.
-    pub fn of(&self, mut job: Job, sink: &Sink) -> Result<Job> {
-        if let Some(path) = &self.checkpoint {
-            sink.apart_from(path, "the checkpoint")?;
-            job.source = Some(path.clone());
-            job.hardware.warn = |warning| tell(format_args!("warning: {warning}"));
-        }
-        Ok(job)
+    /// `resources` with the checkpoint, which `sink` must leave alone.
+    pub fn added_to(&self, mut resources: Resources, sink: &Sink) -> Result<Resources> {
+        self.checkpoint.iter().try_for_each(|path| sink.apart_from(path, "the checkpoint"))?;
+        resources.checkpoint = self.checkpoint.clone();
+        Ok(resources)
     }
 }
 
@@ -40,13 +36,14 @@ pub struct SlidingSource {
 }
 
 impl SlidingSource {
-    /// [`Source::of`], with the saves.
-    pub fn of(&self, job: Job, sink: &Sink) -> Result<Slider> {
-        let mut job = self.source.of(job, sink)?;
-        let Some(save_every) = self.save_every else { return Ok(Slider::new(job)) };
-        interrupt::catch();
-        let keep = job.source.clone();
-        job.source.take_if(|path| !path.exists());
-        Ok(Slider { keep, ..Slider::new(Job { save_every, ..job }) })
+    /// [`Source::added_to`], with the saves.
+    pub fn added_to(&self, resources: Resources, sink: &Sink) -> Result<Resources> {
+        let mut resources = self.source.added_to(resources, sink)?;
+        if let Some(save_every) = self.save_every {
+            interrupt::catch();
+            resources.saving = Saving::SlidingWindow;
+            resources.save_every = save_every;
+        }
+        Ok(resources)
     }
 }

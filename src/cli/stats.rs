@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 
-use saltus::internal::census::{Course, Job, Slider};
-use saltus::internal::engine::two_heap::Mask;
-use saltus::internal::study::stats::{self, Request, Stats};
-use saltus::{Game, Outcome, Result};
+use saltus::Result;
+use saltus::ask::{self, Stats, StatsRequest};
+use saltus::internal::study::stats::write_csv;
 
-use super::follow::{follow, follow_slider};
-use super::forecast::Forecast;
+use super::follow::follow;
 use super::games::Games;
-use super::resources::{Allowances, Saving, unless_interrupted};
+use super::resources::{LimitFlags, SavingFlags};
 use super::sink::Sink;
 use super::{Status, args, interrupt};
 
@@ -27,14 +25,14 @@ pub struct Args {
     /// Count rare heaps by this mask: bits from the lowest with the last repeating, or a number such as 0x1ee;
     /// +n or +n+1 after it adds the heap's parity [default: the one with the fewest]
     #[arg(long)]
-    mask: Option<Mask>,
+    mask: Option<String>,
     /// Where to write; - is stdout
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
     #[command(flatten)]
-    saving: Saving,
+    saving: SavingFlags,
     #[command(flatten)]
-    limits: Allowances,
+    limits: LimitFlags,
 }
 
 pub fn run(args: Args) -> Result<Status> {
@@ -43,48 +41,17 @@ pub fn run(args: Args) -> Result<Status> {
         sink.apart_from(path, "the checkpoint")?;
         interrupt::catch();
     }
-    let rows = rows(&args).inspect_err(|error| args.saving.advise(error))?;
-    sink.write(|out| stats::write_csv(&rows, out))?;
+    let mut request = StatsRequest::new(args.games.list()?);
+    request.heaps = args.heaps;
+    request.mask = args.mask;
+    request.resources = args.saving.added_to(args.limits.resources());
+    let rows = rows(&request).inspect_err(|error| args.saving.advise(error))?;
+    sink.write(|out| write_csv(&rows, out))?;
     Ok(Status::Done)
 }
 
-fn rows(args: &Args) -> Result<Vec<Stats>> {
-    let job = |games: &[Game]| stats::job(args.saving.of(args.limits.job(games.to_vec(), args.heaps)));
-    let slider = |game: &Game| Slider::new(job(std::slice::from_ref(game)));
-    let request = |game: &Game| Request { game: game.clone(), heaps: args.heaps, mask: args.mask, depth: true };
-    let all = args.games.list()?;
-    all.iter().try_for_each(|game| slider(game).check())?;
-    // A checkpoint holds all the games. Without one, a game at a time takes less memory.
-    if args.saving.checkpoint.is_some() {
-        if !all.iter().any(|game| slider(game).may_slide()) {
-            let outcome = follow(job(&all))?;
-            return all.iter().map(|game| figures(&request(game), &outcome, &args.limits)).collect();
-        }
-        follow(Job { heaps: 0, ..job(&all) })?;
-    }
-    all.iter().map(|game| row(&request(game), &slider(game), &args.limits)).collect()
-}
-
-/// Computes one row, with progress bars.
-pub fn row(request: &Request, slider: &Slider, limits: &Allowances) -> Result<Stats> {
-    match follow_slider(slider, |slider, watcher| slider.run(watcher))? {
-        Course::Whole(job) => figures(request, &follow(*job)?, limits),
-        Course::Sliding(slid) => {
-            let watch = depth_bar(request, request.heaps_replayed(&slid).unwrap_or(slid.window.len()));
-            limits.install(|| request.sliding_stats(&slid, &watch))
-        }
-    }
-}
-
-fn figures(request: &Request, outcome: &Outcome, limits: &Allowances) -> Result<Stats> {
-    let watch = depth_bar(request, request.heaps_scanned(outcome));
-    limits.install(|| request.stats(outcome, &watch))
-}
-
-fn depth_bar(request: &Request, heaps: usize) -> impl Fn(usize) -> bool + Sync + use<> {
-    let forecast = Forecast::new(format!("{}: finding the depth, heap", request.game), heaps);
-    move |done| {
-        forecast.show(done);
-        unless_interrupted().is_continue()
-    }
+/// Computes the rows, and shows the progress.
+pub fn rows(request: &StatsRequest) -> Result<Vec<Stats>> {
+    let only_game = request.games.first().filter(|_| request.games.len() == 1);
+    follow(only_game, &request.resources, |on_progress| ask::stats(request, on_progress))
 }

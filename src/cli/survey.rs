@@ -4,11 +4,13 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use saltus::Result;
+use saltus::internal::census::Job;
 use saltus::internal::render::survey::{summary, write_csv, write_json, write_latex, write_markdown};
 use saltus::internal::store::read_census;
 use saltus::internal::study::survey::survey;
 
-use super::resources::{Allowances, watcher};
+use super::follow::with_bar;
+use super::resources::LimitFlags;
 use super::sink::Sink;
 use super::{Status, tell};
 
@@ -29,7 +31,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
     #[command(flatten)]
-    limits: Allowances,
+    limits: LimitFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -47,7 +49,8 @@ pub fn run(args: Args) -> Result<Status> {
     sink.apart_from(&args.census, "the census")?;
     sink.not_a_census()?;
     let census = read_census(&args.census)?;
-    let survey = survey(&census, &args.limits.job([], 0), |job| job.run(watcher()))?;
+    let job = Job { resources: args.limits.resources(), ..Job::new([]) };
+    let survey = survey(&census, &job, |job| job.run(with_bar()))?;
     let by_extension = || SurveyFormat::from_str(args.out.extension()?.to_str()?, true).ok();
     sink.write(|out| match args.format.or_else(by_extension).unwrap_or(SurveyFormat::Markdown) {
         SurveyFormat::Markdown => Ok(write_markdown(&survey, args.limit as usize, out)?),

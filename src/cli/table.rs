@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use saltus::internal::census::{Job, Slider};
+use saltus::ask::StatsRequest;
+use saltus::internal::census::Job;
 use saltus::internal::engine::MAX_HEAPS;
-use saltus::internal::study::stats::{Kept, Request, job};
+use saltus::internal::study::stats::{Kept, Request};
 use saltus::internal::study::table::{self, Mark, Scope};
 use saltus::{Error, Game, Result};
 
-use super::resources::{Allowances, watcher};
+use super::follow::with_bar;
+use super::resources::LimitFlags;
 use super::sink::Sink;
 use super::source::SlidingSource;
 use super::{Status, args, stats, tell};
@@ -42,7 +44,7 @@ pub struct Args {
     #[command(flatten)]
     source: SlidingSource,
     #[command(flatten)]
-    limits: Allowances,
+    limits: LimitFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -79,22 +81,23 @@ pub fn run(args: Args) -> Result<Status> {
         sink.apart_from(path, "the kept rows")?;
     }
     let kept = args.keep.as_deref().map(Kept::open).transpose()?;
+    let mut resources = args.source.added_to(args.limits.resources(), &sink)?;
     // A table has games that the checkpoint lacks, so there is no warning of those.
-    let Slider { job: Job { source, save_every, .. }, keep, width } = args.source.of(Job::new([]), &sink)?;
-    let compute = &mut |request: &Request| {
-        if let Some(found) = kept.as_ref().map(|kept| kept.find(request)).transpose()?.flatten() {
+    resources.warn = |_| {};
+    let compute = &mut |row: &Request| {
+        if let Some(found) = kept.as_ref().map(|kept| kept.find(row)).transpose()?.flatten() {
             return Ok(found);
         }
-        let job =
-            job(Job { source: source.clone(), save_every, ..args.limits.job([request.game.clone()], request.heaps) });
-        let stats = stats::row(request, &Slider { job, keep: keep.clone(), width }, &args.limits)?;
+        let mut request = StatsRequest::new([row.game.clone()]);
+        request.heaps = row.heaps;
+        request.mask = row.mask.map(|mask| mask.to_string());
+        request.depth = row.depth;
+        request.resources = resources.clone();
+        let stats = stats::rows(&request)?.remove(0);
         kept.iter().try_for_each(|kept| kept.add(&stats))?;
         Ok(stats)
     };
-    let classify = &mut |job: Job| {
-        let Job { threads, memory, hardware, .. } = args.limits.job([], 0);
-        Job { threads, memory, hardware, source: source.clone(), ..job }.run(watcher())
-    };
+    let classify = &mut |job: Job| Job { resources: resources.clone(), ..job }.run(with_bar());
     let scope = Scope { heaps: args.heaps, full: args.full, only: args.only };
     let table = match name {
         TableName::Flammenkamp => table::flammenkamp(&scope, compute)?,

@@ -2,16 +2,15 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::time::Duration;
 
-use saltus::internal::census::{Aim, Automata, Job, Sequence};
+use saltus::ask::{self, ValuesRequest};
 use saltus::internal::engine::MAX_HEAPS;
 use saltus::internal::store::npy::write_npy;
-use saltus::internal::study::distribution::Distribution;
-use saltus::internal::study::reach::reach;
-use saltus::{Error, Game, Result};
+use saltus::{Error, Game, Result, Sequence};
 
-use super::progress::heap_bar;
-use super::resources::{Resources, watcher};
+use super::follow::{with_bar, with_plain_bar};
+use super::resources::ResourceFlags;
 use super::sink::Sink;
 use super::source::Source;
 use super::{Status, args};
@@ -47,7 +46,7 @@ pub struct Args {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    resources: Resources,
+    resources: ResourceFlags,
 }
 
 pub fn run(args: Args) -> Result<Status> {
@@ -55,37 +54,29 @@ pub fn run(args: Args) -> Result<Status> {
         return Err(Error::Input(format!("--from {} lies past the last heap, --heaps {}", args.from, args.heaps)));
     }
     let sink = Sink::open(&args.out)?;
-    let job =
-        args.source.of(args.resources.job([args.code.clone()], args.heaps.min(MAX_HEAPS as u64) as usize), &sink)?;
-    let job =
-        Job { aim: Aim::Values, automata: Automata::Sparingly, budget: job.budget.filter(|_| !args.no_prove), ..job };
-    let (outcome, reached);
-    let sequence = if args.heaps <= MAX_HEAPS as u64 {
-        outcome = job.run(watcher())?;
-        outcome.entry(&args.code).sequence
-    } else if args.no_prove {
-        return Err(Error::Input(format!("with --no-prove the limit is {MAX_HEAPS} heaps")));
-    } else {
-        reached = reach(job, args.heaps, args.seconds, heap_bar())?.map_err(|why| Error::Input(why.to_string()))?;
-        &reached
-    };
-    sink.write(|out| write(&args, sequence, out))?;
+    let mut request = ValuesRequest::new(args.code.clone(), args.heaps);
+    request.prove = !args.no_prove;
+    request.time = args.seconds.map(Duration::from_secs);
+    request.resources = args.source.added_to(args.resources.resources(), &sink)?;
+    let is_search = args.heaps > MAX_HEAPS as u64;
+    let sequence = if is_search { ask::values(&request, with_plain_bar()) } else { ask::values(&request, with_bar()) }?;
+    sink.write(|out| write(&args, &sequence, out))?;
     Ok(Status::Done)
 }
 
 fn write(args: &Args, sequence: &Sequence, out: &mut dyn Write) -> Result<()> {
     let is_array = args.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npy"));
-    let (heaps, wide) = (args.from..=args.heaps, args.heaps > MAX_HEAPS as u64);
+    let heaps = args.from..=args.heaps;
+    let wide = args.heaps > MAX_HEAPS as u64;
     if let Some(value) = args.equal {
-        let distribution = Distribution::new(sequence, heaps)?;
-        let found = || distribution.heaps_with(value);
+        let found = || sequence.heaps_with(value, heaps.clone());
         return match is_array {
-            true => write_npy(&[found().count() as u64], wide, found(), out),
-            false => found().try_for_each(|heap| Ok(writeln!(out, "{heap}")?)),
+            true => write_npy(&[found()?.count() as u64], wide, found()?, out),
+            false => found()?.try_for_each(|heap| Ok(writeln!(out, "{heap}")?)),
         };
     }
     if args.histogram {
-        let mut counts = Distribution::new(sequence, heaps)?.histogram()?;
+        let mut counts = sequence.histogram(heaps)?;
         return match is_array {
             true => write_npy(&[counts.clone().count() as u64, 2], wide, counts.flat_map(<[u64; 2]>::from), out),
             false => counts.try_for_each(|(value, count)| Ok(writeln!(out, "{value} {count}")?)),

@@ -1,19 +1,17 @@
 //! The flags that decide what a census row says.
 
-use saltus::internal::census::Job;
-use saltus::{Budget, Game};
+use saltus::Budget;
 
 use super::args;
-use super::resources::Resources;
 
 #[derive(clap::Args)]
 pub struct WindowFlags {
     /// Compute heaps 0 to N; counts also read 1e5, 2^20 and 100_000
     #[arg(long, value_name = "N", default_value = "1600", value_parser = args::heaps)]
-    heaps: usize,
+    pub heaps: usize,
     /// The longest period to look for [default: N/4 in a census, else N/2]
     #[arg(long, value_name = "P", value_parser = args::heaps)]
-    max_period: Option<usize>,
+    pub max_period: Option<usize>,
     /// Detection alone: patterns stay observed, and every heap is computed
     #[arg(long)]
     no_prove: bool,
@@ -23,8 +21,7 @@ pub struct WindowFlags {
 }
 
 impl WindowFlags {
-    pub fn job(&self, games: Vec<Game>, resources: &Resources) -> Job {
-        let budget = (!self.no_prove).then_some(Budget(self.budget));
-        Job { max_period: self.max_period, budget, ..resources.job(games, self.heaps) }
+    pub fn budget(&self) -> Option<Budget> {
+        (!self.no_prove).then_some(Budget(self.budget))
     }
 }

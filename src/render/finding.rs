@@ -57,7 +57,7 @@ pub fn json<'a>(entry @ Entry { row, finding, sequence }: Entry<'a>, name: &'a s
 }
 
 /// The false pattern of `finding`, and where it first fails.
-pub fn refutation(finding: &Finding) -> Option<Value> {
+pub(super) fn refutation(finding: &Finding) -> Option<Value> {
     let Finding::Refuted { pattern: Pattern { period, saltus, preperiod }, at } = finding else { return None };
     Some(json!({
         "period": period, "saltus": saltus, "preperiod": preperiod,

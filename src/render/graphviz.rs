@@ -3,11 +3,17 @@
 use std::io::{self, Write};
 
 use crate::Game;
+use crate::ask::Certificate;
 use crate::pattern::automaton::{Automaton, BlockSize};
 
 /// The most points that a state's label shows. Its tooltip has more.
 const IN_LABEL: usize = 4;
 const IN_TOOLTIP: usize = 512;
+
+/// The automaton of a certificate, if it has one.
+pub fn automaton_of(certificate: &Certificate) -> Option<&Automaton> {
+    certificate.0.automaton()
+}
 
 /// Writes a node for each state, and an edge labelled `heap bit,value bit` for each transition.
 pub fn write_dot(out: &mut dyn Write, game: &Game, automaton: &Automaton) -> io::Result<()> {

@@ -5,9 +5,12 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::json;
-use crate::census::Sequence;
+use crate::census::Continuation;
 use crate::study::solve::{Move, Solution};
 use crate::{Game, Pattern};
+
+/// The largest `--limit`, which keeps the list within some hundred megabytes.
+pub const MAX_MOVES: usize = 1_000_000;
 
 /// Up to this many binary columns are spaced out under their place values.
 const LABELLED_BITS: u32 = 10;
@@ -37,38 +40,39 @@ pub fn write_json(out: &mut dyn Write, heaps: &[u64], solution: &Solution) -> io
 }
 
 /// Writes the working and the moves, after the proof that the values rest on, if any.
-pub fn write_words(
-    out: &mut dyn Write,
-    game: &Game,
-    sequence: &Sequence,
-    heaps: &[u64],
-    solution: &Solution,
-) -> io::Result<()> {
-    if let Some(automatic) = sequence.automatic() {
-        writeln!(out, "{game} is given by {} (proved: automaton).\n", automatic.automaton().description())?;
-    }
-    if let Some(chain) = sequence.chain() {
-        let count = chain.exceptions().len();
-        writeln!(out, "Up to heap 10^18, {game} has G(n) = n but for a chain of {count} exceptions.\n")?;
-    }
-    if let Some(proved) = sequence.proved() {
-        let Pattern { period, saltus, preperiod } = proved.pattern();
-        let pattern = format!("period {period}, saltus {saltus} and preperiod {preperiod}");
-        writeln!(out, "{game} has {pattern} (proved: {}).\n", proved.theorem())?;
-    }
+pub fn write_words(out: &mut dyn Write, game: &Game, heaps: &[u64], solution: &Solution) -> io::Result<()> {
+    match &solution.basis {
+        Some(Continuation::Automaton(automatic)) => {
+            writeln!(out, "{game} is given by {} (proved: automaton).\n", automatic.automaton().description())
+        }
+        Some(Continuation::Chain(chain)) => {
+            let count = chain.exceptions().len();
+            writeln!(out, "Up to heap 10^18, {game} has G(n) = n but for a chain of {count} exceptions.\n")
+        }
+        Some(Continuation::Pattern(proved)) => {
+            let Pattern { period, saltus, preperiod } = proved.pattern();
+            let pattern = format!("period {period}, saltus {saltus} and preperiod {preperiod}");
+            writeln!(out, "{game} has {pattern} (proved: {}).\n", proved.theorem())
+        }
+        None => Ok(()),
+    }?;
     write_columns(out, heaps, solution)?;
     if solution.value == 0 {
         return writeln!(out, "\nThe second player wins: the nim-sum is 0, so there is no winning move.");
     }
     write!(out, "\nThe first player wins. ")?;
     match solution.moves.len() {
-        count if solution.truncated => {
-            writeln!(out, "The list of winning moves is cut at {count}; --limit lists more:")
-        }
+        count if solution.truncated => writeln!(out, "{}:", cut_at(count)),
         1 => writeln!(out, "There is one winning move:"),
         count => writeln!(out, "There are {count} winning moves:"),
     }?;
     solution.moves.iter().try_for_each(|found| writeln!(out, "  {}", in_words(found, heaps[found.heap])))
+}
+
+/// Says that the list ends after `count` moves, and whether it could be longer.
+pub fn cut_at(count: usize) -> String {
+    let advice = if count < MAX_MOVES { "; --limit lists more" } else { ", the most that --limit allows" };
+    format!("The list of winning moves is cut at {count}{advice}")
 }
 
 /// The heaps and their values, and the nim-sum worked in binary columns.

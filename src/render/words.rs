@@ -1,10 +1,9 @@
-//! Findings in sentences, for `census`, `classify` and `prove`.
+//! Findings in sentences, for `census` and `classify`.
 
 use std::io::{self, Write};
 
 use crate::census::{Entry, Finding};
 use crate::game::Rules;
-use crate::proof::SparsePeriod;
 use crate::proof::automaton::Automatic;
 use crate::{Game, GameClass, Outcome, Pattern, Row};
 
@@ -18,7 +17,7 @@ pub fn introduce(game: &Game, name: &str, out: &mut dyn Write) -> io::Result<()>
 }
 
 /// A sentence for a window that ends before a subtraction game's largest move has had its effect.
-fn deeper(game: &Game, heaps: u64) -> String {
+pub(super) fn deeper(game: &Game, heaps: u64) -> String {
     match Rules::of(game) {
         Rules::Subtraction(&[.., most]) if heaps < 8 * u64::from(most) => {
             format!(" With a move of {most}, try --heaps {}.", 8 * most)
@@ -34,6 +33,10 @@ pub fn describe(entry @ Entry { row, finding, sequence }: Entry, out: &mut dyn W
         Finding::Proved(proved) => {
             claim(game, "is", proved.pattern(), out)?;
             writeln!(out, "This is proved by the {} theorem. {}", proved.theorem(), proved.reason())
+        }
+        Finding::SparsePeriod { pattern, .. } => {
+            claim(game, "is", *pattern, out)?;
+            writeln!(out, "This is proved by the sparse-period theorem.")
         }
         Finding::Automatic(automatic) => {
             writeln!(out, "{game} is automatic, and has no period, with or without a saltus.")?;
@@ -82,7 +85,7 @@ pub fn describe(entry @ Entry { row, finding, sequence }: Entry, out: &mut dyn W
 }
 
 /// The formula on lines of its own, if there is one.
-fn formula(automatic: &Automatic) -> String {
+pub(super) fn formula(automatic: &Automatic) -> String {
     let Some(clauses) = automatic.formula().map(|formula| formula.clauses()) else { return String::new() };
     format!("\nIn closed form, where a later line overrides an earlier one:\n  {}", clauses.join("\n  "))
 }
@@ -94,57 +97,6 @@ fn claim(game: &Game, verb: &str, pattern: Pattern, out: &mut dyn Write) -> io::
         _ => write!(out, "{game} {verb} arithmetic-periodic, with period {period}, saltus {saltus}")?,
     }
     writeln!(out, " and preperiod {preperiod} ({pattern}).")
-}
-
-/// What was found of a pattern that the user gave. The first word is `proved`, `refuted` or `undecided`.
-pub fn verdict(game: &Game, pattern: Pattern, finding: &Finding) -> String {
-    match finding {
-        Finding::Proved(proved) => {
-            format!("proved {pattern} for {game} by the {} theorem. {}", proved.theorem(), proved.reason())
-        }
-        Finding::Refuted { at, .. } => format!(
-            "refuted {pattern} for {game}: it first fails at heap {}, whose value is {}, not {}.",
-            at.heap, at.actual, at.predicted
-        ),
-        Finding::Observed { undecided: Some(cause), .. } => format!("undecided {pattern} for {game}: {cause}."),
-        _ => format!("undecided {pattern} for {game}: no proof was tried."),
-    }
-}
-
-/// What `prove` says of a `pattern` that follows from the `least` period of a sliding window.
-pub fn sparse_proof(game: &Game, pattern: Pattern, least: SparsePeriod) -> String {
-    let SparsePeriod { pattern: own, last_heap, .. } = least;
-    let period = if own == pattern { "The period".into() } else { format!("Its least pattern, {own},") };
-    format!(
-        "proved {pattern} for {game} by the sparse-period theorem. {period} holds up to heap {last_heap}, and past \
-         that heap the moves that decide a value have counterparts in an earlier repetition."
-    )
-}
-
-/// What `prove` says of a sliding window that has found no period.
-pub fn no_sparse_period(game: &Game, heaps: usize) -> String {
-    format!("undecided for {game}: a sliding window finds no period by heap {heaps}.")
-}
-
-/// What `prove` found when it was given no pattern. The first word is `proved` or `undecided`.
-pub fn found(Entry { row, finding, .. }: Entry) -> String {
-    let Row { game, heaps, .. } = row;
-    let sentence = match (finding, finding.pattern()) {
-        (_, Some(pattern)) => return verdict(game, pattern, finding),
-        (Finding::Automatic(automatic), _) => format!(
-            "proved {game} automatic, with no period of either kind, by the automaton theorem. {}{}",
-            automatic.proof().reason(),
-            formula(automatic)
-        ),
-        (Finding::Refuted { .. }, _) => format!("undecided for {game} at {heaps} heaps: the {}.", finding.note(*heaps)),
-        (Finding::FalseAutomaton(_) | Finding::NoAutomaton(_), _) => {
-            format!("undecided for {game} at {heaps} heaps: {}.", finding.note(*heaps))
-        }
-        _ => format!(
-            "undecided for {game}: heaps 0 to {heaps} show no pattern, and give no automaton within the budget."
-        ),
-    };
-    sentence + &deeper(game, *heaps)
 }
 
 /// The counts of a census, a class a line.

@@ -63,7 +63,8 @@ pub fn read_games(path: &Path, games: &[Game]) -> Result<Vec<Class>> {
 
 /// The sliding window of `game`, if the checkpoint has one.
 pub fn read_window(path: &Path, game: &Game) -> Result<Option<SlidingWindow>> {
-    Ok(File::open(path).and_then(|file| select_window(file, game)).map_err(|cause| unreadable(path, cause))?.0)
+    let selection = File::open(path).and_then(|file| select_window(file, game, &HashSet::new()));
+    Ok(selection.map_err(|cause| unreadable(path, cause))?.0)
 }
 
 fn unreadable(path: &Path, cause: io::Error) -> Error {
@@ -105,12 +106,14 @@ fn select(file: File, games: &[Game]) -> io::Result<Selection> {
     Ok(selection)
 }
 
-/// The window of `game`, and what else the file holds.
-fn select_window(file: File, game: &Game) -> io::Result<(Option<SlidingWindow>, RecordCounts)> {
+/// The window of `game`, and what else the file holds besides the classes of the games that are `taken`.
+fn select_window(file: File, game: &Game, taken: &HashSet<Game>) -> io::Result<(Option<SlidingWindow>, RecordCounts)> {
     let (mut window, mut others) = (None, RecordCounts::default());
     read(file, |record| {
         match record {
-            SavedRecord::Class(_) => others.classes += 1,
+            SavedRecord::Class(class) => {
+                others.classes += u64::from(class.games.iter().any(|game| !taken.contains(game)))
+            }
             SavedRecord::Window(state) if state.game != *game => others.windows += 1,
             SavedRecord::Window(state) => {
                 let restored = SlidingWindow::restore(*state);
@@ -149,10 +152,10 @@ impl Checkpoint {
         Ok(Some(classes))
     }
 
-    /// The sliding window of `game`, if there is one. Either way, [`Checkpoint::save_window`] may follow.
+    /// The sliding window of `game`, if there is one. From then on, [`Checkpoint::save_with`] must be given it or a new one.
     pub fn load_window(&mut self, game: &Game) -> Result<Option<SlidingWindow>> {
-        let (window, others) = self.select(|file| select_window(file, game))?.unwrap_or_default();
-        (self.taken, self.others) = (HashSet::new(), others);
+        let (window, others) = self.select(|file| select_window(file, game, &self.taken))?.unwrap_or_default();
+        self.others = others;
         Ok(window)
     }
 
@@ -170,15 +173,16 @@ impl Checkpoint {
 
     /// Replaces the file, whole or not at all. The games that were not loaded stay as they are, and so do all windows.
     pub fn save<'a>(&self, classes: impl IntoIterator<Item = &'a Class>) -> Result<()> {
-        self.write(&Vec::from_iter(classes), None)
+        self.save_with(classes, None)
     }
 
-    /// The same, with only this game's window changed.
-    pub fn save_window(&self, window: &SlidingWindow) -> Result<()> {
-        self.write(&[], Some(window))
-    }
-
-    fn write(&self, classes: &[&Class], window: Option<&SlidingWindow>) -> Result<()> {
+    /// Saves as [`Checkpoint::save`] does, and puts `window` in the place of its game's earlier one.
+    pub fn save_with<'a>(
+        &self,
+        classes: impl IntoIterator<Item = &'a Class>,
+        window: Option<&SlidingWindow>,
+    ) -> Result<()> {
+        let classes = Vec::from_iter(classes);
         self.file.write(|out| {
             let mut sum = crc32fast::Hasher::new();
             let put = &mut |bytes: &[u8]| {

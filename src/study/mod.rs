@@ -2,9 +2,6 @@
 
 pub mod bench;
 pub mod diff;
-pub mod distribution;
-pub mod find;
-pub mod reach;
 pub mod solve;
 pub mod stats;
 pub mod survey;

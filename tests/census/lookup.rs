@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use saltus::internal::engine::direct;
-use saltus::internal::study::distribution::Distribution;
 use saltus::{Census, Game};
 use serde_json::{Value, json};
 
@@ -137,14 +136,18 @@ fn counts_from_a_pattern_equal_those_heap_by_heap() {
         for _ in 0..200 {
             let first = rng.u64(..120).saturating_sub(20);
             let heaps = first..=first + [rng.u64(..5), rng.u64(..300)][rng.usize(..2)];
-            let distribution = Distribution::new(outcome.entry(game).sequence, heaps.clone()).unwrap();
+            let sequence = outcome.entry(game).sequence;
             let mut by_value = BTreeMap::<u64, Vec<u64>>::new();
             heaps.clone().for_each(|heap| by_value.entry(values[heap as usize].into()).or_default().push(heap));
             let counts = by_value.iter().map(|(&value, heaps)| (value, heaps.len() as u64));
-            assert!(distribution.histogram().unwrap().eq(counts), "{game} {heaps:?}");
+            assert!(sequence.histogram(heaps.clone()).unwrap().eq(counts), "{game} {heaps:?}");
             let value = values[rng.usize(..=400)].into();
             let expected = by_value.remove(&value).unwrap_or_default();
-            assert_eq!(Vec::from_iter(distribution.heaps_with(value)), expected, "{game} {heaps:?} {value}");
+            assert_eq!(
+                Vec::from_iter(sequence.heaps_with(value, heaps.clone()).unwrap()),
+                expected,
+                "{game} {heaps:?} {value}"
+            );
         }
     }
 }
@@ -155,6 +158,7 @@ fn values_come_as_positions_counts_and_arrays() {
     assert_eq!(folder.run("values 0.137 --equal 0 --heaps 30"), "0\n4\n8\n14\n20\n24\n28\n");
     assert_eq!(folder.run("values kayles --equal 0 --heaps 1e18"), "0\n");
     assert_eq!(folder.run("values 0.3 --histogram --heaps 1e18"), "0 500000000000000001\n1 500000000000000000\n");
+    folder.refuses("values nim --histogram --heaps 1e18", "the values climb");
     let narrow = |cells: &[u32]| Vec::from_iter(cells.iter().flat_map(|cell| cell.to_le_bytes()));
     for (arguments, kind, shape, data) in [
         ("kayles --from 2 --heaps 5", "<u4", "(4,)", narrow(&[2, 3, 1, 4])),

@@ -1,6 +1,7 @@
 //! The engines, the census and the tables, from the outside.
 
 mod all_but;
+mod ask;
 mod automata;
 mod bad_input;
 mod bench;
@@ -14,6 +15,7 @@ mod files;
 mod floors;
 mod long_runs;
 mod lookup;
+mod manual;
 mod names;
 mod near;
 mod own_results;

@@ -3,23 +3,23 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::time::Duration;
 
-use saltus::internal::census::{Course, Finding, Job, Ruling, Slid, Slider};
-use saltus::internal::engine::two_heap::Mask;
+use saltus::ask::unwatched;
+use saltus::internal::census::{Aim, Finding, Job};
+use saltus::internal::engine::two_heap::{Mask, SlidingWindow};
 use saltus::internal::engine::{SimdLevel, extend};
-use saltus::internal::study::stats::{self, Request, Stats};
-use saltus::{Error, Pattern, Progress, Values};
+use saltus::internal::study::stats::{Request, Stats};
+use saltus::{Error, Pattern, Progress, Resources, Saving, Values};
 
-use crate::support::Folder;
+use crate::support::{Folder, games};
 
-fn slider(code: &str, heaps: usize, width: usize) -> Slider {
-    Slider { width, ..Slider::new(stats::job(Job { heaps, threads: 1, ..Job::new([code.parse().unwrap()]) })) }
+fn narrow(code: &str, heaps: usize, width: usize) -> Job {
+    let mut resources = Resources::default();
+    resources.threads = 1;
+    Job { narrowest_window: Some(width), ..Job::of(Aim::Stats, games(code), heaps, &resources) }
 }
 
-fn slide(slider: &Slider) -> Slid {
-    match slider.run(|_| Continue(())).unwrap() {
-        Course::Sliding(slid) => *slid,
-        Course::Whole(job) => panic!("{} gets no window", job.games[0]),
-    }
+fn slide(job: &Job) -> SlidingWindow {
+    job.run(unwatched).unwrap().window().expect("the game gets a window").clone()
 }
 
 fn values(code: &str, heaps: usize) -> Values {
@@ -29,13 +29,14 @@ fn values(code: &str, heaps: usize) -> Values {
 }
 
 /// Asserts that both ways give the same rows, and gives the one with the best mask.
-fn same_rows(slider: &Slider, masks: &[&str]) -> Stats {
-    let job = Job { checkpoint: None, ..slider.job.clone() };
-    let (slid, outcome) = (slide(slider), job.run(|_| Continue(())).unwrap());
+fn same_rows(job: &Job, masks: &[&str]) -> Stats {
+    let slid = job.run(unwatched).unwrap();
+    let whole = Job { narrowest_window: None, resources: Resources::default(), ..job.clone() }.run(unwatched).unwrap();
+    assert!(slid.window().is_some() && whole.window().is_none());
     let row = |mask: Option<Mask>| {
         let request = Request { game: job.games[0].clone(), heaps: job.heaps, mask, depth: true };
-        let row = request.sliding_stats(&slid, &|_| true).unwrap();
-        assert_eq!(row, request.stats(&outcome, &|_| true).unwrap());
+        let row = request.stats(&slid, &|_| true).unwrap();
+        assert_eq!(row, request.stats(&whole, &|_| true).unwrap());
         row
     };
     masks.iter().for_each(|mask| _ = row(mask.parse().ok()));
@@ -48,25 +49,22 @@ fn a_window_holds_the_true_values() {
     for (code, heaps) in
         [("0.106", 150_000), ("0.454", 300_000), ("0.104", 100_000), ("0.774", 40_000), ("4.404", 90_000)]
     {
-        let slider = slider(code, heaps, 1024);
-        let (window, expected) = (slide(&slider).window, values(code, heaps));
+        let job = narrow(code, heaps, 1024);
+        let (window, expected) = (slide(&job), values(code, heaps));
         assert!(window.len() == heaps + 1 && window.values(0..heaps + 1, &|_| true).unwrap() == expected, "{code}");
-        same_rows(&slider, &["0x5+n"]);
+        same_rows(&job, &["0x5+n"]);
     }
 }
 
 #[test]
 fn every_instruction_set_slides_alike_on_three_threads() {
-    let (mut slider, expected) = (slider("0.354", 200_000, 8192), values("0.354", 200_000));
-    slider.job.threads = 3;
-    assert!(
-        slide(&slider).window.values(150_000..200_001, &|_| true).unwrap().iter().eq(expected.iter().skip(150_000))
-    );
+    let (mut job, expected) = (narrow("0.354", 200_000, 8192), values("0.354", 200_000));
+    job.resources.threads = 3;
+    assert!(slide(&job).values(150_000..200_001, &|_| true).unwrap().iter().eq(expected.iter().skip(150_000)));
     let first = Values::from_iter(expected.iter().take(1 << 16));
     for simd in SimdLevel::all() {
         let latest = simd.force(|| {
-            let opened =
-                saltus::internal::engine::two_heap::SlidingWindow::open(&slider.job.games[0], &first, &|_| true);
+            let opened = SlidingWindow::open(&job.games[0], &first, &|_| true);
             let mut window = opened.unwrap().unwrap();
             window.advance(200_000, &|_| true).unwrap();
             window.values(190_000..window.len(), &|_| true).unwrap()
@@ -79,7 +77,7 @@ fn every_instruction_set_slides_alike_on_three_threads() {
 #[test]
 fn a_window_proves_the_least_pattern() {
     for (code, pattern) in [("0.16", "149459/0/105351"), ("0.56", "144/0/326640")] {
-        let row = same_rows(&slider(code, 1_000_000_000, 4096), &["0x3"]);
+        let row = same_rows(&narrow(code, 1_000_000_000, 4096), &["0x3"]);
         assert_eq!((row.pattern.unwrap().to_string(), row.proved), (pattern.into(), true));
     }
 }
@@ -88,15 +86,14 @@ fn a_window_proves_the_least_pattern() {
 fn a_given_pattern_is_proved_or_refuted_at_its_first_break() {
     let g = values("0.56", 700_000).to_vec();
     let decide = |heaps, period, preperiod| {
-        slider("0.56", heaps, 4096).decide(Pattern { period, saltus: 0, preperiod }, |_| Continue(())).unwrap().unwrap()
+        let job = Job { aim: Aim::Decide(Pattern { period, saltus: 0, preperiod }), ..narrow("0.56", heaps, 4096) };
+        job.run(unwatched).unwrap().entry(&job.games[0]).finding().clone()
     };
-    assert!(matches!(decide(1 << 30, 288, 400_000), Ruling::Proved(_)));
-    assert!(matches!(decide(100_000, 144, 326_640), Ruling::Unproved(Finding::Observed { .. })));
+    assert!(matches!(decide(1 << 30, 288, 400_000), Finding::SparsePeriod { .. }));
+    assert!(matches!(decide(100_000, 144, 326_640), Finding::Observed { .. }));
     for (period, preperiod, laps) in [(144, 326_639, 0), (7, 20_000, 0), (72, 400_000, 1 << 30)] {
         let heap = (preperiod + period..).find(|&heap| g[heap] != g[heap - period]).unwrap();
-        let Ruling::Unproved(Finding::Refuted { at, .. }) =
-            decide(1 << 30, period as u64, preperiod as u64 + 144 * laps)
-        else {
+        let Finding::Refuted { at, .. } = decide(1 << 30, period as u64, preperiod as u64 + 144 * laps) else {
             panic!("{period} from {preperiod} is not refuted")
         };
         assert_eq!(
@@ -113,19 +110,21 @@ fn a_window_resumes_at_any_heap_beside_other_games() {
     folder.run(&format!("{other} --checkpoint saved"));
     assert_eq!(folder.read("saved")[16], 1);
     let saving = |code, heaps| {
-        let Slider { job, width, .. } = slider(code, heaps, 8192);
-        Slider { width, ..Slider::new(Job { checkpoint: Some(folder.path("saved")), ..job }) }
+        let mut job = narrow(code, heaps, 8192);
+        job.resources.checkpoint = Some(folder.path("saved"));
+        job.resources.saving = Saving::Everything;
+        job
     };
     let mut endless = saving("0.106", 1 << 30);
-    endless.job.save_every = Duration::from_millis(5);
+    endless.resources.save_every = Duration::from_millis(5);
     let stop = |progress: Progress| if progress.reached > 200_000 { Break(()) } else { Continue(()) };
     assert!(matches!(endless.run(stop), Err(Error::Cancelled)));
-    assert!(slide(&saving("0.106", 100_000)).window.len() > 200_000);
+    assert!(slide(&saving("0.106", 100_000)).len() > 200_000);
     for (code, heaps) in [("0.56", 100_001), ("0.56", 900_000), ("0.56", 200_000), ("0.106", 100_000)] {
         assert_eq!(same_rows(&saving(code, heaps), &[]).proved, heaps == 900_000);
     }
     assert_eq!(folder.run(&format!("{other} --checkpoint saved")), folder.run(other));
-    assert!(folder.read("saved")[16] == 2 && slide(&saving("0.106", 100_000)).window.len() > 200_000);
+    assert!(folder.read("saved")[16] == 2 && slide(&saving("0.106", 100_000)).len() > 200_000);
 }
 
 #[test]

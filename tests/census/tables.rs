@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use saltus::Game;
-use saltus::internal::census::Job;
+use saltus::internal::census::{Aim, Job};
 use saltus::internal::engine::direct;
 use saltus::internal::engine::two_heap::{self, Mask};
-use saltus::internal::study::stats::{self, Request, Stats};
+use saltus::internal::study::stats::{Request, Stats};
 use saltus::internal::study::table::{self, Mark, Scope};
 
 use crate::support::Folder;
@@ -25,7 +25,7 @@ fn cells(args: &str) -> HashMap<String, String> {
 }
 
 fn stats(request: &Request) -> saltus::Result<Stats> {
-    let job = stats::job(Job { heaps: request.heaps, ..Job::new([request.game.clone()]) });
+    let job = Job::of(Aim::Stats, [request.game.clone()], request.heaps, &Default::default());
     request.stats(&job.run(|_| ControlFlow::Continue(()))?, &|_| true)
 }
 
@@ -69,7 +69,8 @@ fn stats_equal_those_of_every_value() {
         let sparse = |mask: Mask| {
             Vec::from_iter((0..=heaps as u64).filter(|&n| mask.is_rare(n as usize, g[n as usize] as usize)))
         };
-        let expected = sparse(found.mask);
+        let found_mask = found.mask().parse().unwrap();
+        let expected = sparse(found_mask);
         assert_eq!((found.rare, found.last_rare), (expected.len() as u64, expected.last().copied()), "{game}");
         assert!(mask.is_some() || (0..16).all(|bits| sparse(Mask { bits, parity: None }).len() >= expected.len()));
         let max = *g.iter().max().unwrap();
@@ -77,7 +78,7 @@ fn stats_equal_those_of_every_value() {
             (found.max_value, found.max_heap),
             (max.into(), g.iter().position(|&value| value == max).unwrap() as u64)
         );
-        let depth = two_heap::depth(&game, &g.into_iter().collect(), found.mask, &|_| true).unwrap();
+        let depth = two_heap::depth(&game, &g.into_iter().collect(), found_mask, &|_| true).unwrap();
         assert_eq!(found.depth, depth.map(|depth| depth as u64), "{game}");
         proved += usize::from(found.proved);
     }
@@ -141,12 +142,20 @@ fn a_wrong_figure_differs_at_any_depth() {
     for (code, heaps) in [("0.644", 8000), ("0.454", 1000)] {
         let scope = Scope { heaps, full: Vec::new(), only: vec![code.parse().unwrap()] };
         for wrong in [0, 999] {
-            let spoil = &mut |request: &Request| Ok(Stats { rare: wrong, ..stats(request)? });
+            let spoil = &mut |request: &Request| {
+                let mut spoiled = stats(request)?;
+                spoiled.rare = wrong;
+                Ok(spoiled)
+            };
             assert_eq!(table::flammenkamp(&scope, spoil).unwrap().count(Mark::Differs), 1);
         }
     }
     let scope = Scope { heaps: 2000, full: Vec::new(), only: vec!["0.45".parse().unwrap()] };
-    let unproved = &mut |request: &Request| Ok(Stats { proved: false, ..stats(request)? });
+    let unproved = &mut |request: &Request| {
+        let mut spoiled = stats(request)?;
+        spoiled.proved = false;
+        Ok(spoiled)
+    };
     assert_eq!(table::solved(&scope, unproved).unwrap().count(Mark::NotReached), 2);
     assert_eq!(table::solved(&scope, &mut stats).unwrap().count(Mark::Agrees), 2);
 }

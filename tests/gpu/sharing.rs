@@ -69,7 +69,8 @@ pub fn a_failed_allocation_is_tried_with_less(adapter: &Adapter) {
 /// before a card is ready is no fault. Each must give the core's own CSV.
 fn shared_census(crew: impl Fn() -> Crew, taken_part: impl Fn(&Outcome) -> bool) -> Outcome {
     let run = |heaps| {
-        let job = Job { heaps, threads: 1, ..Job::new([Game::hexadecimal(2).unwrap(), games("grundy nim")].concat()) };
+        let mut job = Job { heaps, ..Job::new([Game::hexadecimal(2).unwrap(), games("grundy nim")].concat()) };
+        job.resources.threads = 1;
         let outcome = job.run_on(&mut crew(), go_on).unwrap();
         assert_eq!(csv(&outcome), csv(&job.run_on(&mut Crew::cpu(), go_on).unwrap()));
         outcome
@@ -159,7 +160,7 @@ pub fn a_failing_card_alone_saves_and_fails(adapter: &Adapter) {
     let expected = csv(&job.run(go_on).unwrap());
     for (fault, cause) in FAULTS {
         let folder = Folder::new();
-        let job = Job { checkpoint: Some(folder.path("saved")), ..job.clone() };
+        let job = saving(&job, &folder);
         let error = job.run_on(&mut alone(Faulty(open(adapter), fault)), go_on).unwrap_err();
         assert!(matches!(&error, Error::Failed(message) if message.contains(cause)), "{fault:?}: {error}");
         assert!(folder.path("saved").exists());
@@ -172,8 +173,16 @@ pub fn a_run_moves_between_back_ends(adapter: &Adapter) {
     let expected = csv(&job.run(go_on).unwrap());
     let (folder, card) = (Folder::new(), &mut alone(open(adapter)));
     assert_eq!(csv(&job.run_on(card, go_on).unwrap()), expected);
-    let job = Job { checkpoint: Some(folder.path("saved")), save_every: Default::default(), ..job };
+    let mut job = saving(&job, &folder);
+    job.resources.save_every = Default::default();
     Job { heaps: 90, ..job.clone() }.run_on(card, go_on).unwrap();
     Job { heaps: 400, ..job.clone() }.run_on(&mut Crew::cpu(), go_on).unwrap();
     assert_eq!(csv(&job.run_on(card, go_on).unwrap()), expected);
+}
+
+fn saving(job: &Job, folder: &Folder) -> Job {
+    let mut job = job.clone();
+    job.resources.checkpoint = Some(folder.path("saved"));
+    job.resources.saving = saltus::Saving::Everything;
+    job
 }

@@ -12,7 +12,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::stages::FIRST_STAGE;
-use super::{Allowance, Automata, Entry, Job, Outcome, Shortage};
+use super::{Aim, Entry, Job, Outcome, Resources, Shortage};
 use crate::engine::{Backend, Class, machine};
 use crate::store::checkpoint;
 use crate::{Error, Game, Result};
@@ -40,16 +40,17 @@ pub struct Estimate {
 ///
 /// It goes by the processor time of the whole process, so nothing else in that may be at work.
 pub fn estimate(job: &Job, patience: Duration) -> Result<Estimate> {
-    let backend = match job.hardware.backend {
+    let backend = match job.resources.backend {
         Backend::Gpu => return Err(Error::Input("a dry run times the cores; `saltus bench` measures a GPU".into())),
         Backend::Direct => Backend::Direct,
         _ => Backend::Cpu,
     };
-    let threads = if job.threads > 0 { job.threads } else { rayon::current_num_threads() };
+    let threads = if job.resources.threads > 0 { job.resources.threads } else { rayon::current_num_threads() };
     let busy = threads.min(std::thread::available_parallelism().map_or(threads, usize::from));
     let held = || machine::resident().unwrap_or(0);
-    let (bare, allowance) = (held(), Allowance::new(job.memory));
-    let plain = Job { checkpoint: None, hardware: backend.into(), memory: Some(allowance.bytes()), ..job.clone() };
+    let (bare, allowance) = (held(), job.resources.allowance());
+    let resources = Resources { backend, threads, memory: Some(allowance.bytes()), ..Resources::default() };
+    let plain = Job { resources, ..job.clone() };
 
     let mut resident = 0;
     let (opening, outcome) = timed(|| {
@@ -64,8 +65,9 @@ pub fn estimate(job: &Job, patience: Duration) -> Result<Estimate> {
     drop(outcome);
 
     let workers = busy.min(open.len()).max(1);
-    let each = Job { games: Vec::new(), shard: None, threads: busy / workers, ..plain };
-    let (crew, mut trial) = (each.hardware.crew(&[])?, Rehearsal::new(each, open, opening.processor));
+    let mut each = Job { games: Vec::new(), shard: None, ..plain };
+    each.resources.threads = busy / workers;
+    let (crew, mut trial) = (each.resources.hardware().crew(&[])?, Rehearsal::new(each, open, opening.processor));
     trial.deepen(patience)?;
     let (total, longest) = trial.seconds_to(job.heaps);
     let (crowding, tables, depth) = (trial.crowding(workers), trial.largest_tables(), trial.depth);
@@ -85,8 +87,8 @@ pub fn estimate(job: &Job, patience: Duration) -> Result<Estimate> {
 }
 
 fn first_stage(job: Job) -> Job {
-    let automata = if job.heaps > FIRST_STAGE { Automata::Never } else { job.automata };
-    Job { heaps: FIRST_STAGE.min(job.heaps), automata, ..job }
+    let aim = if job.heaps > FIRST_STAGE { Aim::Census { automatic: false } } else { job.aim };
+    Job { heaps: FIRST_STAGE.min(job.heaps), aim, ..job }
 }
 
 /// The classes that are still open, and those that are proved.
@@ -105,7 +107,7 @@ fn sequences(outcome: &Outcome) -> (Vec<Class>, Vec<Class>) {
 
 /// The share of the work on the `open` classes that the job's checkpoint leaves to do.
 fn share_left(job: &Job, first_stage: &Outcome, open: &[Class]) -> Result<f64> {
-    let Some(path) = job.checkpoint.as_deref().filter(|path| path.exists()) else { return Ok(1.0) };
+    let Some(path) = job.resources.checkpoint.as_deref().filter(|path| path.exists()) else { return Ok(1.0) };
     let games = Vec::from_iter(first_stage.rows().iter().map(|row| row.game.clone()));
     let mut saved = checkpoint::read_games(path, &games)?;
     let found = HashSet::<&Game>::from_iter(saved.iter().flat_map(|class| &class.games));

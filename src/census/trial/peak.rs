@@ -30,7 +30,7 @@ impl Peak {
         live.iter_mut().for_each(|class| class.values.truncate(FIRST_STAGE.max(job.heaps / JUDGED_FROM) + 1));
         let live = &live[..];
         let plan = MemoryPlan::new(crew, live, retired.iter(), job.heaps);
-        let room = plan.room(Allowance::new(job.memory), live.len() > 1);
+        let room = plan.room(Allowance::new(job.resources.memory), live.len() > 1);
         let mut needs = Vec::from_iter(live.iter().map(|class| crew.needs(class, job.heaps)));
         needs.sort_unstable_by(|a, b| b.cmp(a));
         let working = needs.iter().take(workers).fold(0, |sum: u64, &bytes| sum.saturating_add(bytes));

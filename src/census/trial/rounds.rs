@@ -112,8 +112,9 @@ impl Rehearsal {
     /// How many times as long a class takes when `workers` run at once, as they share caches and halves of cores.
     pub fn crowding(&self, workers: usize) -> f64 {
         let Some(specimen) = self.sample.get(self.sample.len() / 2).filter(|_| workers > 1) else { return 1.0 };
-        let memory = self.job.memory.map(|bytes| bytes / workers as u64);
-        let job = Job { memory, ..self.job_of(specimen, self.depth) };
+        let memory = self.job.resources.memory.map(|bytes| bytes / workers as u64);
+        let mut job = self.job_of(specimen, self.depth);
+        job.resources.memory = memory;
         let each_of = |count: usize| {
             let together = || {
                 std::thread::scope(|scope| {

@@ -45,6 +45,7 @@ impl<'a> Subject<'a> {
     pub fn new(Entry { row, finding, sequence }: Entry<'a>, from: usize) -> Self {
         let verdict = match finding {
             Finding::Proved(proved) => format!("{}, proved", class(proved.pattern())),
+            Finding::SparsePeriod { pattern, .. } => format!("{}, proved", class(*pattern)),
             Finding::Observed { pattern, .. } => format!("{}, observed but not proved", class(*pattern)),
             Finding::Refuted { pattern, at } => {
                 format!("unsettled: the pattern {pattern} breaks at heap {}", grouped(at.heap))

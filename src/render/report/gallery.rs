@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::picture::Picture;
-use crate::census::{Aim, Automata, Job, check_loaded};
+use crate::census::{Aim, Job, check_loaded};
 use crate::engine::MAX_HEAPS;
 use crate::pattern::near;
 use crate::store::row::Row;
 use crate::store::{CensusFile, checkpoint, read_values};
-use crate::{Error, Game, GameClass, Outcome, Progress, Result};
+use crate::{Error, Game, GameClass, Outcome, Progress, Resources, Result};
 
 /// The room for all outlines, which keeps the page of a three-digit census under 10 MB.
 const OUTLINE_BYTES: usize = 8_500_000;
@@ -93,9 +93,9 @@ impl<'a> Gallery<'a> {
         if is_related { Ok(()) } else { Err(unrelated(path)) }
     }
 
-    /// Computes the values that are still wanted, on the resources of `job`, for about `time` at most. `show` is told
+    /// Computes the values that are still wanted, on these `resources`, for about `time` at most. `show` is told
     /// the share of the time that is spent, and the heap reached.
-    pub fn compute(&mut self, job: &Job, time: Duration, mut show: impl FnMut(f64, usize)) -> Result<()> {
+    pub fn compute(&mut self, resources: &Resources, time: Duration, mut show: impl FnMut(f64, usize)) -> Result<()> {
         let began = Instant::now();
         let spent = || began.elapsed().as_secs_f64() / time.as_secs_f64();
         let mut run = |gallery: &mut Self, batch: &[usize], job: Job, allowed: f64| {
@@ -103,13 +103,14 @@ impl<'a> Gallery<'a> {
                 return Ok(None);
             }
             let games = Job::new(batch.iter().map(|&index| gallery.pictures[index].row.game.clone())).games;
-            let outcome = Job { games, aim: Aim::Values, open_ended: true, ..job }.run(|progress: Progress| {
+            let outcome = Job { games, ..job }.run(|progress: Progress| {
                 show(spent().min(1.0), progress.reached);
                 if spent() < allowed { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             })?;
             gallery.offer_outcome(&outcome).map(|()| Some(outcome))
         };
-        let plain = |heaps: u64| Job { heaps: heaps.min(MAX_HEAPS as u64) as usize, budget: None, ..job.clone() };
+        let proving = |heaps: u64| Job::of(Aim::Search, [], heaps.min(MAX_HEAPS as u64) as usize, resources);
+        let plain = |heaps: u64| Job { budget: None, ..proving(heaps) };
         let window = self.rows[0].0.heaps;
 
         // Each pattern wants its own depth. The other games all want the window, and go there side by side.
@@ -128,7 +129,7 @@ impl<'a> Gallery<'a> {
         let is_regular =
             |row: &Row| row.game_class() == GameClass::Automatic || rule(row).is_some_and(|it| it.share() <= REGULAR);
         let regular = self.wanting(|picture| picture.claim.is_none() && is_regular(picture.row));
-        let with_proofs = Job { automata: Automata::Sparingly, budget: job.budget, ..plain(window.min(MOST_WRITTEN)) };
+        let with_proofs = proving(window.min(MOST_WRITTEN));
         let allowed = if self.wanting(|_| true).len() == regular.len() { 1.0 } else { REGULAR_TIME };
         run(self, &regular, with_proofs, allowed)?;
 

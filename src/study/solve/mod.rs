@@ -6,14 +6,14 @@ mod options;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use super::reach::MAX_HEAP;
-use crate::census::Sequence;
+use crate::census::{Continuation, MAX_HEAP, Sequence};
 use crate::game::Rules;
 use crate::{Error, Game, Result};
 use options::{OnOption, Options};
 
 /// A move in one heap of a position.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub struct Move {
     /// Which heap, from 0.
     pub heap: usize,
@@ -24,7 +24,8 @@ pub struct Move {
 }
 
 /// A solved position.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Solution {
     /// Each heap's value.
     pub values: Vec<u64>,
@@ -34,6 +35,8 @@ pub struct Solution {
     pub moves: Vec<Move>,
     /// Whether there are more winning moves than these.
     pub truncated: bool,
+    /// The proof that gave the values of the larger heaps, if they were not computed.
+    pub(crate) basis: Option<Continuation>,
 }
 
 /// Solves the position `heaps`, which `sequence` must reach, and lists up to `limit` winning moves, at least one.
@@ -44,9 +47,10 @@ pub fn solve(game: &Game, sequence: &Sequence, heaps: &[u64], limit: usize) -> R
     };
     let values = heaps.iter().map(value_of).collect::<Result<Vec<u64>>>()?;
     let value = values.iter().fold(0, |sum, value| sum ^ value);
+    let basis = sequence.continuation().cloned();
     // No heap has an option of its own value.
     if value == 0 {
-        return Ok(Solution { values, value, moves: Vec::new(), truncated: false });
+        return Ok(Solution { values, value, moves: Vec::new(), truncated: false, basis });
     }
 
     let options = Options::new(game, sequence.computed(), sequence.proved().map(|proved| proved.pattern()));
@@ -83,5 +87,5 @@ pub fn solve(game: &Game, sequence: &Sequence, heaps: &[u64], limit: usize) -> R
     }
     let mut moves = Vec::from_iter(moves);
     moves.sort_by_key(|found| (found.heap, found.take, found.to.len()));
-    Ok(Solution { values, value, moves, truncated: search.is_break() })
+    Ok(Solution { values, value, moves, truncated: search.is_break(), basis })
 }

@@ -8,9 +8,11 @@ pub use kept::Kept;
 
 use std::io::Write;
 
-use crate::census::{Aim, Job};
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+
+use crate::engine::Watch;
 use crate::engine::two_heap::{self, Mask};
-use crate::engine::{MAX_HEAPS, Watch};
 use crate::{Game, Outcome, Pattern, Result};
 use window::Counter;
 
@@ -32,7 +34,7 @@ const COLUMNS: [&str; 14] = [
     "id",
 ];
 
-/// What to compute.
+/// The row to compute for one game.
 #[derive(Clone, Debug)]
 pub struct Request {
     /// The game.
@@ -45,13 +47,13 @@ pub struct Request {
     pub depth: bool,
 }
 
-/// The figures of one game's window.
+/// The figures of one game's window, which `docs/tables.md` defines.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Stats {
     /// The game.
     pub game: Game,
-    /// The mask that the next two fields and the depth go by.
-    pub mask: Mask,
+    pub(crate) mask: Mask,
     /// How many heaps are rare: the column `sparse`.
     pub rare: u64,
     /// The last of them.
@@ -62,7 +64,7 @@ pub struct Stats {
     pub max_value: u64,
     /// The first heap with that value.
     pub max_heap: u64,
-    /// See [`two_heap::depth`].
+    /// How far the search for a rare value has to look, if that was asked for and the game has a depth.
     pub depth: Option<u64>,
     /// The pattern that the window shows, unless it was refuted.
     pub pattern: Option<Pattern>,
@@ -72,22 +74,24 @@ pub struct Stats {
     pub last_exception_value: Option<u64>,
 }
 
-/// `job` as statistics need it. The largest window means "until it is proved".
-pub fn job(job: Job) -> Job {
-    Job { aim: Aim::Findings, open_ended: job.heaps == MAX_HEAPS, short_strides: true, ..job }
-}
-
 impl Request {
     /// The last heap that the search for the depth looks at.
     pub fn heaps_scanned(&self, outcome: &Outcome) -> usize {
-        window::last_needed(outcome.entry(&self.game))
+        match &outcome.window {
+            Some(window) => self.heaps_replayed(window, outcome.entry(&self.game)).unwrap_or(window.len()),
+            None => window::last_needed(outcome.entry(&self.game)),
+        }
     }
 
-    /// The figures, from the outcome of a [`job`] of this game and window. `watch` is told how far the depth has come.
+    /// The figures, from the outcome of a job of this game and window. `watch` is told how far the depth has come.
     pub fn stats(&self, outcome: &Outcome, watch: Watch) -> Result<Stats> {
         outcome.cutoff.map_or(Ok(()), Err)?;
-        let (Request { game, heaps, mask, depth }, entry) = (self, outcome.entry(&self.game));
-        let (pattern, proved) = (entry.finding.pattern(), entry.finding.proved().is_some());
+        let Request { game, heaps, mask, depth } = self;
+        let entry = outcome.entry(game);
+        if let Some(window) = &outcome.window {
+            return self.sliding_stats(window, entry, watch);
+        }
+        let pattern = entry.finding.pattern();
         let last_exception_value = pattern.and_then(|pattern| entry.sequence.value(pattern.preperiod.checked_sub(1)?));
         let window = Counter::new(entry, *heaps)?;
         let mask = mask.unwrap_or_else(|| window.best_mask(game));
@@ -103,7 +107,7 @@ impl Request {
             max_heap: entry.row.max_heap,
             depth: depth.map(|depth| depth as u64),
             pattern,
-            proved,
+            proved: entry.finding.proved().is_some(),
             last_exception_value,
         })
     }
@@ -117,7 +121,19 @@ pub fn write_csv(rows: &[Stats], out: &mut dyn Write) -> Result<()> {
     Ok(csv.flush()?)
 }
 
+/// A map from the columns of `saltus stats` to numbers, text and nulls.
+impl Serialize for Stats {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(COLUMNS.into_iter().zip(self.typed_cells()))
+    }
+}
+
 impl Stats {
+    /// The mask that the rare heaps and the depth go by, as `saltus stats` writes it.
+    pub fn mask(&self) -> String {
+        self.mask.to_string()
+    }
+
     /// `proved`, `observed` or `open`.
     pub fn status(&self) -> &'static str {
         match self.pattern {
@@ -127,25 +143,33 @@ impl Stats {
         }
     }
 
-    /// The cells under [`COLUMNS`].
-    fn cells(&self) -> [String; 14] {
-        let cell = |figure: Option<u64>| figure.map(|figure| figure.to_string()).unwrap_or_default();
+    /// The cells under [`COLUMNS`], with their types.
+    fn typed_cells(&self) -> [Value; COLUMNS.len()] {
         [
-            self.game.to_string(),
-            self.mask.to_string(),
-            self.rare.to_string(),
-            cell(self.last_rare),
-            self.heaps.to_string(),
-            self.max_value.to_string(),
-            self.max_heap.to_string(),
-            cell(self.depth),
-            cell(self.pattern.map(|pattern| pattern.period)),
-            cell(self.pattern.map(|pattern| pattern.preperiod)),
-            cell(self.pattern.map(|pattern| pattern.saltus)),
+            self.game.to_string().into(),
+            self.mask().into(),
+            self.rare.into(),
+            self.last_rare.into(),
+            self.heaps.into(),
+            self.max_value.into(),
+            self.max_heap.into(),
+            self.depth.into(),
+            self.pattern.map(|pattern| pattern.period).into(),
+            self.pattern.map(|pattern| pattern.preperiod).into(),
+            self.pattern.map(|pattern| pattern.saltus).into(),
             self.status().into(),
-            cell(self.last_exception_value),
-            self.game.id(),
+            self.last_exception_value.into(),
+            self.game.id().into(),
         ]
+    }
+
+    /// The cells as a CSV has them.
+    fn cells(&self) -> [String; COLUMNS.len()] {
+        self.typed_cells().map(|cell| match cell {
+            Value::Null => String::new(),
+            Value::String(text) => text,
+            number => number.to_string(),
+        })
     }
 
     /// The inverse of [`Stats::cells`].

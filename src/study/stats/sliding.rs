@@ -2,13 +2,15 @@
 
 use super::{Request, Stats};
 use crate::Result;
-use crate::census::Slid;
+use crate::census::{Entry, Finding};
 use crate::engine::Watch;
-use crate::engine::two_heap::Mask;
+use crate::engine::two_heap::{Mask, SlidingWindow};
+use crate::proof::SparsePeriod;
 
 impl Request {
     /// How many heaps a replay takes, if the window's own figures are of other heaps or of another mask.
-    pub fn heaps_replayed(&self, Slid { window, period }: &Slid) -> Option<usize> {
+    pub(super) fn heaps_replayed(&self, window: &SlidingWindow, entry: Entry) -> Option<usize> {
+        let period = least_period(entry);
         let len = self.heaps + 1;
         let has_these_heaps = window.len() == len || period.is_some() && window.len() < len;
         let needed = period.map_or(len, |proved| proved.last_heap + 2 * proved.pattern.period as usize);
@@ -16,11 +18,11 @@ impl Request {
     }
 
     /// The figures, from a window of this game that slid to these heaps. `watch` is told how far a replay has come.
-    pub fn sliding_stats(&self, slid: &Slid, watch: Watch) -> Result<Stats> {
-        let (window, pattern) = (&slid.window, slid.period.map(|proved| proved.pattern));
+    pub(super) fn sliding_stats(&self, window: &SlidingWindow, entry: Entry, watch: Watch) -> Result<Stats> {
+        let pattern = entry.finding.pattern();
         let mask = self.mask.unwrap_or(window.mask());
         let (mut rare, mut last_rare, mut peak) = (0, None, (0, 0));
-        let depth = if let Some(len) = self.heaps_replayed(slid) {
+        let depth = if let Some(len) = self.heaps_replayed(window, entry) {
             // Where the replay ends early, its last two periods stand for all later heaps.
             let lap = pattern.filter(|_| len <= self.heaps).map_or(0, |pattern| 2 * pattern.period as usize);
             window.review(len, mask, watch, |start, values| {
@@ -54,4 +56,8 @@ impl Request {
             last_exception_value: exception.map(|values| values.at(0).into()),
         })
     }
+}
+
+fn least_period(entry: Entry) -> Option<SparsePeriod> {
+    if let Finding::SparsePeriod { least, .. } = entry.finding { Some(*least) } else { None }
 }

@@ -6,7 +6,7 @@ use std::ops::{Range, RangeInclusive};
 
 use rustc_hash::FxHashMap;
 
-use crate::census::Sequence;
+use super::Sequence;
 use crate::engine::MAX_HEAPS;
 use crate::{Error, Pattern, Proved, Result};
 
@@ -14,7 +14,7 @@ use crate::{Error, Pattern, Proved, Result};
 const MAX_DISTINCT: usize = 1 << 23;
 
 /// The values of a range of heaps.
-pub struct Distribution<'a> {
+pub(super) struct Distribution<'a> {
     sequence: &'a Sequence,
     /// The heaps that are read one by one.
     early: Range<u64>,
@@ -26,9 +26,11 @@ pub struct Distribution<'a> {
 }
 
 impl<'a> Distribution<'a> {
-    /// `sequence` must know the value of each of `heaps`.
     pub fn new(sequence: &'a Sequence, heaps: RangeInclusive<u64>) -> Result<Self> {
         let (first, last) = heaps.into_inner();
+        if first > last || last == u64::MAX || sequence.value(last).is_none() {
+            return Err(Error::Input(format!("the values of the heaps {first} to {last} are not known")));
+        }
         let none = Pattern { period: 1, saltus: 0, preperiod: u64::MAX };
         let Pattern { period, saltus, preperiod } = sequence.proved().map_or(none, Proved::pattern);
         let start = preperiod.clamp(first, last + 1);
@@ -49,7 +51,7 @@ impl<'a> Distribution<'a> {
     }
 
     /// The heaps that have `value`, ascending.
-    pub fn heaps_with(&self, value: u64) -> impl Iterator<Item = u64> + '_ {
+    pub fn heaps_with(self, value: u64) -> impl Iterator<Item = u64> + use<'a> {
         // With a saltus, each heap of the first lap leads to the value once at most.
         let reaching = |(heap, own): (u64, u64)| {
             let rise = value.checked_sub(own)?;
@@ -63,11 +65,16 @@ impl<'a> Distribution<'a> {
         let later = (0..rounds).flat_map(move |round| (0..places).map(move |place| (round, place)));
         let later = later.map(move |(round, place)| found[place] + round * self.period);
         let early = self.read(&self.early).filter(move |&(_, own)| own == value).map(|(heap, _)| heap);
-        early.chain(later.take_while(|&heap| heap <= self.last))
+        early.chain(later.take_while(move |&heap| heap <= self.last))
     }
 
     /// Each value that occurs, ascending, with the number of its heaps.
     pub fn histogram(&self) -> Result<impl Iterator<Item = (u64, u64)> + Clone + use<>> {
+        // With a saltus, each further period brings a new value at least.
+        if self.saltus > 0 && !self.first_lap.is_empty() && self.laps(self.first_lap.start) > MAX_HEAPS as u64 {
+            let cause = format!("the values climb, so the histogram would pass the limit of {MAX_HEAPS} lines");
+            return Err(Error::Input(format!("{cause}; lower --heaps")));
+        }
         let mut counts = FxHashMap::<u64, u64>::default();
         for (_, value) in self.read(&self.early) {
             *counts.entry(value).or_default() += 1;
