@@ -88,6 +88,7 @@ fn is_closed_pipe(error: &Error) -> bool {
 }
 
 pub fn main() -> ExitCode {
+    interrupt::survive_file_limit();
     let outcome = match Cli::parse().command {
         Command::Census(args) => census::run(args),
         Command::Classify(args) => classify::run(args),

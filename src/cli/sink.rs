@@ -3,13 +3,13 @@
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use saltus::internal::store::atomic::AtomicFile;
+use saltus::internal::store::atomic::{AtomicFile, Draft};
 use saltus::internal::store::checkpoint::is_checkpoint;
 use saltus::internal::store::read_census;
 use saltus::{Error, Result};
 use same_file::Handle;
 
-use super::tell;
+use super::{interrupt, tell};
 
 pub enum Sink {
     Stdout,
@@ -30,7 +30,7 @@ impl Sink {
         Sink::open_or(Some(path), "-")
     }
 
-    /// The same, for a flag whose default is a file. An older file of that name is kept beside the new one.
+    /// Like [`Sink::open`], for a flag whose default is a file. An older file of that name is kept beside the new one.
     pub fn open_or(path: Option<&Path>, default: &str) -> Result<Sink> {
         let name = path.unwrap_or(Path::new(default));
         if name == Path::new("-") {
@@ -70,7 +70,10 @@ impl Sink {
 
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         match self {
-            Sink::File(Destination { file, is_default: false, .. }) => file.write(fill),
+            Sink::File(Destination { file, is_default: false, .. }) => {
+                let draft = Draft::default();
+                interrupt::with_clean_up(|| file.write_through(&draft, fill), || draft.discard())
+            }
             Sink::File(Destination { file, name, .. }) => {
                 if let Some(old) = file.write_keeping_old(fill)? {
                     tell(format_args!("The earlier {} is kept as {}", name.display(), old.display()));

@@ -3,10 +3,28 @@
 use std::fs::{self, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard};
 
 use atomic_write_file::AtomicWriteFile;
 
 use crate::{Error, Result};
+
+/// The hidden file that a write goes to first. Another thread can remove it, as it must before a signal ends the process.
+#[derive(Default)]
+pub struct Draft(Mutex<Option<AtomicWriteFile>>);
+
+impl Draft {
+    /// Removes the hidden file. Until the result is dropped, the write can neither start nor finish.
+    pub fn discard(&self) -> impl Sized {
+        let mut file = self.lock();
+        *file = None;
+        file
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Option<AtomicWriteFile>> {
+        self.0.lock().expect("nothing panics under this lock")
+    }
+}
 
 /// A path that was found writable before the long work began.
 #[derive(Clone, Debug)]
@@ -53,6 +71,11 @@ impl AtomicFile {
 
     /// Replaces the file with what `fill` writes. On any failure the old file stays.
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        self.write_through(&Draft::default(), fill)
+    }
+
+    /// Like [`AtomicFile::write`], with the hidden file in `draft` for as long as the caller keeps that.
+    pub fn write_through(&self, draft: &Draft, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let fill_file = |file: &fs::File| {
             let mut out = BufWriter::new(file);
             fill(&mut out)?;
@@ -62,9 +85,12 @@ impl AtomicFile {
             if self.in_place {
                 return fill_file(&OpenOptions::new().write(true).open(&self.path)?);
             }
-            let draft = AtomicWriteFile::open(&self.path)?;
-            fill_file(draft.as_file())?;
-            Ok(draft.commit()?)
+            let mut hidden = draft.lock();
+            let file = hidden.insert(AtomicWriteFile::open(&self.path)?).as_file().try_clone()?;
+            drop(hidden);
+            fill_file(&file)?;
+            drop(file);
+            Ok(draft.lock().take().ok_or(Error::Cancelled)?.commit()?)
         };
         replace().map_err(|error| match error {
             Error::Io { source, .. } => Error::Io { action: format!("cannot write {}", self.path.display()), source },

@@ -180,3 +180,27 @@ fn repeats_in_a_list_cost_no_memory() {
     let Output { stdout, stderr, .. } = shell(&folder, &script);
     assert_eq!(stdout, folder.run("census 0.77 --out -").as_bytes(), "{}", String::from_utf8_lossy(&stderr));
 }
+
+#[test]
+fn neither_a_signal_nor_a_limit_on_file_size_leaves_a_partial_file() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let folder = Folder::new();
+    folder.write("k.txt", "old");
+    let sizes = || {
+        Vec::from_iter(
+            folder.path("").read_dir().unwrap().flatten().flat_map(|file| file.metadata()).map(|it| it.len()),
+        )
+    };
+    let mut child = folder.command("values kayles --heaps 1e18 --out k.txt").spawn().unwrap();
+    while sizes().iter().sum::<u64>() < 10_000 {
+        assert!(child.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    assert!(shell(&folder, &format!("kill -TERM {}", child.id())).status.success());
+    assert_eq!((child.wait().unwrap().signal(), sizes()), (Some(SIGTERM), vec![3]));
+    let limited = shell(&folder, "ulimit -f 64; saltus values kayles --heaps 1e18 --out k.txt");
+    let message = String::from_utf8_lossy(&limited.stderr);
+    assert!(limited.status.code() == Some(1) && message.contains("k.txt: File too large"), "{limited:?}");
+    assert_eq!(sizes(), [3]);
+}
