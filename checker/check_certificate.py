@@ -18,7 +18,7 @@ from functools import cache
 from heapq import heappop, heappush
 from itertools import count, product
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 BITS = (0, 1)
 BIT_PAIRS = tuple(product(BITS, BITS))
@@ -550,6 +550,135 @@ def check_automaton(code: Code, pattern: Pattern | None, automaton: Automaton) -
     return last_heap
 
 
+# Formulas
+
+
+class Line(NamedTuple):
+    """The points (a·m + n, b·m + v - ruler·2^ν(m)), for m ≥ 0, or with a ruler for m ≥ 1."""
+
+    a: int
+    n: int
+    b: int
+    v: int
+    ruler: int = 0
+
+    def part(self, L: int, e: int, B: int, Q: int) -> tuple[Point, "Line"]:
+        """For m = L·m' + e: the points' place in blocks of B by Q, and the line of those blocks."""
+        H, x = divmod(self.a * e + self.n, B)
+        W, y = divmod(self.b * e + self.v - self.ruler * (e & -e), Q)
+        return (x, y), Line(self.a * L // B, H, self.b * L // Q, W, 0 if e else self.ruler * L // Q)
+
+
+class Powers(NamedTuple):
+    """The n with r·n = a·2^j + c, for j = first, first + bits, and so on."""
+
+    r: int
+    a: int
+    c: int
+    first: int
+    bits: int
+
+
+class Heaps(NamedTuple):
+    single: frozenset[int]
+    powers: frozenset[Powers]
+
+    def has(self, n: int) -> bool:
+        for r, a, c, j, bits in self.powers:
+            while (a << j) + c < r * n:
+                j += bits
+            if (a << j) + c == r * n:
+                return True
+        return n in self.single
+
+    def before(self, base: int, digit: int) -> "Heaps":
+        """The n for which it has base·n + digit."""
+        single, powers = {n // base for n in self.single if n % base == digit}, set()
+        for r, a, c, j, bits in self.powers:
+            r, c = r * base, c - r * digit
+            twos = (r & -r).bit_length() - 1
+            while j < twos:
+                if ((a << j) + c) % r == 0:
+                    single.add(((a << j) + c) // r)
+                j += bits
+            if c % math.gcd(r, a << twos) == 0:
+                powers.add(Powers(r >> twos, a, c >> twos, j - twos, bits))
+        return Heaps(frozenset(single), frozenset(powers))
+
+
+class Formula:
+    def __init__(self, data: Any) -> None:
+        def signed(value: Any) -> int:
+            return number(value, "a number of the formula", -(2**48), 2**48)
+
+        def point(pair: Any) -> Point:
+            form(isinstance(pair, list) and len(pair) == 2, "a heap and its value must be a pair")
+            return number(pair[0], "a heap", 0, 2**48), number(pair[1], "a value", 0, 2**48)
+
+        s, P = signed(field(data, "saltus")), number(field(data, "modulus"), "`modulus`", 1, 2**20)
+        constants = [c if c is None else signed(c) for c in field(data, "constants", list)]
+        p = len(constants)
+        form(p and P % p == 0, "`modulus` must be a multiple of the period")
+        own: dict[int, Line] = {}
+        for rule in field(data, "rules", list):
+            line = Line(P, *(signed(field(rule, key)) for key in ("offset", "rise", "constant", "ruler")))
+            form(line.n % P not in own, "a residue has two rules")
+            form(line.ruler or 0 <= line.n < P, "a rule with no ruler must have a residue as its offset")
+            own[line.n % P] = line
+        main = {r: Line(P, r, s * P // p, c + r // p * s) for r in range(P) if (c := constants[r % p]) is not None}
+        self.P, self.rules = P, main | own
+        self.single = [point(pair) for pair in field(data, "exceptions", list)]
+        self.families: list[tuple[Line, Powers]] = []
+        for family in field(data, "families", list):
+            (n, v), (a, b) = point(field(family, "first")), point(field(family, "step"))
+            bits = number(field(family, "bits"), "`bits`", 1, 16)
+            form(a, "the heaps of a family must rise")
+            self.families.append((Line(a, n, b, v), Powers(2**bits - 1, a, (2**bits - 1) * n - a, 0, bits)))
+
+
+def check_formula(formula: Formula, automaton: Automaton) -> None:
+    B, Q, wrong = automaton.B, automaton.Q, "the formula and the automaton differ"
+    seen: set[object] = set()
+
+    @cache
+    def state(H: int, W: int) -> int | None:
+        if W < 0 or H == W == 0:
+            return None if W else 0
+        q = state(H // 2, W // 2)
+        return None if q is None else automaton.next[q].get((H % 2, W % 2))
+
+    def confirm(whole: Line, all_heaps: Heaps, inside: bool) -> None:
+        """The automaton has the points of the line whose heaps are inside the set, or else outside it."""
+        L = math.lcm(B // math.gcd(B, whole.a), Q // math.gcd(Q, whole.b, whole.ruler))
+        limit(L, min(2**20, L & -L if whole.ruler else L), "parts of a line")
+        for e in range(L):
+            (x, y), line = whole.part(L, e, B, Q)
+            states = frozenset(q for q, points in enumerate(automaton.points) if points.get(x) == y)
+            waiting = [(line, all_heaps.before(B, x), states)]
+            while waiting:
+                line, heaps, states = waiting.pop()
+                if (line, heaps, states, inside) in seen or (inside and not any(heaps)):
+                    continue
+                seen.add((line, heaps, states, inside))
+                limit(len(seen), 10**6, "claims about lines")
+                if not line.ruler and line.n >= 0 and heaps.has(line.n) == inside:
+                    claim(state(line.n, line.v) in states, wrong)
+                for bit in BITS:
+                    bits, half = line.part(2, bit, 2, 2)
+                    sources = frozenset(q for q, out in enumerate(automaton.next) if out.get(bits) in states)
+                    waiting.append((half, heaps.before(2, bits[0]), sources))
+
+    claim(all(automaton.value(n) == v for n, v in formula.single), wrong)
+    for line, powers in formula.families:
+        confirm(line, Heaps(frozenset(), frozenset([powers])), True)
+    exceptional = Heaps(frozenset(n for n, _ in formula.single), frozenset(powers for _, powers in formula.families))
+    claim(len(formula.rules) == formula.P, "the formula has no rule for some residue")
+    for r, line in formula.rules.items():
+        early = range(r, line.n + 1, formula.P) if line.ruler else ()
+        claim(all(map(exceptional.has, early)), "the formula has no value for a heap before its ruler")
+        confirm(line, exceptional, False)
+
+
 # The certificate
 
 PATTERN_THEOREMS = {
@@ -575,8 +704,12 @@ def check(text: bytes) -> str:
         keys = (("period", 1), ("saltus", 0), ("preperiod", 0))
         pattern = Pattern(*(number(field(stated, key), f"`{key}`", least) for key, least in keys))
 
+    form(data.get("formula") is None or theorem == "automaton", "a formula needs an automaton")
     if theorem == "automaton":
-        bound = check_automaton(code, pattern, Automaton(field(evidence, "automaton")))
+        automaton = Automaton(field(evidence, "automaton"))
+        bound = check_automaton(code, pattern, automaton)
+        if data.get("formula") is not None:
+            check_formula(Formula(data["formula"]), automaton)
     elif theorem in PATTERN_THEOREMS and pattern:
         start = [number(value, "a value") for value in field(evidence, "values", list)]
         form(len(start) == pattern.e + pattern.p, "`values` must have e + p numbers")
@@ -587,6 +720,8 @@ def check(text: bytes) -> str:
         raise MalformedError("`theorem` names no theorem for a claim of this kind")
     claim(last_heap == bound, f"`last_heap` should be {bound}")
     what = f"has the pattern {pattern.p}/{pattern.s}/{pattern.e}" if pattern else "is automatic"
+    if data.get("formula") is not None:
+        what += " with the given formula"
     return f"{data['code']} {what}, by the {theorem} theorem with last heap {bound}"
 
 

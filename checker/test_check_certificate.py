@@ -103,6 +103,15 @@ def test_a_changed_point_breaks_the_mex_rule(judge, code):
             assert "option" in judge(changed(code, place, lambda y: y ^ 1), FALSE)
 
 
+def test_a_formula_that_is_wrong_only_far_out_is_false(judge):
+    data = json.loads(written("0.123456789"))
+    assert "formula" in judge(data, TRUE)
+    family = data["formula"]["families"].pop()
+    (n, v), (a, b) = family["first"], family["step"]
+    data["formula"]["exceptions"] += [[n + a * (2**k - 1), v + b * (2**k - 1)] for k in range(40)]
+    assert "formula" in judge(data, FALSE)
+
+
 def test_a_pattern_that_breaks_late_is_false(judge):
     start = values("0.f6", 604 + 43)
     # Q is 512, and H(1) is 8.
@@ -173,6 +182,25 @@ STATES = "evidence.automaton.states"
         ("0.83c", "claim", {"kind": "pattern", "period": 7, "saltus": 4, "preperiod": 99}, FALSE),
         ("0.83c", f"{STATES}.0.points", lambda points: points[:-1], FALSE),
         ("0.83c", f"{STATES}.0.next.1", 1, FALSE),
+        ("0.83c", "formula", MISSING, TRUE),
+        ("0.83c", "formula.saltus", 8, FALSE),
+        ("0.83c", "formula.constants.0", 0, FALSE),
+        ("0.83c", "formula.constants.0", None, FALSE),
+        ("0.83c", "formula.rules.0.ruler", 32, FALSE),
+        ("0.83c", "formula.rules.0.offset", lambda n: n + 14, FALSE),
+        ("0.83c", "formula.families.0.bits", 2, FALSE),
+        ("0.83c", "formula.families.1.step.1", lambda step: step + 1, FALSE),
+        ("0.83c", "formula.families", lambda families: families[1:], FALSE),
+        ("0.83c", "formula.exceptions", lambda pairs: pairs[:-1], FALSE),
+        ("0.83c", "formula.exceptions.1.1", 0, FALSE),
+        ("0.205200c", "formula.rules.1.constant", 15, FALSE),
+        ("0.83c", "formula.modulus", 15, MALFORMED),
+        ("0.83c", "formula.constants", [], MALFORMED),
+        ("0.83c", "formula.rules", lambda rules: rules * 2, MALFORMED),
+        ("0.83c", "formula.families.0.step.0", 0, MALFORMED),
+        ("0.83c", "formula.exceptions.0.0", -1, MALFORMED),
+        ("0.83c", "formula.saltus", 2**100, MALFORMED),
+        ("0.77", "formula", {}, MALFORMED),
         *(("0.77", key, MISSING, MALFORMED) for key in ("format", "version", "code", "claim", "last_heap", "evidence")),
         *(
             ("0.77", "code", code, MALFORMED)

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::automaton::{self, Automatic, Decision, ProvedAutomaton};
+use super::automaton::{self, Automatic, Decision, Fault, Formula, ProvedAutomaton};
 use super::case::Argument;
 use super::verdict::Theorem;
 use super::{Prover, Verdict};
@@ -28,6 +28,9 @@ pub struct Certificate {
     theorem: String,
     last_heap: u128,
     evidence: Grounds,
+    /// A further claim, that this gives the values of the automaton.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    formula: Option<Formula>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -76,7 +79,9 @@ impl Certificate {
     /// Of an automatic sequence.
     pub fn of_automatic(game: &Game, automatic: &Automatic) -> Certificate {
         let proof = automatic.proof();
-        Certificate::new(game, Claim::Automatic {}, automaton::THEOREM, proof.last_heap(), Grounds::of(proof))
+        let bare =
+            Certificate::new(game, Claim::Automatic {}, automaton::THEOREM, proof.last_heap(), Grounds::of(proof));
+        Certificate { formula: automatic.formula().cloned(), ..bare }
     }
 
     fn new(game: &Game, claim: Claim, theorem: &str, last_heap: u128, evidence: Grounds) -> Certificate {
@@ -89,6 +94,7 @@ impl Certificate {
             theorem: theorem.into(),
             last_heap,
             evidence,
+            formula: None,
         }
     }
 
@@ -112,9 +118,16 @@ impl Certificate {
             Claim::Pattern { period, saltus, preperiod } => Some(Pattern { period, saltus, preperiod }),
             Claim::Automatic {} => None,
         };
+        if self.formula.is_some() && self.theorem != automaton::THEOREM {
+            return malformed("a formula needs an automaton".into());
+        }
         match (&self.evidence, pattern) {
             (Grounds { automaton: Some(automaton), .. }, _) if self.theorem == automaton::THEOREM => {
-                self.check_automaton(&game, pattern, automaton, budget, goes_on)
+                let checked = self.check_automaton(&game, pattern, automaton, budget, goes_on)?;
+                match (checked, &self.formula) {
+                    (Checked::True(claim), Some(formula)) => check_formula(formula, automaton, claim),
+                    (checked, _) => Ok(checked),
+                }
             }
             (Grounds { values: Some(values), .. }, Some(pattern)) if ON_VALUES.contains(&&*self.theorem) => {
                 if pattern.preperiod.checked_add(pattern.period) != Some(values.len() as u64) {
@@ -220,6 +233,16 @@ impl Grounds {
     fn of(proof: &ProvedAutomaton) -> Grounds {
         Grounds { values: None, automaton: Some(proof.automaton().clone()) }
     }
+}
+
+/// Adds the verdict on `formula` to the `claim` that `automaton` has proved.
+fn check_formula(formula: &Formula, automaton: &Automaton, claim: String) -> Result<Checked> {
+    Ok(match formula.verify(automaton) {
+        Ok(()) => Checked::True(format!("{claim}. Its formula gives the same value at every heap")),
+        Err(Fault::Wrong) => Checked::False("the formula does not give every heap the automaton's value".into()),
+        Err(Fault::TooLarge) => Checked::Undecided("the formula is beyond the method that checks it".into()),
+        Err(Fault::Malformed(rule)) => return Err(Error::Input(format!("its formula {rule}"))),
+    })
 }
 
 /// Whether a sequence whose least pattern is `least` has the pattern `other`.

@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 pub use checker::decide;
 pub use discover::{Clue, discover};
-pub use formula::Formula;
+pub use formula::{Case, Fault, Formula, Notation};
 
 use crate::Proved;
 use crate::pattern::automaton::Automaton;

@@ -287,8 +287,8 @@ fn formulas_are_those_that_made_the_sequence() {
         (
             (10, 8),
             |n| if n % 5 == 2 && n > 7 { 4 * (n / 5) - (2 << (n / 5 - 1).trailing_zeros()) } else { n / 5 * 4 },
-            "G(5k + r) = 4k + c(r) with c = (0, 0, *, 0, 0), except G(5k + 7) = 4k + 4 - 2^(m+1) where 2^m exactly \
-             divides k; G(2) = 0; G(7) = 4",
+            "G(5k + r) = 4k + c(r) with c = (0, 0, *, 0, 0), except G(5k + 7) = 4k + 4 - 2^(m+1) for k ≥ 1, where \
+             2^m exactly divides k; G(2) = 0; G(7) = 4",
         ),
         (
             (4, 4),

@@ -5,8 +5,10 @@
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 
 use super::base::{Base, lowest_bit};
+use super::verify::MAX_BITS;
 use crate::pattern::automaton::{Automaton, StateId};
 
 /// Bounds the work. A formula that needs more would be too long to read.
@@ -22,8 +24,8 @@ const MAX_COEFFICIENT: i128 = 1 << 32;
 pub(super) type Place = [i128; 2];
 
 /// The exceptions `first`, `first + step`, and so on, with each step `2^bits` times the one before.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Progression {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Family {
     pub first: Place,
     pub step: Place,
     pub bits: u32,
@@ -32,7 +34,7 @@ pub(super) struct Progression {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Exceptions {
     /// By rising first heap.
-    pub families: Vec<Progression>,
+    pub families: Vec<Family>,
     /// Those in no family, by rising heap.
     pub single: Vec<Place>,
 }
@@ -58,9 +60,12 @@ impl Exceptions {
         walk.visit(0, [0, 0], None)?;
         let mut found = walk.found;
         found.single.sort_unstable();
-        for family in &mut found.families {
-            while let Some(longer) = family.extended().filter(|longer| is_right(automaton, longer.first)) {
-                *family = longer;
+        // A family takes in the earlier heaps that fit it, but none that another family has.
+        for index in 0..found.families.len() {
+            while let Some(longer) = found.families[index].extended().filter(|longer| {
+                is_right(automaton, longer.first) && !found.families.iter().any(|other| other.has(longer.first[0]))
+            }) {
+                found.families[index] = longer;
                 found.single.retain(|&place| place != longer.first);
             }
         }
@@ -73,12 +78,12 @@ fn is_right(automaton: &Automaton, [heap, value]: Place) -> bool {
     heap >= 0 && value >= 0 && automaton.value(heap as u128) == Some(value as u128)
 }
 
-impl Progression {
+impl Family {
     /// With one more member at the front, if its numbers are whole.
-    fn extended(self) -> Option<Progression> {
+    fn extended(self) -> Option<Family> {
         let step = self.step.map(|step| step >> self.bits);
         let first = [0, 1].map(|axis| self.first[axis] - step[axis]);
-        (step.map(|step| step << self.bits) == self.step).then_some(Progression { first, step, ..self })
+        (step.map(|step| step << self.bits) == self.step).then_some(Family { first, step, ..self })
     }
 }
 
@@ -88,7 +93,8 @@ impl Progression {
 /// One more bit doubles a distance and adds a bounded amount, or restarts a ruler's distance from its line's. So a
 /// large distance stays large, and there the rule misses every point.
 fn nodes(automaton: &Automaton, base: &Base) -> Option<Vec<Branch>> {
-    let (p, b, q) = (base.period(), i128::from(automaton.block().heaps), i128::from(automaton.block().values));
+    let p = base.period();
+    let [b, q] = [automaton.block().heaps, automaton.block().values].map(i128::from);
     // The rise, the ruler, and whether `k` is round at the start of this column or of the next.
     let mut measures = IndexSet::<_, FxBuildHasher>::default();
     let mut small = 0;
@@ -116,7 +122,8 @@ fn nodes(automaton: &Automaton, base: &Base) -> Option<Vec<Branch>> {
     };
 
     let mut keys = IndexSet::<_, FxBuildHasher>::from_iter([key(0, [0, 0])]);
-    let (mut blocks, mut nodes) = (vec![(0, [0, 0])], Vec::new());
+    let mut blocks = vec![(0, [0, 0])];
+    let mut nodes = Vec::new();
     while let Some(&(state, block @ [column, row])) = blocks.get(nodes.len()) {
         if blocks.len() > MAX_NODES || column.max(row) > MAX_COORDINATE || measures.len() > 64 {
             return None;
@@ -140,7 +147,8 @@ fn child([column, row]: Place, input: usize) -> Place {
 
 /// The nodes that one or more steps lead to.
 fn reachable(nodes: &[Branch], from: usize) -> Vec<bool> {
-    let (mut reached, mut open) = (vec![false; nodes.len()], vec![from]);
+    let mut reached = vec![false; nodes.len()];
+    let mut open = vec![from];
     while let Some(id) = open.pop() {
         open.extend(nodes[id].next.iter().flatten().filter(|&&to| !std::mem::replace(&mut reached[to], true)));
     }
@@ -187,7 +195,7 @@ impl Walk {
             let first = [0, 1].map(|axis| block[axis] * self.size[axis] + point[axis]);
             match cycle {
                 None => self.found.single.push(first),
-                Some(Cycle { step, bits, .. }) => self.found.families.push(Progression {
+                Some(Cycle { step, bits, .. }) => self.found.families.push(Family {
                     first,
                     step: [0, 1].map(|axis| step[axis] * self.size[axis]),
                     bits,
@@ -205,8 +213,9 @@ impl Walk {
 
     /// Goes once round from `entry`, unless there is more than one way.
     fn turn(&self, entry: usize, start: Place) -> Option<Cycle> {
-        let (mut id, mut block) = (entry, start);
-        for bits in 1..=16 {
+        let mut id = entry;
+        let mut block = start;
+        for bits in 1..=MAX_BITS {
             let mut onward = (0..4)
                 .filter_map(|input| Some((input, self.nodes[id].next[input].filter(|&to| self.reach[to][entry])?)));
             let (input, next) = onward.next().filter(|_| onward.next().is_none())?;
