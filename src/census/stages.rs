@@ -24,7 +24,9 @@ pub(super) fn next(job: &Job, stage: usize, live: &[Class], patterns: &[Pattern]
     let parts = live.iter().map(Class::most_parts).max().unwrap_or(0).max(1);
     let next = if job.aim == Aim::Stats {
         // An exact period is proved by about this heap.
-        let enough = |found: &Pattern| parts * (found.preperiod + found.period + 1) as usize + MAX_DIGITS;
+        let enough = |found: &Pattern| {
+            parts.saturating_mul((found.preperiod + found.period + 1) as usize).saturating_add(MAX_DIGITS)
+        };
         patterns.iter().map(enough).filter(|&enough| enough > stage).fold(stage + stage / 2, usize::min)
     } else if job.is_open_ended() {
         stage.saturating_mul(2)

@@ -1,8 +1,8 @@
 //! Choosing the workers of a run.
 
+use super::Crew;
 #[cfg(feature = "gpu")]
 use super::gpu::enlist;
-use super::{Crew, Method};
 use crate::{Error, Game, Result};
 
 /// What computes the values. All give the same ones.
@@ -43,7 +43,6 @@ impl From<Backend> for Hardware {
 impl Hardware {
     /// The workers for `games`, or the reason why this back end cannot run them.
     pub fn crew(&self, games: &[Game]) -> Result<Crew> {
-        Method::ensure_covered(games)?;
         let misplaced = |flag: &str| Err(Error::Input(format!("{flag} applies only to the gpu and auto back ends")));
         match self.backend {
             Backend::Gpu => enlist::cards_alone(self, games),

@@ -9,9 +9,9 @@
 use std::ops::RangeInclusive;
 
 use super::Class;
-use super::cpu::three_heap;
+use super::cpu::{many_part, subtraction, three_heap};
+use crate::Game;
 use crate::game::Rules;
-use crate::{Error, Game, Result};
 
 /// A way to compute values on the processor. The variants are in order of the heaps that a move leaves, and then of cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,21 +32,18 @@ pub enum Method {
     ThreeHeap,
     /// A code with a repeating tail that splits a heap in three, by `cpu::repeating`.
     RepeatingThreeHeap,
-    /// No method covers the game, so it is declined.
-    Declined,
+    /// A code that leaves four heaps or more, or has marks, by `cpu::many_part`.
+    ManyPart,
 }
 
 use Method::{
-    Declined, Grundy, NoSplit, RepeatingNoSplit, RepeatingThreeHeap, RepeatingTwoHeap, Subtraction, ThreeHeap, TwoHeap,
+    Grundy, ManyPart, NoSplit, RepeatingNoSplit, RepeatingThreeHeap, RepeatingTwoHeap, Subtraction, ThreeHeap, TwoHeap,
 };
 
 impl Method {
     /// The method for `game`.
     pub fn of(game: &Game) -> Method {
-        Method::for_rules(Rules::of(game))
-    }
-
-    fn for_rules(rules: Rules) -> Method {
+        let rules = Rules::of(game);
         match (rules, rules.most_parts()) {
             (Rules::Finite(_), 0 | 1) => NoSplit,
             (Rules::Finite(_), 2) => TwoHeap,
@@ -54,15 +51,11 @@ impl Method {
             (Rules::Repeating { .. }, 0 | 1) => RepeatingNoSplit,
             (Rules::Repeating { .. }, 2) => RepeatingTwoHeap,
             (Rules::Repeating { .. }, 3) => RepeatingThreeHeap,
-            (Rules::Finite(_) | Rules::Repeating { .. }, 4..) => Declined,
+            (Rules::Finite(_) | Rules::Repeating { .. }, 4..) => unreachable!("no hexadecimal digit leaves four heaps"),
+            (Rules::General(_), _) => ManyPart,
             (Rules::Subtraction(_), _) => Subtraction,
             (Rules::Grundy, _) => Grundy,
         }
-    }
-
-    /// Fails, with the name of the first, if any of `games` has no method.
-    pub fn ensure_covered(games: &[Game]) -> Result<()> {
-        games.iter().find(|game| Method::of(game) == Declined).map_or(Ok(()), |game| Err(declined(game)))
     }
 
     /// Whether its games fit the masks of [`super::moves::Moves`]. Such games can be computed a class at a time, and a
@@ -70,7 +63,7 @@ impl Method {
     pub fn has_move_masks(self) -> bool {
         match self {
             NoSplit | TwoHeap | ThreeHeap => true,
-            Subtraction | Grundy | RepeatingNoSplit | RepeatingTwoHeap | RepeatingThreeHeap | Declined => false,
+            Subtraction | Grundy | RepeatingNoSplit | RepeatingTwoHeap | RepeatingThreeHeap | ManyPart => false,
         }
     }
 
@@ -79,7 +72,7 @@ impl Method {
         match self {
             ThreeHeap => true,
             NoSplit | Subtraction | TwoHeap | Grundy => false,
-            RepeatingNoSplit | RepeatingTwoHeap | RepeatingThreeHeap | Declined => false,
+            RepeatingNoSplit | RepeatingTwoHeap | RepeatingThreeHeap | ManyPart => false,
         }
     }
 
@@ -88,7 +81,7 @@ impl Method {
         match self {
             ThreeHeap => true,
             NoSplit | Subtraction | TwoHeap | Grundy => false,
-            RepeatingNoSplit | RepeatingTwoHeap | RepeatingThreeHeap | Declined => false,
+            RepeatingNoSplit | RepeatingTwoHeap | RepeatingThreeHeap | ManyPart => false,
         }
     }
 
@@ -97,7 +90,7 @@ impl Method {
     pub fn has_few_options(self) -> bool {
         match self {
             NoSplit | Subtraction | TwoHeap | Grundy => true,
-            RepeatingNoSplit | RepeatingTwoHeap | ThreeHeap | RepeatingThreeHeap | Declined => false,
+            RepeatingNoSplit | RepeatingTwoHeap | ThreeHeap | RepeatingThreeHeap | ManyPart => false,
         }
     }
 
@@ -105,11 +98,11 @@ impl Method {
     /// with few rare heaps is linear, and the search for triples slows as the values spread.
     pub fn powers(self) -> RangeInclusive<f64> {
         match self {
-            NoSplit | Subtraction => 1.0..=1.0,
-            RepeatingNoSplit | TwoHeap | Grundy => 1.0..=2.0,
+            NoSplit => 1.0..=1.0,
+            Subtraction | RepeatingNoSplit | TwoHeap | Grundy => 1.0..=2.0,
             RepeatingTwoHeap => 2.0..=2.0,
-            ThreeHeap => 2.0..=3.0,
-            RepeatingThreeHeap | Declined => 3.0..=3.0,
+            ThreeHeap | ManyPart => 2.0..=3.0,
+            RepeatingThreeHeap => 3.0..=3.0,
         }
     }
 
@@ -124,10 +117,10 @@ impl Method {
     /// an integer on which every machine agrees, and changing it would spoil the shards' checkpoints.
     pub fn weight(self, class: &Class) -> u64 {
         match self {
-            NoSplit | Subtraction | RepeatingNoSplit | Declined => 1,
+            NoSplit | Subtraction | RepeatingNoSplit => 1,
             TwoHeap | Grundy | RepeatingTwoHeap => 8 * class.games.len() as u64,
             // The rows of pairs cost the same for all, and the search grows with the number of values.
-            ThreeHeap | RepeatingThreeHeap => 64 + u64::from(class.values.peak().0),
+            ThreeHeap | RepeatingThreeHeap | ManyPart => 64 + u64::from(class.values.peak().0),
         }
     }
 
@@ -137,7 +130,15 @@ impl Method {
         const SPARE: usize = 2;
         let per_heap = match self {
             ThreeHeap | RepeatingThreeHeap => return three_heap::memory(&class.values, heaps),
-            NoSplit | Subtraction | TwoHeap | Grundy | Declined => SPARE,
+            Subtraction | ManyPart => {
+                let tables = |game| match Rules::of(game) {
+                    Rules::Subtraction(set) => subtraction::memory(set, heaps),
+                    Rules::General(code) => many_part::memory(code, &class.values, heaps),
+                    Rules::Finite(_) | Rules::Repeating { .. } | Rules::Grundy => 0,
+                };
+                return class.games.iter().map(tables).max().unwrap_or(0).saturating_add((SPARE * heaps) as u64);
+            }
+            NoSplit | TwoHeap | Grundy => SPARE,
             // Each digit of the tail has a set of options.
             RepeatingNoSplit | RepeatingTwoHeap => {
                 SPARE + 1 + class.games.iter().map(tail_digits).max().unwrap_or(0) / 4
@@ -151,7 +152,7 @@ impl Method {
         // Values that gain one in so many heaps go on doing so. Slower ones have stayed within 16 bits wherever known.
         let slowest_climb = match self {
             NoSplit | Subtraction | RepeatingNoSplit | TwoHeap | Grundy | RepeatingTwoHeap => 8,
-            ThreeHeap | RepeatingThreeHeap | Declined => 16,
+            ThreeHeap | RepeatingThreeHeap | ManyPart => 16,
         };
         let peak = u64::from(class.values.peak().0);
         let known = class.values.len() as u64;
@@ -159,12 +160,6 @@ impl Method {
         let width = if peak > 0xffff || outgrows_16_bits { 4 } else { 2 };
         width * known.max(heaps as u64 + 1)
     }
-}
-
-/// The refusal of a game whose method is [`Method::Declined`].
-pub(super) fn declined(game: &Game) -> Error {
-    let parts = Rules::of(game).most_parts();
-    Error::Input(format!("saltus has no method for {game}, in which a move may leave {parts} heaps"))
 }
 
 fn tail_digits(game: &Game) -> usize {
@@ -190,15 +185,11 @@ mod tests {
             ("lasker", RepeatingTwoHeap),
             ("lasker 0.7f", ThreeHeap),
             ("0.[8] 0.7f", RepeatingThreeHeap),
+            ("0.7f 0.g", ManyPart),
+            ("4!.3", ManyPart),
         ];
         for (codes, method) in cases {
             assert_eq!(class(codes).method(), method, "{codes}");
         }
-    }
-
-    #[test]
-    fn a_fourth_heap_is_not_mistaken_for_a_third() {
-        assert_eq!(Method::for_rules(Rules::Finite(&[0, 0x1f])), Declined);
-        assert_eq!(Method::for_rules(Rules::Repeating { head: &[0], tail: &[0x10] }), Declined);
     }
 }

@@ -24,6 +24,7 @@ pub(crate) use class::regroup;
 pub(crate) use cpu::ensure_fits;
 pub(crate) use cpu::three_heap::measured_memory;
 pub use cpu::{SimdLevel, direct, extend, thread_pool, two_heap};
+pub(crate) use cpu::{many_part, subtraction};
 pub use crew::{Crew, OPENING, Recruits};
 pub use method::Method;
 pub use monitor::{Counts, Monitor};

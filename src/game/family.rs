@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use super::sets::SetKind;
 use super::{Game, MAX_CENSUS_DIGITS};
 use crate::{Error, Result};
 
@@ -12,13 +13,26 @@ const WILDCARD: [char; 2] = ['x', 'X'];
 /// The most games of a roster: as many as have five digits after one leading digit.
 const MAX_GAMES: usize = 1 << (4 * MAX_CENSUS_DIGITS);
 
-/// A game, or a code such as `0.1x` in which each `x` after the point stands for any digit.
+/// A game, or a spelling with wildcards. In the code `0.1x` an `x` is any digit. In the set `S(1,x,x)` it is any number
+/// that the set does not hold yet, up to a limit.
 #[derive(Clone, Debug)]
 pub struct Family {
     text: String,
-    /// With 0 for each wildcard.
-    first: Game,
-    wildcards: usize,
+    members: Members,
+}
+
+#[derive(Clone, Debug)]
+enum Members {
+    One(Game),
+    Codes {
+        wildcards: usize,
+    },
+    /// `largest` is the limit on the numbers, once it is given.
+    Sets {
+        wildcards: usize,
+        listed: Vec<u32>,
+        largest: Option<u32>,
+    },
 }
 
 impl FromStr for Family {
@@ -26,35 +40,48 @@ impl FromStr for Family {
 
     fn from_str(text: &str) -> Result<Family> {
         let text = text.trim();
-        let Some(first) = first_member(text) else {
-            return Ok(Family { text: text.into(), first: text.parse()?, wildcards: 0 });
+        let members = match wild_members(text) {
+            None => Members::One(text.parse()?),
+            Some(Members::Codes { wildcards }) if wildcards > MAX_CENSUS_DIGITS => {
+                let limit = MAX_CENSUS_DIGITS;
+                return Err(Error::Input(format!("the family has {wildcards} wildcards, and the limit is {limit}")));
+            }
+            // The longest member may pass the limit on digits.
+            Some(codes @ Members::Codes { .. }) => text.replace(WILDCARD, "f").parse::<Game>().map(|_| codes)?,
+            Some(sets) => sets,
         };
-        match text.matches(WILDCARD).count() {
-            wildcards @ ..=MAX_CENSUS_DIGITS => {
-                // The longest member may pass the limit on digits.
-                text.replace(WILDCARD, "f").parse::<Game>()?;
-                Ok(Family { text: text.into(), first, wildcards })
-            }
-            count => {
-                Err(Error::Input(format!("the family has {count} wildcards, and the limit is {MAX_CENSUS_DIGITS}")))
-            }
-        }
+        Ok(Family { text: text.into(), members })
     }
 }
 
-/// `None` unless `text` is a code with wildcards.
-pub(super) fn first_member(text: &str) -> Option<Game> {
-    let is_family = text.contains(WILDCARD) && !text.starts_with(WILDCARD) && !text.contains(['(', '{', '!']);
-    is_family.then(|| super::parse::parse(&text.to_lowercase().replace('x', "0")).ok())?
+/// Whether `text` is a family with wildcards.
+pub(super) fn is_family(text: &str) -> bool {
+    wild_members(text).is_some()
+}
+
+fn wild_members(text: &str) -> Option<Members> {
+    let wildcards = Some(text.matches(WILDCARD).count()).filter(|&count| count > 0 && !text.starts_with(WILDCARD))?;
+    let text = text.to_lowercase();
+    let Some((_, rest)) = SetKind::of(&text) else {
+        return super::parse::parse(&text.replace('x', "0")).ok().map(|_| Members::Codes { wildcards });
+    };
+    let items = rest.strip_suffix([')', '}'])?.split([',', ';']).map(str::trim);
+    let listed = items.filter(|&item| item != "x").map(|item| item.parse().ok()).collect::<Option<_>>()?;
+    Some(Members::Sets { wildcards, listed, largest: None })
 }
 
 impl From<Game> for Family {
     fn from(game: Game) -> Family {
-        Family { text: String::new(), first: game, wildcards: 0 }
+        Family { text: String::new(), members: Members::One(game) }
     }
 }
 
 impl Family {
+    /// The one `game`, as if it had been typed as `text`.
+    pub fn named(game: Game, text: &str) -> Family {
+        Family { text: text.into(), members: Members::One(game) }
+    }
+
     /// As it was typed.
     pub fn text(&self) -> &str {
         &self.text
@@ -62,29 +89,84 @@ impl Family {
 
     /// Whether it has a wildcard.
     pub fn is_wild(&self) -> bool {
-        self.wildcards > 0
+        !matches!(self.members, Members::One(_))
     }
 
-    /// How many ways there are to fill in the wildcards, with `octal` digits or with any.
+    /// Whether it is a set with a wildcard.
+    pub fn is_of_sets(&self) -> bool {
+        matches!(self.members, Members::Sets { .. })
+    }
+
+    /// The family in which the wildcards of a set stand for the numbers from 1 to `moves`. Any other stays as it is.
+    pub fn with_moves(mut self, moves: Option<u32>) -> Family {
+        if let Members::Sets { largest, .. } = &mut self.members {
+            *largest = moves.or(*largest);
+        }
+        self
+    }
+
+    /// How many ways there are to fill in the wildcards, with `octal` digits or with any. Saturates.
     pub fn size(&self, octal: bool) -> usize {
-        radix(octal).pow(self.wildcards as u32)
+        match &self.members {
+            Members::One(_) => 1,
+            Members::Codes { wildcards } => if octal { 8usize } else { 16 }.pow(*wildcards as u32),
+            Members::Sets { wildcards, listed, largest } => {
+                let largest = largest.unwrap_or(0);
+                let taken = std::collections::BTreeSet::from_iter(listed.iter().filter(|&&number| number <= largest));
+                binomial((largest as usize).saturating_sub(taken.len()), *wildcards)
+            }
+        }
     }
 
     /// Its games, with the last wildcard changing fastest.
-    pub fn games(&self, octal: bool) -> impl Iterator<Item = Result<Game>> {
-        let member = move |index: usize| {
-            let (count, mut pieces) = (self.wildcards, self.text.split(WILDCARD));
-            let digits = if octal { format!("{index:0count$o}") } else { format!("{index:0count$x}") };
-            let mut code = String::from(pieces.next().unwrap_or_default());
-            code.extend(digits.chars().zip(pieces).flat_map(|(digit, piece)| [digit].into_iter().chain(piece.chars())));
-            code.parse()
-        };
-        [Ok(self.first.clone())].into_iter().chain((1..self.size(octal)).map(member))
+    pub fn games(&self, octal: bool) -> Box<dyn Iterator<Item = Result<Game>> + '_> {
+        let refuse = |cause: String| Box::new([Err(Error::Input(format!("{} {cause}", self.text)))].into_iter());
+        match (&self.members, self.size(octal)) {
+            (Members::One(game), _) => Box::new([Ok(game.clone())].into_iter()),
+            (&Members::Codes { wildcards }, size) => Box::new((0..size).map(move |index| {
+                let digits = if octal { format!("{index:0wildcards$o}") } else { format!("{index:0wildcards$x}") };
+                self.filled(digits.chars())
+            })),
+            (Members::Sets { largest: None, .. }, _) => {
+                refuse("needs --moves, the largest number that an x stands for".into())
+            }
+            (Members::Sets { .. }, 0) => refuse("has more wildcards than --moves has numbers for them".into()),
+            (Members::Sets { .. }, size) if size > MAX_GAMES => {
+                refuse(format!("has more than the limit of {MAX_GAMES} games; lower --moves"))
+            }
+            (Members::Sets { wildcards, listed, largest: Some(largest) }, _) => {
+                let free = Vec::from_iter((1..=*largest).filter(|number| !listed.contains(number)));
+                let chosen = combinations(free.len(), *wildcards);
+                Box::new(chosen.map(move |places| self.filled(places.iter().map(|&place| free[place]))))
+            }
+        }
+    }
+
+    /// The member that has `fillings` in place of the wildcards.
+    fn filled(&self, mut fillings: impl Iterator<Item = impl std::fmt::Display>) -> Result<Game> {
+        use std::fmt::Write;
+        let mut text = String::with_capacity(self.text.len());
+        for piece in self.text.split(WILDCARD) {
+            text.push_str(piece);
+            fillings.next().inspect(|filling| write!(text, "{filling}").expect("a string takes any text"));
+        }
+        text.parse()
     }
 }
 
-fn radix(octal: bool) -> usize {
-    if octal { 8 } else { 16 }
+/// How many ways there are to choose `chosen` of `all`. Saturates.
+fn binomial(all: usize, chosen: usize) -> usize {
+    let Some(others) = all.checked_sub(chosen) else { return 0 };
+    let ways = (0..chosen.min(others)).try_fold(1usize, |ways, at| Some(ways.checked_mul(all - at)? / (at + 1)));
+    ways.unwrap_or(usize::MAX)
+}
+
+/// Every rising list of `chosen` numbers below `all`.
+fn combinations(all: usize, chosen: usize) -> impl Iterator<Item = Vec<usize>> {
+    std::iter::successors(Some(Vec::from_iter(0..chosen)), move |last| {
+        let raised = (0..chosen).rfind(|&at| last[at] + chosen - at < all)?;
+        Some(last[..raised].iter().copied().chain(last[raised] + 1..).take(chosen).collect())
+    })
 }
 
 /// The games of a run, each once and with the first name that it was given.
@@ -92,13 +174,19 @@ fn radix(octal: bool) -> usize {
 pub struct Roster {
     names: BTreeMap<Game, Arc<str>>,
     octal: bool,
+    moves: Option<u32>,
     most: usize,
 }
 
 impl Roster {
-    /// An empty one. With `octal`, a wildcard stands for the digits 0 to 7.
+    /// An empty one. With `octal`, a wildcard in a code stands for the digits 0 to 7.
     pub fn new(octal: bool) -> Roster {
-        Roster { names: BTreeMap::new(), octal, most: MAX_GAMES }
+        Roster { names: BTreeMap::new(), octal, moves: None, most: MAX_GAMES }
+    }
+
+    /// A wildcard in a set stands for the numbers from 1 to `moves`.
+    pub fn with_moves(self, moves: Option<u32>) -> Roster {
+        Roster { moves, ..self }
     }
 
     #[cfg(test)]
@@ -108,9 +196,10 @@ impl Roster {
 
     /// Adds the games of `family` as `name`. A game's own code or id is no name.
     pub fn add(&mut self, family: &Family, name: &str) -> Result<()> {
-        let is_own = !name.is_empty() && (name == family.first.to_string() || name == family.first.id());
-        let name = Arc::<str>::from(if is_own { "" } else { name });
-        for game in family.games(self.octal) {
+        let is_own = |game: &Game| !name.is_empty() && (name == game.to_string() || name == game.id());
+        let name =
+            Arc::<str>::from(if matches!(&family.members, Members::One(game) if is_own(game)) { "" } else { name });
+        for game in family.clone().with_moves(self.moves).games(self.octal) {
             let known = self.names.entry(game?).or_insert_with(|| name.clone());
             if known.is_empty() {
                 *known = name.clone();
@@ -130,5 +219,41 @@ impl Roster {
     /// Empty if `game` was given none.
     pub fn name(&self, game: &Game) -> &str {
         self.names.get(game).map_or("", |name| name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn members(text: &str, moves: Option<u32>) -> Result<Vec<Game>> {
+        let family = text.parse::<Family>()?.with_moves(moves);
+        let games = family.games(false).collect::<Result<Vec<_>>>()?;
+        assert_eq!(games.len(), family.size(false));
+        Ok(games)
+    }
+
+    #[test]
+    fn a_family_of_sets_has_each_set_once() {
+        let sets = |text, moves| Vec::from_iter(members(text, Some(moves)).unwrap().iter().filter_map(Game::as_set));
+        assert_eq!(sets("S(x,x)", 3), ["S(1,2)", "S(1,3)", "S(2,3)"]);
+        assert_eq!(sets("{2, X, 9}", 3), ["S(1,2,9)", "S(2,3,9)"]);
+        assert_eq!(sets("allbut(x)", 2), ["allbut(1)", "allbut(2)"]);
+        assert_eq!(sets("S(x,x,x)", 25).len(), 2300);
+        assert_eq!(members("cut(1,x)", Some(4)).unwrap()[2].to_string(), "{2,5}.0");
+        assert_eq!(members("{2,5}.x!", None).unwrap()[7].to_string(), "{2,5}.7!");
+    }
+
+    #[test]
+    fn a_family_of_sets_needs_a_fitting_limit() {
+        for (text, moves, cause) in [
+            ("S(x,x)", None, "needs --moves"),
+            ("S(1,x,x)", Some(2), "more wildcards"),
+            ("S(x,x,x)", Some(1_000_000_000), "limit of 1048576 games"),
+            ("allbut(x)", Some(64), "all-but game is 63"),
+        ] {
+            let message = members(text, moves).unwrap_err().to_string();
+            assert!(message.contains(cause), "{message}");
+        }
     }
 }

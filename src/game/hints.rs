@@ -19,9 +19,6 @@ pub(super) fn likely_mistake(text: &str) -> Option<String> {
         return Some("a subtraction game is written 'S(2,5,7)', and a code starts with 0, 4, 8 or c".into());
     }
     let (lead, rest) = text.split_once(super::parse::POINTS)?;
-    if lead.ends_with('!') {
-        return Some("the only game with a !, for parts that must differ, is Grundy's game, 4!.0".into());
-    }
     let (head, tail) = match rest.strip_suffix(')').and_then(|rest| rest.split_once('(')) {
         Some(bracketed) => bracketed,
         None => repetition(rest.strip_suffix("...").or(rest.strip_suffix('…')).filter(|rest| is_digits(rest))?),
@@ -32,7 +29,8 @@ pub(super) fn likely_mistake(text: &str) -> Option<String> {
 
 /// The shortest head and tail that give `digits` with the tail twice at least, or else with the last digit as the tail.
 fn repetition(digits: &str) -> (&str, &str) {
-    let (bytes, len) = (digits.as_bytes(), digits.len());
+    let bytes = digits.as_bytes();
+    let len = bytes.len();
     let readings = (1..len).flat_map(|end| (0..end).map(move |start| (start, end)));
     let mut fitting = readings
         .filter(|&(start, end)| 2 * end - start <= len && (end..len).all(|at| bytes[at] == bytes[at - (end - start)]));
@@ -44,8 +42,11 @@ fn repetition(digits: &str) -> (&str, &str) {
 /// A warning, if `text` is a short code as a spreadsheet writes it with every digit of its binary approximation.
 pub fn spreadsheet_warning(text: &str) -> Option<String> {
     let code = text.trim().replace(',', ".");
-    let (decimals, number) = (code.split_once('.')?.1, code.parse::<f64>().ok()?);
-    let (short, count) = (number.to_string(), decimals.trim_end_matches('0').len());
+    let (_, decimals) = code.split_once('.')?;
+    let number = code.parse::<f64>().ok()?;
+    let short = number.to_string();
+    let count = decimals.trim_end_matches('0').len();
+    // A double holds about 15 decimal digits, and those after them are noise.
     let is_noise = short.len() <= 14 && count >= 15 && format!("{number:.0$}", decimals.len()) == code;
     let game: super::Game = code.parse().ok().filter(|_| is_noise)?;
     Some(format!(

@@ -1,19 +1,25 @@
 //! The rules of a game: codes, names and moves. No I/O.
 
+mod digit;
 mod family;
 mod hints;
+mod move_set;
+mod names;
 mod options;
+mod order;
 mod parse;
 mod rules;
 mod sets;
+mod spelling;
 
-use std::cmp::{Ordering, Reverse};
-use std::fmt;
 use std::sync::Arc;
 
+pub use digit::{Digit, MAX_LISTED_PARTS, Mark};
 pub use family::{Family, Roster};
 pub use hints::spreadsheet_warning;
-pub use rules::{MAX_PARTS, Rules};
+pub use move_set::{MoveRange, MoveSet};
+pub use names::Board;
+pub use rules::{GeneralCode, MAX_PARTS, Rules};
 
 use crate::{Error, Result};
 
@@ -23,10 +29,11 @@ pub const MAX_DIGITS: usize = 64;
 /// The most digits of a census of every code: 1,048,575 hexadecimal codes.
 pub const MAX_CENSUS_DIGITS: usize = 5;
 
-/// A take-and-break game: a code `d0.d1d2…`, perhaps with a repeating tail; a subtraction game; or Grundy's game.
+/// A take-and-break game: a code `d0.d1d2…`, perhaps with a repeating tail, or a subtraction game.
 ///
 /// Bit `2^j` of digit `dk` allows a move that removes `k` counters from a heap and leaves exactly `j` non-empty
-/// heaps. Two spellings of the same rules compare equal, and games sort in digit order.
+/// heaps. The digits are CGSuite's, so they go on past `f`, and may be lists and have marks. Two spellings of the same
+/// rules compare equal, and games sort in digit order.
 ///
 /// ```
 /// let kayles: saltus::Game = "kayles".parse()?;
@@ -34,41 +41,65 @@ pub const MAX_CENSUS_DIGITS: usize = 5;
 /// assert_eq!(kayles.to_string(), "0.77");
 /// assert_eq!(kayles.id(), "g0_77");
 /// assert_eq!("S(2,5,7)".parse::<saltus::Game>()?.to_string(), "0.0300303");
+/// assert_eq!("cut(1,4)".parse::<saltus::Game>()?.to_string(), "{2,5}.0");
 /// # Ok::<(), saltus::Error>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Game(Form);
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+/// Each game has one form, the first that fits it. Forms are compared only where digits cannot decide the order.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Form {
+    /// A hexadecimal code.
     Code {
         /// `d0` and the digits before the tail, as few as possible.
         head: Vec<u8>,
         /// The shortest repeating block; empty for a finite code.
         tail: Vec<u8>,
     },
-    /// The moves, ascending. The last is too large for a code.
-    Subtraction(Arc<[u32]>),
-    /// `4.0` with parts that must differ.
+    Subtraction(Arc<MoveSet>),
+    /// `4!.0`.
     Grundy,
+    General(Arc<GeneralCode>),
+}
+
+/// Shortens `head`, from `d0`, and `tail` as far as they can be without a change to the endless row of digits.
+fn shorten<D: Copy + Default + PartialEq>(head: &mut Vec<D>, tail: &mut Vec<D>) {
+    if tail.iter().all(|&digit| digit == D::default()) {
+        tail.clear();
+    }
+    let repeats = |n: &usize| tail.chunks(*n).all(|chunk| chunk == &tail[..*n]);
+    tail.truncate((1..tail.len()).find(repeats).unwrap_or(tail.len()));
+    while head.len() > 1 && head.last() == Some(&tail.last().copied().unwrap_or_default()) {
+        head.pop();
+        let turn = tail.len().min(1);
+        tail.rotate_right(turn);
+    }
 }
 
 impl Game {
-    /// The canonical form of `head` (from `d0`) followed by `tail` for ever.
+    /// The hexadecimal code with `head`, from `d0`, followed by `tail` for ever.
     fn new(mut head: Vec<u8>, mut tail: Vec<u8>) -> Game {
-        if tail.is_empty() {
-            tail.push(0);
-        }
-        let repeats = |n: &usize| tail.chunks(*n).all(|chunk| chunk == &tail[..*n]);
-        tail.truncate((1..tail.len()).find(repeats).unwrap_or(tail.len()));
-        while head.len() > 1 && head.last() == tail.last() {
-            head.pop();
-            tail.rotate_right(1);
-        }
-        if tail == [0] {
-            tail.clear();
-        }
+        shorten(&mut head, &mut tail);
         Game(Form::Code { head, tail })
+    }
+
+    /// The code with any digits, unless it has too many.
+    fn of_digits(mut head: Vec<Digit>, mut tail: Vec<Digit>) -> Result<Game, String> {
+        // Shortening a tail takes quadratic time, so a long one is refused as it stands.
+        if tail.len() <= MAX_DIGITS {
+            shorten(&mut head, &mut tail);
+        }
+        let count = head.len() - 1 + tail.len();
+        if count > MAX_DIGITS {
+            return Err(format!("it has {count} digits, and the limit is {MAX_DIGITS}"));
+        }
+        let hexadecimal = |digits: &[Digit]| digits.iter().map(|digit| digit.hexadecimal()).collect::<Option<_>>();
+        Ok(Game(match hexadecimal(&head).zip(hexadecimal(&tail)) {
+            Some((head, tail)) => Form::Code { head, tail },
+            None if head == [Digit::GRUNDY] && tail.is_empty() => Form::Grundy,
+            None => Form::General(Arc::new(GeneralCode { head, tail })),
+        }))
     }
 
     /// Every non-zero code `0.d1…` of at most `digits` hexadecimal digits, in digit order.
@@ -101,65 +132,9 @@ impl Game {
         Ok((1..=count).map(code).collect())
     }
 
-    /// A spelling that stays text in a spreadsheet and is safe in a file name, such as `g0_1e9`.
-    pub fn id(&self) -> String {
-        match &self.0 {
-            Form::Code { .. } => format!("g{self}").replace('.', "_").replace('[', "r").replace(']', ""),
-            Form::Subtraction(takes) => format!("gs_{}", joined(takes, "_")),
-            Form::Grundy => self.to_string(),
-        }
-    }
-
-    /// The digit for moves that remove `take` counters.
+    /// The digit for moves that remove `take` counters, without its mark. Bit 7 stands for seven heaps or more.
     pub fn digit(&self, take: u64) -> u8 {
-        Rules::of(self).digit(take)
-    }
-}
-
-impl Ord for Game {
-    fn cmp(&self, other: &Self) -> Ordering {
-        let (ours, theirs) = (Rules::of(self), Rules::of(other));
-        let by_digits = match (ours, theirs) {
-            (Rules::Finite(ours), Rules::Finite(theirs)) => ours.cmp(theirs),
-            (Rules::Subtraction(ours), Rules::Subtraction(theirs)) => {
-                ours.iter().map(Reverse).cmp(theirs.iter().map(Reverse))
-            }
-            // Equal tails would be compared for ever.
-            _ if self == other => Ordering::Equal,
-            _ => {
-                // A digit that comes sooner stands against a 0.
-                let soonest = |(take, digit)| (Reverse(take), digit);
-                ours.nonzero_digits().map(soonest).cmp(theirs.nonzero_digits().map(soonest))
-            }
-        };
-        by_digits.then((ours == Rules::Grundy).cmp(&(theirs == Rules::Grundy)))
-    }
-}
-
-impl PartialOrd for Game {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl fmt::Display for Game {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let hex = |digits: &[u8]| digits.iter().map(|d| format!("{d:x}")).collect::<String>();
-        f.pad(&match Rules::of(self) {
-            Rules::Grundy => "grundy".to_owned(),
-            Rules::Subtraction(takes) => format!("S({})", joined(takes, ",")),
-            Rules::Repeating { head, tail } => format!("{:x}.{}[{}]", head[0], hex(&head[1..]), hex(tail)),
-            Rules::Finite(digits) => format!("{:x}.{:0<1}", digits[0], hex(&digits[1..])),
-        })
-    }
-}
-
-fn joined(takes: &[u32], separator: &str) -> String {
-    takes.iter().map(u32::to_string).collect::<Vec<_>>().join(separator)
-}
-
-impl fmt::Debug for Game {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
+        let bits = Rules::of(self).digit(take).bits();
+        bits as u8 | u8::from(bits > u8::MAX.into()) << 7
     }
 }

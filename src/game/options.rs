@@ -3,20 +3,25 @@
 //! An option is what one move leaves of a heap: some non-empty heaps, smallest first. In Kayles, `0.77`, a heap of 4
 //! has the options `[3]`, `[2]`, `[1, 2]` and `[1, 1]`.
 
-use super::Rules;
+use super::{Digit, Rules};
 
 impl<'a> Rules<'a> {
     /// Each option of `heap` once, as the heaps that it leaves, smallest first. Options with fewer heaps come first.
     pub fn options(self, heap: u64) -> impl Iterator<Item = Vec<u64>> + use<'a> {
-        let splits = move |parts| self.takes(parts, heap).flat_map(move |take| partitions(heap - take, parts));
-        (0..=self.most_parts()).flat_map(splits).filter(move |left| self.is_option(heap, left))
+        let splits = move |parts| {
+            let digits = self.digits_up_to(heap).filter(move |(_, digit)| digit.allows(parts));
+            digits.flat_map(move |(take, digit)| {
+                partitions(heap - take, parts).filter(move |left| digit.mark().admits(left))
+            })
+        };
+        (0..=self.most_parts().min(heap.try_into().unwrap_or(usize::MAX))).flat_map(splits)
     }
 
     /// Whether one move turns `heap` into the heaps `left`, which are listed smallest first.
     pub fn is_option(self, heap: u64, left: &[u64]) -> bool {
         let take = left.iter().try_fold(heap, |rest, &part| rest.checked_sub(part));
-        let is_allowed = take.is_some_and(|take| left.len() <= self.most_parts() && self.allows(take, left.len()));
-        is_allowed && !left.contains(&0) && (self != Rules::Grundy || left[0] != left[1])
+        let is_allowed = |digit: Digit| digit.allows(left.len()) && digit.mark().admits(left);
+        !left.contains(&0) && take.is_some_and(|take| is_allowed(self.digit(take)))
     }
 }
 
@@ -61,6 +66,11 @@ mod tests {
         assert_eq!(options("0.8", 7), [[1, 1, 4], [1, 2, 3], [2, 2, 2]]);
         assert_eq!(options("S(2,70)", 70), [vec![], vec![68]]);
         assert_eq!(options("lasker", 2), [vec![], vec![1], vec![1, 1]]);
+        assert_eq!(options("cut(1,4)", 5), [vec![1, 4], vec![2, 3], vec![1; 5]]);
+        assert_eq!(options("{2+}!.0", 6), [vec![1, 5], vec![2, 4], vec![1, 2, 3]]);
+        assert_eq!(options("8?.0", 6), [[1, 1, 4], [1, 2, 3]]);
+        assert_eq!(options("0.{1+}=", 5), [vec![4], vec![2, 2], vec![1; 4]]);
+        assert_eq!(options("S(squares)", 9), [vec![], vec![8], vec![5]]);
         assert!(options("nim", 0).is_empty());
     }
 

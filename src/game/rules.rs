@@ -1,27 +1,45 @@
-//! Which moves a game allows. No other code looks at the bits of a digit.
+//! Which moves a game allows.
 
 use super::sets::SUBTRACT;
-use super::{Form, Game};
+use super::{Digit, Form, Game, MoveSet};
 
-/// The most heaps that a move of any game leaves.
+/// The most heaps that a move of a hexadecimal code leaves.
 pub const MAX_PARTS: usize = 3;
 
 /// The shape of a game's rules, for the algorithms that depend on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rules<'a> {
-    /// The digits `d0..=dt`.
+    /// The hexadecimal digits `d0..=dt`.
     Finite(&'a [u8]),
-    /// The digits of `head`, from `d0`, then those of `tail` for ever.
+    /// The hexadecimal digits of `head`, from `d0`, then those of `tail` for ever.
     Repeating {
         /// The digits that come once.
         head: &'a [u8],
         /// The digits that repeat.
         tail: &'a [u8],
     },
-    /// Take one of these numbers of counters, which ascend, and split nothing. The last is too large for a code.
-    Subtraction(&'a [u32]),
+    /// Take one of these numbers of counters, and split nothing. The set is too large for a code.
+    Subtraction(&'a MoveSet),
     /// Split a heap into two unequal heaps.
     Grundy,
+    /// Any other code: a move may leave four heaps or more, or a digit has a mark.
+    General(&'a GeneralCode),
+}
+
+/// The digits of a code that is not hexadecimal.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct GeneralCode {
+    /// The digits that come once, from `d0`.
+    pub head: Vec<Digit>,
+    /// The digits that repeat; none in a finite code.
+    pub tail: Vec<Digit>,
+}
+
+impl GeneralCode {
+    /// The digits of the head, and then those of the tail once.
+    pub fn digits(&self) -> impl Iterator<Item = Digit> {
+        self.head.iter().chain(&self.tail).copied()
+    }
 }
 
 impl<'a> Rules<'a> {
@@ -30,96 +48,106 @@ impl<'a> Rules<'a> {
         match &game.0 {
             Form::Code { head, tail } if tail.is_empty() => Rules::Finite(head),
             Form::Code { head, tail } => Rules::Repeating { head, tail },
-            Form::Subtraction(takes) => Rules::Subtraction(takes),
+            Form::Subtraction(set) => Rules::Subtraction(set),
             Form::Grundy => Rules::Grundy,
+            Form::General(code) => Rules::General(code),
+        }
+    }
+
+    /// The digit for the moves that take `take` counters.
+    #[inline]
+    pub fn digit(self, take: u64) -> Digit {
+        match self {
+            Rules::Finite(head) => digit_at(head, &[], take).into(),
+            Rules::Repeating { head, tail } => digit_at(head, tail, take).into(),
+            Rules::Subtraction(set) => Digit::from(if set.contains(take) { SUBTRACT } else { 0 }),
+            Rules::Grundy => digit_at(&[Digit::GRUNDY], &[], take),
+            Rules::General(code) => digit_at(&code.head, &code.tail, take),
         }
     }
 
     /// Whether a move may take `take` counters and leave `parts` non-empty heaps.
     #[inline]
     pub fn allows(self, take: u64, parts: usize) -> bool {
-        self.digit(take) >> parts & 1 != 0
+        self.digit(take).allows(parts)
     }
 
     /// The moves that leave `parts` heaps of a heap of `heap`, each as the number of counters taken, ascending.
-    /// Any way to share the rest among the parts is legal, except an even split in Grundy's game.
+    /// Any way to share the rest among the parts is legal, unless the digit has a mark, as that of Grundy's game has.
     #[inline]
     pub fn takes(self, parts: usize, heap: u64) -> impl Iterator<Item = u64> + use<'a> {
-        self.candidates(heap).filter(move |&take| self.allows(take, parts))
+        self.digits_up_to(heap).filter(move |(_, digit)| digit.allows(parts)).map(|(take, _)| take)
     }
 
-    /// Each take whose digit is not 0, ascending, with that digit. With a repeating tail there is no end to them.
-    pub fn nonzero_digits(self) -> impl Iterator<Item = (u64, u8)> + use<'a> {
-        self.candidates(u64::MAX).map(move |take| (take, self.digit(take))).filter(|&(_, digit)| digit != 0)
+    /// Each take whose digit is not 0, ascending, with that digit. There may be no end to them.
+    pub(super) fn nonzero_digits(self) -> impl Iterator<Item = (u64, Digit)> + use<'a> {
+        self.digits_up_to(u64::MAX).filter(|&(_, digit)| digit != Digit::default())
     }
 
-    /// The takes up to `heap` that may be legal, ascending.
+    /// The takes up to `heap` that may be legal, ascending, each with its digit.
     #[inline]
-    fn candidates(self, heap: u64) -> impl Iterator<Item = u64> + use<'a> {
+    pub fn digits_up_to(self, heap: u64) -> impl Iterator<Item = (u64, Digit)> + use<'a> {
         let (every, listed) = match self {
-            Rules::Subtraction(takes) => (0..0, &takes[..takes.partition_point(|&take| u64::from(take) <= heap)]),
-            _ => (0..self.most_taken(heap).saturating_add(1), &[][..]),
+            Rules::Subtraction(set) => (0..0, Some(set.up_to(heap))),
+            _ => (0..self.most_taken(heap).saturating_add(1), None),
         };
-        every.chain(listed.iter().map(|&take| take.into()))
+        let listed = listed.into_iter().flatten().map(|take| (take, SUBTRACT.into()));
+        every.map(move |take| (take, self.digit(take))).chain(listed)
     }
 
-    /// All [`Rules::takes`] of a game with a last digit, by the number of heaps left.
+    /// All [`Rules::takes`] of a finite hexadecimal code or of Grundy's game, by the number of heaps left.
     pub fn takes_by_parts(self) -> [Vec<usize>; MAX_PARTS + 1] {
-        assert!(!matches!(self, Rules::Repeating { .. }), "a repeating tail has no last take");
+        assert!(
+            matches!(self, Rules::Finite(_) | Rules::Grundy),
+            "{self:?} has moves that four short lists cannot hold"
+        );
         std::array::from_fn(|parts| self.takes(parts, u64::MAX).map(|take| take as usize).collect())
     }
 
-    /// Whether the game is a code with a last digit. A subtraction game that is too large for a code is not.
+    /// Whether the game is a hexadecimal code with a last digit.
     pub fn is_finite(self) -> bool {
         matches!(self, Rules::Finite(_))
     }
 
-    /// How many digits follow the point, a repeating tail counted once.
+    /// How many digits follow the point, a repeating tail counted once. For an infinite set it is `usize::MAX`.
     pub fn length(self) -> usize {
         match self {
             Rules::Repeating { head, tail } => head.len() - 1 + tail.len(),
+            Rules::General(code) => code.head.len() - 1 + code.tail.len(),
             _ => self.most_taken(u64::MAX) as usize,
         }
     }
 
-    /// The most heaps that one move leaves.
+    /// The most heaps that one move leaves. It is `usize::MAX` if a digit such as `{2+}` allows any number.
     pub fn most_parts(self) -> usize {
         let union = |digits: &[u8]| digits.iter().fold(1, |all, digit| all | digit);
-        let (head, tail) = self.digits();
-        (union(head) | union(tail)).ilog2() as usize
+        match self {
+            Rules::Finite(head) => union(head).ilog2() as usize,
+            Rules::Repeating { head, tail } => (union(head) | union(tail)).ilog2() as usize,
+            Rules::Subtraction(_) => 1,
+            Rules::Grundy => 2,
+            Rules::General(code) => code.digits().map(Digit::most_parts).max().unwrap_or(0),
+        }
     }
 
-    /// The most counters that one move removes from a heap of `heap`.
+    /// The most counters that one move removes from a heap of `heap`, or for a set of moves a bound on that.
     #[inline]
     pub fn most_taken(self, heap: u64) -> u64 {
-        match (self, self.digits()) {
-            (Rules::Subtraction(takes), _) => heap.min(takes[takes.len() - 1].into()),
-            (_, (head, [])) => heap.min(head.len() as u64 - 1),
-            _ => heap,
-        }
+        heap.min(match self {
+            Rules::Finite(head) => head.len() as u64 - 1,
+            Rules::General(code) if code.tail.is_empty() => code.head.len() as u64 - 1,
+            Rules::Subtraction(set) => set.largest().unwrap_or(heap),
+            Rules::Grundy => 0,
+            Rules::Repeating { .. } | Rules::General(_) => heap,
+        })
     }
+}
 
-    #[inline]
-    pub(super) fn digit(self, take: u64) -> u8 {
-        if let Rules::Subtraction(takes) = self {
-            return if takes.binary_search_by_key(&take, |&take| take.into()).is_ok() { SUBTRACT } else { 0 };
-        }
-        let (head, tail) = self.digits();
-        match take.checked_sub(head.len() as u64) {
-            None => head[take as usize],
-            Some(_) if tail.is_empty() => 0,
-            Some(past) => tail[(past % tail.len() as u64) as usize],
-        }
-    }
-
-    /// The digits that come once, and those that repeat. Of a subtraction game, just the two that it uses.
-    #[inline]
-    fn digits(self) -> (&'a [u8], &'a [u8]) {
-        match self {
-            Rules::Finite(digits) => (digits, &[]),
-            Rules::Repeating { head, tail } => (head, tail),
-            Rules::Subtraction(_) => (&[0, SUBTRACT], &[]),
-            Rules::Grundy => (&[4], &[]),
-        }
+#[inline]
+fn digit_at<D: Copy + Default>(head: &[D], tail: &[D], take: u64) -> D {
+    match take.checked_sub(head.len() as u64) {
+        None => head[take as usize],
+        Some(_) if tail.is_empty() => D::default(),
+        Some(past) => tail[(past % tail.len() as u64) as usize],
     }
 }

@@ -1,81 +1,188 @@
-//! Games that are named by a set of moves: `S(2,5,7)`, `{2,5,7}` and `allbut(3,5,8)`.
+//! Games that are named by a set: `S(2,5,7)`, `{2,5,7}`, `S(squares)`, `allbut(3,5,8)` and `cut(1,4)`.
 
-use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use super::{Form, Game, MAX_DIGITS};
+use super::digit::{MAX_LISTED_PARTS, listed_bits};
+use super::{Digit, Form, Game, MAX_DIGITS, Mark, MoveRange, MoveSet, Rules};
+use crate::Error;
 
-/// The most moves of a subtraction game, and the most counters that one takes.
-const MAX_MOVES: usize = 10_000;
-const MAX_TAKE: u32 = 1_000_000;
+/// The most moves of a subtraction game, where a range counts as one. They take 80 MB.
+pub const MAX_MOVES: usize = 10_000_000;
+
+/// The most counters that a move of a finite set takes. A period needs a window of twice as many heaps, and that is
+/// about the longest.
+pub(super) const MAX_TAKE: u64 = 1_000_000_000;
 
 /// The digit for a move that leaves one heap or none.
 pub(super) const SUBTRACT: u8 = 3;
 
-/// The game that `text`, in lower case, names by a set. `None` if it has another form.
-pub(super) fn parse(text: &str) -> Option<Result<Game, String>> {
-    if let Some(list) = text.strip_prefix("gs_") {
-        return Some(numbers(list.split('_')).map(subtraction));
-    }
-    let (word, set) = text.split_at(text.find(['(', '{'])?);
-    let members = || {
-        let list = set[1..].strip_suffix([')', '}']).ok_or("the set does not end with its closing bracket")?;
-        numbers(list.split([',', ';']))
-    };
-    match word.replace([' ', '-', '_', '='], "").as_str() {
-        "" | "s" => Some(members().map(subtraction)),
-        "allbut" => Some(members().and_then(all_but)),
-        _ => None,
+/// What the numbers of a set stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum SetKind {
+    Subtraction,
+    AllBut,
+    Cut,
+}
+
+impl SetKind {
+    /// The kind of set that `text`, in lower case, begins with, and all that follows its opening bracket.
+    pub fn of(text: &str) -> Option<(SetKind, &str)> {
+        let (word, rest) = text.split_once(['(', '{'])?;
+        // `{2,5}.0` is a code whose first digit is a list.
+        let is_code = || rest.split_once('}').is_some_and(|(_, after)| after.contains(super::parse::POINTS));
+        match word.replace([' ', '-', '_', '='], "").as_str() {
+            "" | "s" if !is_code() => Some((SetKind::Subtraction, rest)),
+            "allbut" => Some((SetKind::AllBut, rest)),
+            "cut" => Some((SetKind::Cut, rest)),
+            _ => None,
+        }
     }
 }
 
-/// Each item is a number, or a range such as `1..100`.
-fn numbers<'a>(items: impl Iterator<Item = &'a str>) -> Result<Vec<u32>, String> {
-    let mut all = BTreeSet::new();
-    for item in items {
-        let (first, last) = item.split_once("..").unwrap_or((item, item));
-        let (first, last) = (number(first)?, number(last)?);
-        if first > last {
-            return Err(format!("the range {first}..{last} runs backwards"));
+/// The game that `text`, in lower case, names by a set. `None` if it has another form.
+pub(super) fn parse(text: &str) -> Option<Result<Game, String>> {
+    if let Some(list) = text.strip_prefix("gs_") {
+        return Some(subtraction(&list.replace('_', ",").replace("to", "..").replace("pow", "^")));
+    }
+    let (kind, rest) = SetKind::of(text)?;
+    let Some(list) = rest.strip_suffix([')', '}']) else {
+        return Some(Err("the set does not end with its closing bracket".into()));
+    };
+    Some(match kind {
+        SetKind::Subtraction => subtraction(list),
+        SetKind::AllBut => ranges(list).and_then(|banned| all_but(&MoveSet::union(banned))),
+        SetKind::Cut => cut(list),
+    })
+}
+
+impl Game {
+    /// The subtraction game in which a move takes one of these numbers of counters.
+    ///
+    /// There may be ten million of them, in any order, each from 1 to 10^9. Numbers that follow each other count as one.
+    ///
+    /// ```
+    /// let game = saltus::Game::subtraction((1..=100).chain([5000]))?;
+    /// assert_eq!(game.to_string(), "S(1..100,5000)");
+    /// # Ok::<(), saltus::Error>(())
+    /// ```
+    pub fn subtraction(moves: impl IntoIterator<Item = u64>) -> crate::Result<Game> {
+        let ranges = gather(moves.into_iter().map(|take| range(take, take)));
+        ranges.map(of_ranges).map_err(|cause| Error::Input(format!("these moves make no subtraction game: {cause}")))
+    }
+
+    /// The game as `S(2,5,7)` or `allbut(3,5)`, if it is a code that a set names.
+    pub(crate) fn as_set(&self) -> Option<String> {
+        let (word, head, listed) = match Rules::of(self) {
+            Rules::Finite(head) => ("S", head, SUBTRACT),
+            Rules::Repeating { head, tail: [SUBTRACT] } => ("allbut", head, 0),
+            _ => return None,
+        };
+        let members = Vec::from_iter((1..head.len()).filter(|&take| head[take] == listed).map(|take| take.to_string()));
+        let only_subtracts = head.iter().all(|&digit| digit == 0 || digit == SUBTRACT);
+        (only_subtracts && !members.is_empty()).then(|| format!("{word}({})", members.join(",")))
+    }
+}
+
+fn subtraction(list: &str) -> Result<Game, String> {
+    let infinite = |set| Ok(Game(Form::Subtraction(Arc::new(set))));
+    if let Some((_, set)) = MoveSet::NAMED.into_iter().find(|(name, _)| *name == list.trim()) {
+        return infinite(set);
+    }
+    match list.trim().strip_suffix("^n").map(str::parse) {
+        Some(Ok(base @ 2..)) => infinite(MoveSet::Powers(base)),
+        _ => ranges(list).map(of_ranges),
+    }
+}
+
+/// Each item of `list` is a number, or a range such as `1..100`.
+fn ranges(list: &str) -> Result<Vec<MoveRange>, String> {
+    gather(list.split([',', ';']).map(parse_range))
+}
+
+/// A number, or a range such as `1..100`, in lower case.
+pub(crate) fn parse_range(item: &str) -> Result<MoveRange, String> {
+    let (first, last) = item.split_once("..").unwrap_or((item, item));
+    range(number(first)?, number(last)?)
+}
+
+/// The ranges, with each joined to the one before it if it follows at once.
+pub(crate) fn gather(ranges: impl Iterator<Item = Result<MoveRange, String>>) -> Result<Vec<MoveRange>, String> {
+    let mut all = Vec::<MoveRange>::new();
+    for range in ranges {
+        let range = range?;
+        match all.last_mut() {
+            Some(before) if before.last + 1 == range.first => before.last = range.last,
+            _ => all.push(range),
         }
-        all.extend((first..=last).take(MAX_MOVES + 1));
         if all.len() > MAX_MOVES {
             return Err(format!("it has more than the limit of {MAX_MOVES} moves"));
         }
     }
-    Ok(Vec::from_iter(all))
+    if all.is_empty() { Err("it has no moves".into()) } else { Ok(all) }
 }
 
-fn number(text: &str) -> Result<u32, String> {
+fn range(first: u64, last: u64) -> Result<MoveRange, String> {
+    if first.max(last) > MAX_TAKE {
+        Err(format!("one of its moves takes more than the limit of {MAX_TAKE} counters"))
+    } else if first == 0 {
+        Err("a move takes at least 1 counter".into())
+    } else if first > last {
+        Err(format!("the range {first}..{last} runs backwards"))
+    } else {
+        Ok(MoveRange { first: first as u32, last: last as u32 })
+    }
+}
+
+/// A number as `1000`, `1e3` or `10^3`. Saturates.
+fn number(text: &str) -> Result<u64, String> {
+    let plain = |text: &str| {
+        let is_plain = !text.is_empty() && text.bytes().all(|digit| digit.is_ascii_digit());
+        is_plain.then(|| text.parse().unwrap_or(u64::MAX))
+    };
+    let power = |base: u64, exponent| Some(base.saturating_pow(plain(exponent)?.min(u64::BITS.into()) as u32));
     let text = text.trim();
-    if text.is_empty() || !text.bytes().all(|digit| digit.is_ascii_digit()) {
-        return Err("write its moves in plain digits with commas between them, as in S(2,5,7) or S(1..9,20)".into());
-    }
-    match text.parse() {
-        Ok(0) => Err("a move takes at least 1 counter".into()),
-        Ok(take @ ..=MAX_TAKE) => Ok(take),
-        _ => Err(format!("one of its moves takes more than the limit of {MAX_TAKE} counters")),
-    }
+    let number = match (text.split_once('^'), text.split_once('e')) {
+        (Some((base, exponent)), _) => plain(base).and_then(|base| power(base, exponent)),
+        (_, Some((factor, exponent))) => plain(factor).zip(power(10, exponent)).map(|(a, b)| a.saturating_mul(b)),
+        _ => plain(text),
+    };
+    number.ok_or_else(|| {
+        let names = MoveSet::NAMED.map(|(name, _)| name).join(", ");
+        format!("write its moves in plain digits with commas, as in S(2,5,7) or S(1..9,20), or as one of {names}, 2^n")
+    })
 }
 
 /// A game that has a code is that code, so that equal rules stay one game.
-fn subtraction(takes: Vec<u32>) -> Game {
-    match takes.last() {
-        Some(&most) if most as usize > MAX_DIGITS => Game(Form::Subtraction(takes.into())),
-        _ => Game::new(digits(&takes, SUBTRACT, 0), Vec::new()),
+pub(crate) fn of_ranges(ranges: Vec<MoveRange>) -> Game {
+    let set = MoveSet::union(ranges);
+    match set.largest() {
+        Some(largest) if largest <= MAX_DIGITS as u64 => Game::new(digits(&set, SUBTRACT, 0), Vec::new()),
+        _ => Game(Form::Subtraction(Arc::new(set))),
     }
 }
 
-fn all_but(banned: Vec<u32>) -> Result<Game, String> {
-    match banned.last() {
-        Some(&most) if most as usize >= MAX_DIGITS => {
+fn all_but(banned: &MoveSet) -> Result<Game, String> {
+    match banned.largest() {
+        Some(most) if most >= MAX_DIGITS as u64 => {
             Err(format!("it bans a move of {most}, and the limit for an all-but game is {}", MAX_DIGITS - 1))
         }
-        _ => Ok(Game::new(digits(&banned, 0, SUBTRACT), vec![SUBTRACT])),
+        _ => Ok(Game::new(digits(banned, 0, SUBTRACT), vec![SUBTRACT])),
     }
 }
 
-/// The digits from `d0` to the last of `takes`.
-fn digits(takes: &[u32], listed: u8, others: u8) -> Vec<u8> {
-    let digit = |take| if takes.contains(&take) { listed } else { others };
-    [0].into_iter().chain((1..=takes.last().copied().unwrap_or(0)).map(digit)).collect()
+/// The digits from `d0` to the largest member of `set`.
+fn digits(set: &MoveSet, listed: u8, others: u8) -> Vec<u8> {
+    let digit = |take| if set.contains(take) { listed } else { others };
+    [0].into_iter().chain((1..=set.largest().unwrap_or(0)).map(digit)).collect()
+}
+
+/// The game in which a move makes one of these numbers of cuts in a heap, and so leaves one heap more.
+fn cut(list: &str) -> Result<Game, String> {
+    let most = MAX_LISTED_PARTS - 1;
+    match listed_bits(&list.replace(';', ",")).map(|cuts| Digit::new(cuts, Mark::None)) {
+        Ok(cuts) if !cuts.allows(0) && cuts.open_from().unwrap_or(cuts.most_parts()) <= most => {
+            Game::of_digits(vec![Digit::new(cuts.bits() << 1, Mark::None)], Vec::new())
+        }
+        _ => Err(format!("list the numbers of cuts, from 1 to the limit of {most}, as in cut(1,4) or cut(2+)")),
+    }
 }

@@ -1,9 +1,12 @@
 //! The claimed sequence `G*`, cut into blocks of `Q` values: "Blocks" in `docs/proofs.md`.
+//!
+//! `0.3f` claims the values 0 1 2 0 1 2, then 3 4 5 3 4 5, and so on. With `Q = 4`, block 1 holds the heaps whose values
+//! are 4 to 7, and block 4 is a copy of it, 24 heaps later.
 
 use std::sync::Arc;
 
-use super::dimensions::Dimensions;
-use super::splits::{MAX_CARRY, MIN_CARRY};
+use super::splits::{MAX_CARRY, SplitFamily};
+use super::theorem::Dimensions;
 use crate::{Pattern, Values};
 
 /// A heap of a block, and its value less the block's first value.
@@ -22,15 +25,15 @@ pub(super) struct Blocks {
     start: Arc<Values>,
     /// `Q`, a power of two.
     pub height: i128,
-    /// `o`, odd: from block 1 on, block `X + o` is a copy of block `X`.
-    pub modulus: u64,
+    /// From block 1 on, block `X + o` is a copy of block `X`, where `o` is the modulus of this family.
+    pub family: SplitFamily,
     /// Bounds on the weight `s·n − p·Q·X` of every heap, heap 0 included.
     lightest: i128,
     heaviest: i128,
 }
 
 impl Blocks {
-    /// The least height that Lemmas 2 and 3 allow. The saltus must not be 0.
+    /// The least height that the lemmas on copies and on carries allow. The saltus must not be 0.
     pub fn new(dimensions: Dimensions, pattern: Pattern, start: Arc<Values>) -> Blocks {
         let [p, s, e] = [pattern.period, pattern.saltus, pattern.preperiod].map(i128::from);
         let lags = (e..e + p).map(|n| s * n - p * i128::from(start.at(n as usize)));
@@ -38,21 +41,30 @@ impl Blocks {
         let rise = pattern.saltus * dimensions.laps(pattern.period);
         let above_start = (u64::from(start.peak().0) + 1).next_power_of_two();
         let mut height = i128::from(above_start.max(1 << rise.trailing_zeros()));
+        let modulus = rise >> rise.trailing_zeros();
+        let family = SplitFamily { modulus, parts: dimensions.padded_parts(), tail: dimensions.tail.is_some() };
+        let parts = family.parts as i128;
         loop {
             let (lightest, heaviest) = (least_lag.min(0), most_lag + p * (height - 1));
-            let bounded_above = heaviest - 3 * lightest < i128::from(MAX_CARRY + 1) * p * height;
-            let bounded_below =
-                lightest - 3 * heaviest - s * i128::from(dimensions.head) > i128::from(MIN_CARRY - 1) * p * height;
+            let bounded_above = heaviest - parts * lightest < i128::from(MAX_CARRY + 1) * p * height;
+            let bounded_below = lightest - parts * heaviest - s * i128::from(dimensions.head)
+                > i128::from(family.min_carry() - 1) * p * height;
             if bounded_above && bounded_below {
-                return Blocks { pattern, start, height, modulus: rise >> rise.trailing_zeros(), lightest, heaviest };
+                return Blocks { pattern, start, height, family, lightest, heaviest };
             }
             height *= 2;
         }
     }
 
+    /// The block that `heap` lies in.
+    pub fn block_of(&self, heap: u64) -> u64 {
+        self.pattern.value(&self.start, heap).map_or(u64::MAX, |value| value / self.height as u64)
+    }
+
     /// `R`: how many heaps block `X + o` lies past block `X`.
     pub fn stride(&self) -> i128 {
-        i128::from(self.pattern.period) * self.height * i128::from(self.modulus) / i128::from(self.pattern.saltus)
+        i128::from(self.pattern.period) * self.height * i128::from(self.family.modulus)
+            / i128::from(self.pattern.saltus)
     }
 
     /// No block spreads over more heaps than this.
@@ -65,7 +77,7 @@ impl Blocks {
         self.bound(block).try_into().unwrap_or(u64::MAX)
     }
 
-    /// The same, in full.
+    /// [`Blocks::last_heap`] as it is, however large.
     pub fn bound(&self, block: u64) -> u128 {
         let floor = (i128::from(self.pattern.period) * self.height).saturating_mul(block.into());
         (floor.saturating_add(self.heaviest) / i128::from(self.pattern.saltus)).unsigned_abs()
@@ -73,8 +85,9 @@ impl Blocks {
 
     /// The members of blocks `0..=o`, by heap.
     pub fn members(&self) -> Vec<Vec<Member>> {
-        let (mut blocks, height) = (vec![Vec::new(); self.modulus as usize + 1], self.height as u64);
-        for heap in 1..=self.last_heap(self.modulus) {
+        let mut blocks = vec![Vec::new(); self.family.modulus as usize + 1];
+        let height = self.height as u64;
+        for heap in 1..=self.last_heap(self.family.modulus) {
             let Some(value) = self.pattern.value(&self.start, heap) else { continue };
             if let Some(block) = blocks.get_mut((value / height) as usize) {
                 block.push(Member { heap: heap as i64, low: (value % height) as usize });

@@ -5,34 +5,16 @@
 
 use super::blocks::Blocks;
 use super::budget::{cost, reach};
-use super::dimensions::Dimensions;
 use super::evidence::{Evidence, Halt};
-use super::splits::SplitFamily;
 use super::table::BlockSums;
-use super::types::MAX_SPLITS;
+use super::theorem::{Dimensions, PatternTheorem};
 use super::verdict::Theorem;
-use super::{Proved, Prover, Verdict, exact, no_split};
+use super::{Budget, Proved, Prover, Verdict, exact, no_split};
 use crate::engine::{MAX_HEAPS, Watch};
 use crate::{Error, Game, Pattern};
 
 /// One step in this many may go on looking for an early break, and as many on listing types.
 const SHARE: u64 = 16;
-
-/// The theorems on patterns with a saltus.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Argument {
-    CarryTypes,
-    NoSplit,
-}
-
-impl Argument {
-    /// The choice must not depend on the budget, or a row's `proof` would depend on the stage that found it.
-    fn best(dimensions: Dimensions, pattern: Pattern) -> Argument {
-        // With no odd part the types are few, and Nim keeps the proof that released censuses give it.
-        let few_types = pattern.saltus.is_power_of_two() && dimensions.laps(pattern.period).is_power_of_two();
-        if dimensions.parts > 1 || few_types { Argument::CarryTypes } else { Argument::NoSplit }
-    }
-}
 
 pub(super) struct Case<'a> {
     pub prover: &'a Prover,
@@ -45,45 +27,58 @@ pub(super) struct Case<'a> {
 impl Case<'_> {
     /// `table` is the last one that another game used.
     pub fn decide(mut self, table: &mut Option<BlockSums>) -> Result<Verdict, Halt> {
-        let Some(dimensions) = Dimensions::of(self.game) else {
-            return self.give_up("no theorem covers this game".into());
+        let theorem = self.prover.theorem.unwrap_or_else(|| PatternTheorem::best(self.game, self.pattern));
+        let dimensions = match theorem.covers(self.game, self.pattern) {
+            Ok(dimensions) => dimensions,
+            Err(need) => {
+                let cause = format!("no theorem covers this game, since the {} theorem needs {need}", theorem.name());
+                return self.give_up(cause, self.prover.budget);
+            }
         };
-        if self.pattern.saltus > 0 {
-            return self.arithmetic(dimensions, table);
+        // The theorems on a saltus work from the values of the first period.
+        let first_claim = self.evidence.first_claim();
+        if theorem != PatternTheorem::ExactPeriod && !self.holds_to(first_claim)? {
+            return self.fall_short("reaching the end of the first period", self.price(first_claim));
         }
-        let last_heap = exact::last_heap(dimensions, self.pattern);
-        self.by_values(last_heap, Theorem::ExactPeriod { last_heap })
+        match theorem {
+            PatternTheorem::ExactPeriod => {
+                let last_heap = exact::last_heap(dimensions, self.pattern);
+                self.by_values(last_heap, Theorem::ExactPeriod { last_heap })
+            }
+            PatternTheorem::NoSplit => {
+                let last_heap = no_split::last_heap(dimensions, self.pattern, &self.evidence.start());
+                let last_heap = last_heap.try_into().unwrap_or(u64::MAX);
+                self.by_values(last_heap, Theorem::NoSplit { last_heap })
+            }
+            PatternTheorem::CarryTypes => self.by_types(dimensions, table),
+        }
     }
 
     /// For a theorem whose one condition is that the pattern holds up to `last_heap`.
     fn by_values(mut self, last_heap: u64, theorem: Theorem) -> Result<Verdict, Halt> {
         if !self.holds_to(last_heap)? {
-            return self.give_up(needs("a proof", self.price(last_heap)));
+            return self.fall_short("a proof", self.price(last_heap));
         }
         Ok(self.proved(theorem))
     }
 
-    fn arithmetic(mut self, dimensions: Dimensions, table: &mut Option<BlockSums>) -> Result<Verdict, Halt> {
-        let (budget, first_claim, watch) = (self.prover.budget.0, self.evidence.first_claim(), self.watch);
-        if !self.holds_to(first_claim)? {
-            return self.give_up(needs("reaching the end of the first period", self.price(first_claim)));
-        }
-        if self.prover.argument.unwrap_or(Argument::best(dimensions, self.pattern)) == Argument::NoSplit {
-            assert!(dimensions.parts <= 1, "{} splits heaps", self.game);
-            let last_heap = no_split::last_heap(dimensions, self.pattern, &self.evidence.start());
-            let last_heap = last_heap.try_into().unwrap_or(u64::MAX);
-            return self.by_values(last_heap, Theorem::NoSplit { last_heap });
-        }
+    fn by_types(mut self, dimensions: Dimensions, table: &mut Option<BlockSums>) -> Result<Verdict, Halt> {
+        let budget = self.prover.budget.0;
+        let first_claim = self.evidence.first_claim();
+        let watch = self.watch;
         let pulse = || if watch(first_claim as usize) { Ok(()) } else { Err(Error::Cancelled) };
         // Most false patterns fail within a few periods.
         self.search((first_claim + self.pattern.period).min(reach(self.game, budget / SHARE)))?;
 
         let blocks = Blocks::new(dimensions, self.pattern, self.evidence.start());
-        let family = SplitFamily { modulus: blocks.modulus, tail: dimensions.tail.is_some() };
-        let Some(types) = self.prover.catalogue.get(family, budget / SHARE, &pulse)? else {
-            let within = if family.splits() > MAX_SPLITS { "any budget" } else { "the budget" };
+        let Some(types) = self.prover.catalogue.get(blocks.family, budget / SHARE, &pulse)? else {
+            let (within, search) = match blocks.family.is_too_large() {
+                true => ("any budget", self.in_vain()),
+                false => ("the budget", self.prover.budget),
+            };
+            let modulus = blocks.family.modulus;
             return self
-                .give_up(format!("the types of carry modulo {} cannot be listed within {within}", family.modulus));
+                .give_up(format!("the types of carry modulo {modulus} cannot be listed within {within}"), search);
         };
         let bound = blocks.bound(types.last_block());
         let theorem = Theorem::CarryTypes { types: types.list.len(), height: blocks.height, last_heap: bound };
@@ -104,7 +99,7 @@ impl Case<'_> {
                 return Ok(found.map_or_else(too_far, Verdict::Refuted));
             }
         } else if !self.holds_to(last_heap)? {
-            return self.give_up(needs("a proof", by_values.into_iter().chain(by_table).min()));
+            return self.fall_short("a proof", by_values.into_iter().chain(by_table).min());
         }
         Ok(self.proved(theorem))
     }
@@ -134,18 +129,26 @@ impl Case<'_> {
         Verdict::Proved(Proved { pattern: self.pattern, theorem, start: self.evidence.start() })
     }
 
-    fn give_up(&mut self, cause: String) -> Result<Verdict, Halt> {
-        self.search(reach(self.game, self.prover.budget.0 / SHARE))?;
+    /// The budget for a pattern that no budget would prove. A large one was meant for the proof, and not for a long
+    /// search that can only refute.
+    fn in_vain(&self) -> Budget {
+        Budget(self.prover.budget.0.min(Budget::default().0))
+    }
+
+    /// Gives up on a `task` that takes these `steps`, which the budget lacks.
+    fn fall_short(&mut self, task: &str, steps: Option<u64>) -> Result<Verdict, Halt> {
+        match steps {
+            Some(steps) => self.give_up(format!("{task} needs a budget of {steps}"), self.prover.budget),
+            None => self.give_up(format!("{task} is beyond any budget"), self.in_vain()),
+        }
+    }
+
+    /// The pattern stays undecided for this `cause`, unless a share of `budget` finds a break.
+    fn give_up(&mut self, cause: String, budget: Budget) -> Result<Verdict, Halt> {
+        self.search(reach(self.game, budget.0 / SHARE))?;
         Ok(Verdict::Undecided(match self.evidence.last_tested() {
             Some(heap) => format!("it holds up to heap {heap}, but {cause}"),
             None => cause,
         }))
-    }
-}
-
-fn needs(task: &str, steps: Option<u64>) -> String {
-    match steps {
-        Some(steps) => format!("{task} needs a budget of {steps}"),
-        None => format!("{task} is beyond any budget"),
     }
 }

@@ -3,17 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::automaton::{self, Automatic, Decision, Fault, Formula, ProvedAutomaton};
-use super::case::Argument;
+use super::theorem::PatternTheorem;
 use super::verdict::Theorem;
 use super::{Prover, Verdict};
-use crate::game::Rules;
+use crate::game::{MoveSet, Rules};
 use crate::pattern::automaton::Automaton;
 use crate::{Budget, Error, Game, Pattern, Proved, Result, Values, engine};
 
 const FORMAT: u64 = 1;
-
-/// The theorems whose evidence is the first values.
-const ON_VALUES: [&str; 3] = ["exact-period", "carry-types", "no-split"];
 
 /// So many values are compared before any proof is tried, so that a false certificate seldom costs one.
 const FIRST_LOOK: usize = 256;
@@ -89,7 +86,7 @@ impl Certificate {
         Certificate {
             format: FORMAT,
             version,
-            code: game.to_string(),
+            code: game.whole_code(),
             claim,
             theorem: theorem.into(),
             last_heap,
@@ -110,7 +107,17 @@ impl Certificate {
             return malformed(format!("it has format {}, and this saltus reads format {FORMAT}", self.format));
         }
         let game: Game = self.code.parse()?;
-        if game.to_string() != self.code || Rules::of(&game) == Rules::Grundy {
+        // A set may list the members of its ranges, as every set did before ranges were written.
+        let is_listed = |set: &MoveSet| {
+            let listed = self.code.strip_prefix("S(").and_then(|list| list.strip_suffix(')'));
+            listed.is_some_and(|list| list.split(',').eq(set.up_to(u64::MAX).map(|take| take.to_string())))
+        };
+        let is_shortest = match Rules::of(&game) {
+            Rules::Grundy => false,
+            Rules::Subtraction(set) if is_listed(set) => true,
+            _ => game.whole_code() == self.code,
+        };
+        if !is_shortest {
             return malformed(format!("{:?} is not a code in its shortest form", self.code));
         }
         let pattern = match self.claim {
@@ -121,22 +128,23 @@ impl Certificate {
         if self.formula.is_some() && self.theorem != automaton::THEOREM {
             return malformed("a formula needs an automaton".into());
         }
-        match (&self.evidence, pattern) {
-            (Grounds { automaton: Some(automaton), .. }, _) if self.theorem == automaton::THEOREM => {
+        let on_values = PatternTheorem::ALL.into_iter().find(|theorem| theorem.name() == self.theorem);
+        match (&self.evidence, pattern, on_values) {
+            (Grounds { automaton: Some(automaton), .. }, ..) if self.theorem == automaton::THEOREM => {
                 let checked = self.check_automaton(&game, pattern, automaton, budget, goes_on)?;
                 match (checked, &self.formula) {
                     (Checked::True(claim), Some(formula)) => check_formula(formula, automaton, claim),
                     (checked, _) => Ok(checked),
                 }
             }
-            (Grounds { values: Some(values), .. }, Some(pattern)) if ON_VALUES.contains(&&*self.theorem) => {
+            (Grounds { values: Some(values), .. }, Some(pattern), Some(theorem)) => {
                 if pattern.preperiod.checked_add(pattern.period) != Some(values.len() as u64) {
                     return malformed(format!(
                         "it has {} values, not the preperiod and one period of {pattern}",
                         values.len()
                     ));
                 }
-                self.check_values(&game, pattern, values, budget, goes_on)
+                self.check_values(&game, theorem, pattern, values, budget, goes_on)
             }
             _ => malformed(format!("no theorem {:?} goes with its claim and its evidence", self.theorem)),
         }
@@ -145,18 +153,17 @@ impl Certificate {
     fn check_values(
         &self,
         game: &Game,
+        theorem: PatternTheorem,
         pattern: Pattern,
         claimed: &[u64],
         budget: Budget,
         goes_on: &(dyn Fn() -> bool + Sync),
     ) -> Result<Checked> {
-        let (applies, argument) = match &*self.theorem {
-            "carry-types" => (pattern.saltus > 0, Some(Argument::CarryTypes)),
-            "no-split" => (pattern.saltus > 0 && Rules::of(game).most_parts() <= 1, Some(Argument::NoSplit)),
-            _ => (pattern.saltus == 0, None),
-        };
-        if !applies {
-            return Ok(Checked::False(format!("the {} theorem does not apply to {pattern} in {game}", self.theorem)));
+        if let Err(need) = theorem.covers(game, pattern) {
+            let name = theorem.name();
+            return Ok(Checked::False(format!(
+                "the {name} theorem does not apply to {pattern} in {game}: it needs {need}"
+            )));
         }
         if pattern.saltus > 2 * pattern.period {
             return Ok(Checked::False(format!("{pattern} climbs too fast, as no value exceeds twice its heap")));
@@ -171,7 +178,7 @@ impl Certificate {
         if let Some(wrong) = wrong_value(&first) {
             return Ok(wrong);
         }
-        let prover = Prover { argument, ..Prover::new(budget) };
+        let prover = Prover { theorem: Some(theorem), ..Prover::new(budget) };
         let verdict = match prover.decide(&[game], pattern, &first, &|_| goes_on()) {
             // The pattern is in range, so it is the memory that falls short, and no fault of the certificate.
             Err(Error::Input(cause)) => Verdict::Undecided(cause),

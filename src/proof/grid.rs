@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::Pulse;
 use super::blocks::Member;
 use crate::Result;
+use crate::engine::many_part::nim_add_within_words;
 
 #[derive(Clone)]
 pub(super) struct Grid {
@@ -45,11 +46,12 @@ impl Grid {
         let mut members = members.to_vec();
         // Equal low bits come together, and the next ones mostly differ in few places.
         members.sort_unstable_by_key(|member| member.low % 64);
-        let (mut moved, mut added) = (self.clone(), 0);
+        let mut moved = self.clone();
+        let mut added = 0;
         for member in members {
             if member.low % 64 != added {
                 pulse()?;
-                moved.nim_add((member.low % 64) ^ added);
+                nim_add_within_words(&mut moved.words, (member.low % 64) ^ added);
                 added = member.low % 64;
             }
             sums.absorb_with(&moved, member.heap, member.low / 64);
@@ -57,20 +59,12 @@ impl Grid {
         Ok(sums)
     }
 
-    /// Nim-adds `value`, which is below 64, to every entry.
-    fn nim_add(&mut self, value: usize) {
-        for width in [1, 2, 4, 8, 16, 32].into_iter().filter(|width| value & width != 0) {
-            let lower = u64::MAX / ((1 << width) + 1);
-            self.words.iter_mut().for_each(|word| *word = (*word & lower) << width | (*word >> width) & lower);
-        }
-    }
-
     /// Takes in the entries of `other`, each moved up by `shift` heaps, as far as they fit.
     pub fn absorb(&mut self, other: &Grid, shift: i64) {
         self.absorb_with(other, shift, 0);
     }
 
-    /// The same, with `64 * high` nim-added to each.
+    /// Does what [`Grid::absorb`] does, with `64 * high` nim-added to each entry.
     fn absorb_with(&mut self, other: &Grid, shift: i64, high: usize) {
         let first = self.heaps.start.max(other.heaps.start + shift);
         let Ok(count @ 1..) = usize::try_from(self.heaps.end.min(other.heaps.end + shift) - first) else { return };
@@ -86,9 +80,9 @@ impl Grid {
         self.words.fill(0);
     }
 
-    #[cfg(test)]
     pub fn contains(&self, heap: i64, low: usize) -> bool {
-        self.words[low / 64 * self.len() + (heap - self.heaps.start) as usize] >> (low % 64) & 1 != 0
+        self.heaps.contains(&heap)
+            && self.words[low / 64 * self.len() + (heap - self.heaps.start) as usize] >> (low % 64) & 1 != 0
     }
 
     /// The least low part that `heap` lacks, if it lacks one.

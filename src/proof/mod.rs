@@ -6,27 +6,30 @@ mod budget;
 mod case;
 mod certificate;
 mod chain;
-mod dimensions;
 mod evidence;
 mod exact;
 mod grid;
 mod no_split;
+mod partitions;
 mod sparse_period;
 mod splits;
 mod table;
 #[cfg(test)]
 mod tests;
+mod theorem;
 mod types;
 mod verdict;
 
 pub use budget::Budget;
 pub use certificate::{Certificate, Checked};
 pub use chain::Chain;
+pub use partitions::Partitions;
 pub use sparse_period::SparsePeriod;
 pub use verdict::{Break, Proved, Verdict};
 
-use self::case::{Argument, Case};
+use self::case::Case;
 use self::evidence::{Evidence, Halt};
+use self::theorem::PatternTheorem;
 use self::types::Catalogue;
 use crate::engine::{Values, Watch};
 use crate::{Error, Game, Pattern, Result};
@@ -62,8 +65,8 @@ pub fn prove(game: &Game, pattern: Pattern, budget: Budget) -> Result<Verdict> {
 pub struct Prover {
     budget: Budget,
     catalogue: Catalogue,
-    /// The only one to use for a pattern with a saltus, as a certificate names its own.
-    argument: Option<Argument>,
+    /// The only one to use, as a certificate names its own.
+    theorem: Option<PatternTheorem>,
 }
 
 impl Prover {

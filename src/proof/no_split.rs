@@ -1,6 +1,10 @@
-//! Arithmetic periods of games that never split a heap: Theorem 5 of `docs/proofs.md`.
+//! Arithmetic periods of games that never split a heap: the no-split theorem of `docs/proofs.md`.
+//!
+//! With no nim-sums, the options of a heap are just values of smaller heaps. A period later, the low ones are the same
+//! and the high ones have risen by the saltus, and so has their mex. That is so once the heaps of low value are too far
+//! back for the head of the code to reach: for `allbut(3,5,8)`, with the pattern 78/26/0, from heap 164 on.
 
-use super::dimensions::Dimensions;
+use super::theorem::Dimensions;
 use crate::{Pattern, Values};
 
 /// The heap up to which a pattern with a saltus must hold in order to hold for ever.

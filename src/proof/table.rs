@@ -1,12 +1,12 @@
-//! Checks the mex rule type by type, which settles a pattern without computing the game: Theorem 2 of
-//! `docs/proofs.md`.
+//! Checks the mex rule type by type, which settles a pattern without computing the game: condition 2 of the carry-type
+//! theorem in `docs/proofs.md`.
 
 use std::collections::HashMap;
 
 use super::blocks::{Blocks, Member};
-use super::dimensions::Dimensions;
 use super::grid::Grid;
 use super::splits::{Split, SplitSet};
+use super::theorem::Dimensions;
 use super::types::Types;
 use super::{Break, Pulse};
 use crate::game::{MAX_PARTS, Rules};
@@ -15,25 +15,43 @@ use crate::{Game, Result};
 /// The most words of grids, 1 GiB. Past that, computing values is the only way.
 const MAX_WORDS: u64 = 1 << 27;
 
+/// A grid of the table is on average about so many times as long as a block, if there are three parts.
+const SPANS_PER_GRID: u64 = 6;
+
+/// The passes over a grid that nim-add the low bits of a block's members.
+const NIM_ADD_PASSES: u64 = 500;
+
+/// What a pass costs besides its words.
+const STEPS_PER_PASS: u64 = 16;
+
 /// The sums of parts from the first blocks. They depend on the claimed sequence alone, so games can share them.
 pub(super) struct BlockSums {
     pub blocks: Blocks,
     members: Vec<Vec<Member>>,
-    /// For each sorted list of up to three residues, every sum of one member of each.
-    sums: HashMap<Vec<usize>, Grid>,
+    /// For each sorted list of residues, up to one for each part, every sum of one member of each.
+    sums: HashMap<Vec<u64>, Grid>,
 }
 
 impl BlockSums {
     /// The steps charged for building a table and checking `game`, or `None` if it would not fit in memory.
     pub fn cost(game: &Game, dimensions: Dimensions, blocks: &Blocks, types: &Types) -> Option<u64> {
-        let (family, span) = (types.splits.family, blocks.span());
-        let grid = span.checked_mul(u64::try_from(blocks.height).ok()?.div_ceil(64))?;
-        let per_residue = types.splits.of_residue(1).len() as u64;
-        grid.checked_mul(6 * family.triples() + per_residue).filter(|&words| words <= MAX_WORDS)?;
-        let takes = if family.tail { 4 * span } else { Rules::of(game).most_taken(u64::MAX) + 1 };
-        let passes =
-            family.triples() * (2 * span + 500) + family.splits() * takes * dimensions.parts.max(1) + types.size;
-        Some(passes.saturating_mul(grid + 16) / 2)
+        let family = blocks.family;
+        let building = BlockSums::cost_to_build(blocks, types.splits.of_residue(1).len() as u64)?;
+        // In a tail, every take counts that brings some sum of parts into the block.
+        let spans = family.parts as u64 + 1;
+        let takes = if family.tail { spans * blocks.span() } else { Rules::of(game).most_taken(u64::MAX) + 1 };
+        let passes = family.splits().saturating_mul(takes * dimensions.parts.max(1)).saturating_add(types.size);
+        Some(building.saturating_add(passes.saturating_mul(grid_words(blocks)? + STEPS_PER_PASS)) / 2)
+    }
+
+    /// The words that building a table passes over, or `None` if it and `spare` grids would not fit in memory.
+    pub fn cost_to_build(blocks: &Blocks, spare: u64) -> Option<u64> {
+        // With more parts there are more shorter lists, and longer grids.
+        let scale = blocks.family.parts.pow(2).div_ceil(MAX_PARTS.pow(2)) as u64;
+        let lists = blocks.family.residue_lists().checked_mul(scale)?;
+        let grid = grid_words(blocks)?;
+        grid.checked_mul(lists.checked_mul(SPANS_PER_GRID)? + spare).filter(|&words| words <= MAX_WORDS)?;
+        Some((lists * (2 * blocks.span() + NIM_ADD_PASSES)).saturating_mul(grid + STEPS_PER_PASS))
     }
 
     pub fn new(blocks: Blocks, pulse: Pulse) -> Result<BlockSums> {
@@ -41,14 +59,24 @@ impl BlockSums {
         let mut sums = HashMap::new();
         let mut pending = vec![(Vec::new(), Grid::nothing(blocks.height as usize))];
         while let Some((residues, grid)) = pending.pop() {
-            if residues.len() < 3 {
-                for (residue, members) in members.iter().enumerate().skip(residues.last().map_or(0, |&last| last)) {
+            if residues.len() < blocks.family.parts {
+                for (residue, members) in (0..).zip(&members).skip(residues.last().map_or(0, |&last| last as usize)) {
                     pending.push(([&residues[..], &[residue]].concat(), grid.plus(members, pulse)?));
                 }
             }
             sums.insert(residues, grid);
         }
         Ok(BlockSums { blocks, members, sums })
+    }
+
+    /// The heaps of block `residue`.
+    pub fn members(&self, residue: usize) -> &[Member] {
+        &self.members[residue]
+    }
+
+    /// Every sum of one member of each of these sorted `residues`.
+    pub fn sums(&self, residues: &[u64]) -> &Grid {
+        &self.sums[residues]
     }
 
     /// The first heap at which the claimed sequence breaks the mex rule of `game`; just the heap, as an error, if
@@ -98,21 +126,27 @@ impl BlockSums {
     /// Fills `grid` with `O(n, split)` for each heap `n` of block `residue`.
     fn options_by(&self, game: &Game, residue: usize, split: &Split, mut grid: Grid) -> Grid {
         let rules = Rules::of(game);
-        let excess = split.carry + residue as i64 - split.residues.iter().sum::<usize>() as i64;
-        let shift = excess / self.blocks.modulus as i64 * self.blocks.stride() as i64;
+        let excess = split.carry + residue as i64 - split.residues.iter().sum::<u64>() as i64;
+        let shift = excess / self.blocks.family.modulus as i64 * self.blocks.stride() as i64;
         // A missing part counts as one of residue 0, and those come first.
-        for missing in (0..=3).take_while(|&missing| split.residues[..missing].iter().all(|&residue| residue == 0)) {
-            let sums = &self.sums[&split.residues[missing..]];
+        for missing in 0..=split.residues.partition_point(|&residue| residue == 0) {
+            let parts = &split.residues[missing..];
+            let sums = self.sums(parts);
             let least = (grid.heaps.start - shift - sums.heaps.end).max(0);
             let Ok(most) = u64::try_from(grid.heaps.end - shift - sums.heaps.start) else { continue };
             for take in least as u64..=rules.most_taken(most) {
-                if rules.allows(take, MAX_PARTS - missing) {
+                if rules.allows(take, parts.len()) {
                     grid.absorb(sums, shift + take as i64);
                 }
             }
         }
         grid
     }
+}
+
+/// The words of a grid that is as long as a block.
+fn grid_words(blocks: &Blocks) -> Option<u64> {
+    blocks.span().checked_mul(u64::try_from(blocks.height).ok()?.div_ceil(64))
 }
 
 /// The low parts of the options of one block's heaps.

@@ -1,24 +1,27 @@
 //! Each lemma of `docs/proofs.md` against brute force. `tests/proofs.rs` tests the verdicts.
 
 use std::collections::HashSet;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use fastrand::Rng;
 
 use super::blocks::Blocks;
-use super::dimensions::Dimensions;
 use super::splits::{Split, SplitFamily, SplitSet, Splits};
 use super::table::BlockSums;
+use super::theorem::Dimensions;
 use super::types::{Catalogue, Types};
-use super::{Break, Pulse};
-use crate::engine::direct;
+use super::{Break, Budget, Partitions, Pulse, Verdict, exact, prove};
+use crate::engine::{self, direct};
+use crate::game::Rules;
 use crate::pattern::detect;
 use crate::{Game, Pattern, Values};
 
 const GO_ON: Pulse = &|| Ok(());
 
 fn families() -> impl Iterator<Item = SplitFamily> {
-    [1, 3, 5, 7].into_iter().flat_map(|modulus| [false, true].map(|tail| SplitFamily { modulus, tail }))
+    let sizes = [(1, 3), (3, 3), (5, 3), (7, 3), (1, 4), (3, 4), (1, 5), (1, 7)];
+    sizes.into_iter().flat_map(|(modulus, parts)| [false, true].map(|tail| SplitFamily { modulus, parts, tail }))
 }
 
 /// `S(H, V)` by the recurrence.
@@ -29,8 +32,14 @@ fn split_set(splits: &Splits, block: u64, high: u64) -> SplitSet {
 
 fn random_game(rng: &mut Rng, tail: bool) -> Game {
     let lead = ["0", "0", "0", "4", "8", "c"][rng.usize(..6)];
-    let (head, block, mask) = (rng.usize(1..7), rng.usize(1..4), [15, 15, 7, 3][rng.usize(..4)]);
-    let mut digits = |count| (0..count).map(|_| format!("{:x}", rng.u8(..) & mask)).collect::<String>();
+    let (head, block) = (rng.usize(1..7), rng.usize(1..4));
+    let mask = [15, 15, 7, 3, 31, 63][rng.usize(..6)];
+    let mut digit = || {
+        let bits = rng.u8(..) & mask;
+        let listed = Vec::from_iter((0..6).filter(|parts| bits >> parts & 1 == 1).map(|parts| parts.to_string()));
+        if bits == 0 { "0".into() } else { format!("{{{}}}", listed.join(",")) }
+    };
+    let mut digits = |count| String::from_iter((0..count).map(|_| digit()));
     let (head, tail) = (digits(head), if tail { format!("[{}]", digits(block)) } else { String::new() });
     format!("{lead}.{head}{tail}").parse().unwrap()
 }
@@ -53,20 +62,30 @@ fn random_claim(rng: &mut Rng) -> (Game, Pattern, Arc<Values>) {
 fn the_recurrence_gives_exactly_the_splits() {
     for family in families() {
         let splits = Splits::new(family);
+        // Every sorted list of blocks whose carry over the last block is at most 1.
+        let mut lists = vec![Vec::new()];
+        for _ in 0..family.parts {
+            let longer = |list: Vec<u64>| {
+                (*list.last().unwrap_or(&0)..=20 - list.iter().sum::<u64>())
+                    .map(move |last| [&list[..], &[last]].concat())
+            };
+            lists = lists.into_iter().flat_map(longer).collect();
+        }
+        let least = -(family.parts as i64);
         for (block, high) in (0..20).flat_map(|block| (0..24).map(move |high| (block, high))) {
-            let parts = (0..22).flat_map(|x| (0..22).map(move |y| [x, y, x ^ y ^ high]));
+            let parts = lists.iter().filter(|list| list.iter().fold(0, |sum, part| sum ^ part) == high);
             let by_definition = parts.filter_map(|parts| {
                 let mut carry = parts.iter().sum::<u64>() as i64 - block as i64;
-                while carry + (family.modulus as i64) < -3 {
+                while carry + (family.modulus as i64) < least {
                     carry += family.modulus as i64;
                 }
-                let mut residues = parts.map(|part| family.residue(part));
+                let mut residues = Vec::from_iter(parts.iter().map(|&part| family.residue(part) as u64));
                 residues.sort_unstable();
-                (carry <= 1 && (carry >= -3 || family.tail)).then_some(Split { carry, residues })
+                (carry <= 1 && (carry >= least || family.tail)).then_some(Split { carry, residues })
             });
             let all = splits.of_residue(family.residue(block));
-            let found: HashSet<_> = split_set(&splits, block, high).iter().map(|at| all[at]).collect();
-            assert!(found == by_definition.collect(), "modulo {}, ({block}, {high})", family.modulus);
+            let found: HashSet<_> = split_set(&splits, block, high).iter().map(|at| all[at].clone()).collect();
+            assert!(found == by_definition.collect(), "{family:?}, ({block}, {high})");
         }
     }
 }
@@ -108,7 +127,7 @@ fn blocks_repeat_and_carries_are_bounded() {
         let (game, pattern, start) = random_claim(&mut rng);
         let dimensions = Dimensions::of(&game).unwrap();
         let blocks = Blocks::new(dimensions, pattern, start.clone());
-        let (height, stride, modulus) = (blocks.height as u64, blocks.stride() as u64, blocks.modulus);
+        let (height, stride, modulus) = (blocks.height as u64, blocks.stride() as u64, blocks.family.modulus);
         assert!(stride.is_multiple_of(dimensions.tail.unwrap_or(1)));
         let value = |heap| pattern.value(&start, heap).unwrap();
         let (mut lightest, mut heaviest) = (0, 0);
@@ -121,24 +140,30 @@ fn blocks_repeat_and_carries_are_bounded() {
             (lightest, heaviest) = (lightest.min(weight), heaviest.max(weight));
         }
         let unit = (pattern.period * height) as i64;
-        assert!(heaviest - 3 * lightest < 2 * unit, "{pattern} from {start:?}");
-        assert!(
-            3 * heaviest - lightest + ((pattern.saltus * dimensions.head) as i64) < 4 * unit,
-            "{pattern} from {start:?}"
-        );
+        let parts = dimensions.parts.max(3) as i64;
+        assert!(heaviest - parts * lightest < 2 * unit, "{pattern} from {start:?}");
+        let taken = (pattern.saltus * dimensions.head) as i64;
+        assert!(parts * heaviest - lightest + taken < (parts + 1) * unit, "{pattern} from {start:?}");
     }
 }
 
 /// The values of the options of `heap`, by the definition of a code.
-fn options(game: &Game, g: &[u64], heap: usize) -> Vec<bool> {
-    let mut seen = vec![false; 2 * (*g.iter().max().unwrap() as usize + 1)];
-    for take in (0..=heap).filter(|&take| game.digit(take as u64) != 0) {
-        let rest = heap - take;
-        for (a, b) in (0..=rest / 3).flat_map(|a| (a..=(rest - a) / 2).map(move |b| (a, b))) {
-            let parts = [a, b, rest - a - b];
-            if game.digit(take as u64) >> parts.iter().filter(|&&part| part > 0).count() & 1 != 0 {
-                seen[parts.iter().fold(0, |sum, &part| sum ^ g[part]) as usize] = true;
+fn options(game: &Game, g: &[u64], heap: usize) -> HashSet<u64> {
+    // The nim-sums of the splits of each total into so many parts. The last to be added is the smallest.
+    let mut sums = vec![HashSet::new(); heap + 1];
+    sums[0].insert(0);
+    let mut seen = HashSet::new();
+    for parts in 0..=Rules::of(game).most_parts() {
+        Rules::of(game).takes(parts, heap as u64).for_each(|take| seen.extend(&sums[heap - take as usize]));
+        let with_last = |total: usize| {
+            let mut found = vec![false; 2 * (*g.iter().max().unwrap() as usize + 1)];
+            for last in 1..=total / (parts + 1) {
+                sums[total - last].iter().for_each(|sum| found[(sum ^ g[last]) as usize] = true);
             }
+            (0..).zip(found).filter_map(|(sum, found)| found.then_some(sum)).collect()
+        };
+        if parts < Rules::of(game).most_parts() {
+            sums = (0..=heap).map(with_last).collect();
         }
     }
     seen
@@ -151,8 +176,8 @@ fn the_table_gives_exactly_the_options() {
         let (game, pattern, start) = random_claim(&mut rng);
         let dimensions = Dimensions::of(&game).unwrap();
         let blocks = Blocks::new(dimensions, pattern, start.clone());
-        let family = SplitFamily { modulus: blocks.modulus, tail: dimensions.tail.is_some() };
-        if family.modulus > 5 || blocks.span() > 100 {
+        let family = blocks.family;
+        if family.modulus > [5, 3, 1][family.parts - 3] || blocks.span() > 100 {
             continue;
         }
         let types = catalogue.get(family, u64::MAX, GO_ON).unwrap().unwrap();
@@ -167,10 +192,10 @@ fn the_table_gives_exactly_the_options() {
             for high in 0..block + 4 {
                 let found = by_split.through(&split_set(&types.splits, block, high));
                 for low in 0..height {
-                    let value = (high * height + low) as usize;
+                    let value = high * height + low;
                     assert_eq!(
                         found.contains(original as i64, low as usize),
-                        expected.get(value) == Some(&true),
+                        expected.contains(&value),
                         "{game}, {pattern} from {start:?}, heap {heap}, value {value}"
                     );
                 }
@@ -181,6 +206,12 @@ fn the_table_gives_exactly_the_options() {
     assert!(past_first_blocks > 200, "{past_first_blocks}");
 }
 
+fn values(game: &Game, heaps: usize) -> Vec<u32> {
+    let mut values = Values::default();
+    engine::extend(game, &mut values, heaps, &|_| true).unwrap();
+    values.to_vec()
+}
+
 /// The prover finds an early break by computing. Here the table has to find each one alone.
 #[test]
 fn the_table_finds_the_first_break() {
@@ -189,7 +220,8 @@ fn the_table_finds_the_first_break() {
     let (mut held, mut late) = (0, 0);
     for round in 0..1500 {
         let game = random_game(&mut rng, round % 8 == 0);
-        let (dimensions, g) = (Dimensions::of(&game).unwrap(), direct::values(&game, DEEP));
+        let dimensions = Dimensions::of(&game).unwrap();
+        let g = if dimensions.parts > 3 { values(&game, DEEP) } else { direct::values(&game, DEEP) };
         let seen = (2..50).filter_map(|window| detect(&g[..=window].iter().copied().collect(), window));
         for mut pattern in seen.filter(|pattern| pattern.saltus > 0).collect::<HashSet<_>>() {
             let laps = [1, 1, 3][(round + pattern.period as usize) % 3];
@@ -203,7 +235,7 @@ fn the_table_finds_the_first_break() {
             let expected = claims.into_iter().find(|claim| claim.actual != claim.predicted);
 
             let blocks = Blocks::new(dimensions, pattern, start);
-            let family = SplitFamily { modulus: blocks.modulus, tail: dimensions.tail.is_some() };
+            let family = blocks.family;
             let Some(types) = catalogue.get(family, 2_000_000, GO_ON).unwrap() else { continue };
             let bound = blocks.last_heap(types.last_block());
             late += usize::from(expected.is_some_and(|at| at.predicted >= 2 * blocks.height as u64));
@@ -215,4 +247,85 @@ fn the_table_finds_the_first_break() {
         }
     }
     assert!(held > 100 && late > 20, "{held} held, {late} broke late");
+}
+
+#[test]
+fn no_exact_period_of_many_parts_first_breaks_past_its_bound() {
+    let mut rng = Rng::with_seed(5);
+    let (mut broken, mut lasting, mut lasting_open) = (0, 0, 0);
+    for _ in 0..3000 {
+        let game = engine::many_part::tests::random_code(&mut rng);
+        let Ok(dimensions) = Dimensions::of(&game) else { continue };
+        let g = values(&game, 150);
+        for (p, e) in (1..8).flat_map(|p| (0..8).map(move |e| (p, e))) {
+            let bound = exact::last_heap(dimensions, Pattern { period: p as u64, saltus: 0, preperiod: e as u64 });
+            match (e + p..g.len()).find(|&n| g[n] != g[n - p]) {
+                Some(heap) => {
+                    assert!(heap as u64 <= bound, "{game}: {p}/0/{e} breaks at {heap}");
+                    broken += usize::from(heap > e + 2 * p);
+                }
+                None if dimensions.is_open => lasting_open += 1,
+                None => lasting += 1,
+            }
+        }
+    }
+    assert!(broken > 500 && lasting > 50 && lasting_open > 50, "{broken} {lasting} {lasting_open}");
+}
+
+/// Ellis and Thanatipanonda prove the patterns of CUT {1, 4} and {1, 6}.
+#[test]
+fn each_theorem_proves_the_games_that_it_covers_and_declines_the_others() {
+    for (code, [period, saltus, preperiod], verdict) in [
+        ("cut(1,4)", [24, 8, 1], "carry-types"),
+        ("cut(1,6)", [36, 8, 1], "carry-types"),
+        ("cut(1,3)", [2, 0, 1], "exact-period"),
+        ("0.{0+}", [2, 0, 0], "exact-period"),
+        ("S(1..100000)", [100_001, 0, 0], "exact-period"),
+        ("cut(1+)", [1, 1, 1], "carry-types theorem needs a limit on the number of heaps"),
+        ("0.30{2,4}=", [2, 0, 0], "exact-period theorem needs a code that leaves the sizes of the heaps free"),
+        ("S(2^n)", [3, 0, 0], "exact-period theorem needs a finite set of moves"),
+        ("cut(1,4)", [24, 8, 0], "breaks at 24"),
+    ] {
+        let found =
+            match prove(&code.parse().unwrap(), Pattern { period, saltus, preperiod }, Budget(100_000_000)).unwrap() {
+                Verdict::Proved(proved) => proved.theorem().into(),
+                Verdict::Refuted(at) => format!("breaks at {}", at.heap),
+                Verdict::Undecided(cause) => cause,
+            };
+        assert!(found.contains(verdict), "{code}: {found}");
+    }
+}
+
+#[test]
+fn blocks_give_exactly_the_splits_that_have_a_nim_sum() {
+    let mut rng = Rng::with_seed(6);
+    let any: Game = "{2..5}.0".parse().unwrap();
+    let mut total = 0;
+    for _ in 0..150 {
+        let (_, pattern, start) = random_claim(&mut rng);
+        let claim = super::Proved { pattern, theorem: super::verdict::Theorem::NoSplit { last_heap: 0 }, start };
+        let partitions = Partitions::new(&any, &claim).unwrap();
+        let nim_sum = |split: &[u64]| split.iter().fold(0, |sum, &part| sum ^ claim.value(part).unwrap());
+        let (heap, count) = (rng.u64(5..60), rng.usize(2..6));
+        let all = Vec::from_iter(Rules::of(&any).options(heap).filter(|split| split.len() == count));
+        let target = nim_sum(rng.choice(&all).unwrap()) ^ u64::from(rng.u8(..5) == 0);
+        let mut found = Vec::new();
+        let _ = partitions.each(heap, count, target, &mut |split| {
+            found.push(split.to_vec());
+            ControlFlow::Continue(())
+        });
+        found.sort();
+        assert_eq!(found, Vec::from_iter(all.into_iter().filter(|split| nim_sum(split) == target)), "{pattern}");
+        total += found.len();
+
+        let planted = Vec::from_iter((0..count).map(|_| rng.u64(1..1 << 50)));
+        let summary = |split: &[u64]| (split.len(), split.iter().sum::<u64>(), nim_sum(split));
+        let (_, heap, target) = summary(&planted);
+        let search = partitions.each(heap, count, target, &mut |split| {
+            assert_eq!(summary(split), summary(&planted));
+            ControlFlow::Break(())
+        });
+        assert!(search.is_break(), "{pattern} {planted:?}");
+    }
+    assert!(total > 5000, "{total}");
 }

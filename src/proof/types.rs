@@ -7,8 +7,12 @@ use super::Pulse;
 use super::splits::{SplitFamily, SplitSet, Splits, Subsets};
 use crate::Result;
 
-/// Bounds the memory of the splits, and keeps those of one residue within 16 bits.
-pub(super) const MAX_SPLITS: u64 = 1 << 19;
+/// The steps charged for finding the successors of a split of three parts.
+const STEPS_PER_SPLIT: u64 = 1000;
+
+/// The steps charged for a child, and for each split of its parent.
+const STEPS_PER_CHILD: u64 = 300;
+const STEPS_PER_PARENT_SPLIT: u64 = 40;
 
 /// Bounds the memory of the list, to about 1 GiB.
 const MAX_WORDS: usize = 1 << 27;
@@ -38,8 +42,9 @@ pub(super) struct Types {
 impl Types {
     /// `None` if that takes more than `allowance` steps, or too much memory.
     pub fn list(family: SplitFamily, allowance: u64, pulse: Pulse) -> Result<Option<Types>> {
-        let mut steps = family.splits().saturating_mul(1000);
-        if family.splits() > MAX_SPLITS || steps > allowance {
+        let branching = family.branching();
+        let mut steps = family.splits().saturating_mul(branching).saturating_mul(STEPS_PER_SPLIT);
+        if family.is_too_large() || steps > allowance {
             return Ok(None);
         }
         let splits = Splits::new(family);
@@ -54,12 +59,13 @@ impl Types {
             let parents = done..done + list[done..].partition_point(|kind| kind.block == parent);
             done = parents.end;
             for h in [0, 1] {
-                let (block, mut children) = (2 * parent + h, Vec::new());
+                let block = 2 * parent + h;
+                let mut children = Vec::new();
                 for kind in &list[parents.clone()] {
                     for v in (0..2).filter(|&v| kind.below || v <= h) {
                         let set = splits.step(parent, &kind.splits, h, v);
                         children.push(Type { block, below: kind.below || v < h, splits: set });
-                        steps += 300 + 40 * kind.splits.len() as u64;
+                        steps += STEPS_PER_CHILD + STEPS_PER_PARENT_SPLIT * branching * kind.splits.len() as u64;
                     }
                 }
                 children.sort_by_cached_key(|kind| kind.splits.len());
@@ -69,6 +75,7 @@ impl Types {
                     true => below[residue].admit(&kind.splits, &mut steps),
                     false => level.insert((residue, kind.splits.clone())),
                 }));
+                // A type takes about 16 words, and its bits are kept twice.
                 let words = list.len() * (16 + splits.of_residue(1).len() / 32);
                 if steps > allowance || block > MAX_BLOCK || words > MAX_WORDS {
                     return Ok(None);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::automaton::{self, ProvedAutomaton};
+use super::theorem::PatternTheorem;
 use crate::{Pattern, Values};
 
 /// The prover's answer.
@@ -61,9 +62,9 @@ impl Proved {
     /// The theorem's name, as in the census's `proof` column.
     pub fn theorem(&self) -> &'static str {
         match self.theorem {
-            Theorem::ExactPeriod { .. } => "exact-period",
-            Theorem::CarryTypes { .. } => "carry-types",
-            Theorem::NoSplit { .. } => "no-split",
+            Theorem::ExactPeriod { .. } => PatternTheorem::ExactPeriod.name(),
+            Theorem::CarryTypes { .. } => PatternTheorem::CarryTypes.name(),
+            Theorem::NoSplit { .. } => PatternTheorem::NoSplit.name(),
             Theorem::Automaton(_) => automaton::THEOREM,
         }
     }

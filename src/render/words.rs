@@ -12,15 +12,16 @@ pub(super) const SHOWN: u64 = 200;
 
 /// Says which code the set `name` stands for, since all else goes by the code.
 pub fn introduce(game: &Game, name: &str, out: &mut dyn Write) -> io::Result<()> {
-    let is_set = name.contains(['(', '{']) && !matches!(Rules::of(game), Rules::Subtraction(_));
+    let is_set =
+        name.contains(['(', '{']) && name != game.to_string() && !matches!(Rules::of(game), Rules::Subtraction(_));
     if is_set { writeln!(out, "{name} has the code {game}.") } else { Ok(()) }
 }
 
 /// A sentence for a window that ends before a subtraction game's largest move has had its effect.
 pub(super) fn deeper(game: &Game, heaps: u64) -> String {
     match Rules::of(game) {
-        Rules::Subtraction(&[.., most]) if heaps < 8 * u64::from(most) => {
-            format!(" With a move of {most}, try --heaps {}.", 8 * most)
+        Rules::Subtraction(set) if let Some(most) = set.largest().filter(|most| heaps < 8 * most) => {
+            format!(" With a move of {most}, try --heaps {}.", (8 * most).min(crate::engine::MAX_HEAPS as u64))
         }
         _ => String::new(),
     }

@@ -1,4 +1,8 @@
-//! The textbook enumeration: every move of every heap. Cubic, and the oracle for everything faster.
+//! The textbook enumeration: the mex, over every move of a heap, of the nim-sum of what it leaves.
+//!
+//! In Kayles a heap of 4 can become 3, 2, 1+2 or 1+1. Those have the values 3, 2, 3 and 0, so `G(4) = 1`. This is the
+//! oracle for every faster method. For hexadecimal codes it is cubic, and has tight loops of its own that are tested
+//! against [`Rules::options`]. Any other code goes through that list itself, which grows as `n^(k-1)` for `k` parts.
 
 use crate::Game;
 use crate::game::Rules;
@@ -14,10 +18,26 @@ pub fn values(game: &Game, heaps: usize) -> Vec<u32> {
 
 /// The value of the heap that follows those in `g`.
 pub fn next(game: &Game, g: &[u32]) -> u32 {
-    let (heap, rules) = (g.len(), Rules::of(game));
+    let heap = g.len();
+    let rules = Rules::of(game);
     // A nim-sum has no bit above those of its terms.
     let bound = (*g.iter().max().unwrap_or(&0) as usize + 1).next_power_of_two();
     let mut seen = vec![false; bound];
+    match rules {
+        Rules::Finite(_) | Rules::Repeating { .. } | Rules::Subtraction(_) | Rules::Grundy => {
+            mark_up_to_three_parts(rules, g, &mut seen);
+        }
+        Rules::General(_) => {
+            for left in rules.options(heap as u64) {
+                seen[left.iter().fold(0, |sum, &part| sum ^ g[part as usize]) as usize] = true;
+            }
+        }
+    }
+    seen.iter().position(|&seen| !seen).unwrap_or(bound) as u32
+}
+
+fn mark_up_to_three_parts(rules: Rules, g: &[u32], seen: &mut [bool]) {
+    let heap = g.len();
     let rests = |parts| rules.takes(parts, heap as u64).map(|take| heap - take as usize);
     seen[0] = rules.allows(heap as u64, 0);
     for rest in rests(1).filter(|&rest| rest > 0) {
@@ -31,11 +51,9 @@ pub fn next(game: &Game, g: &[u32]) -> u32 {
     }
     for rest in rests(3) {
         for a in 1..rest / 3 + 1 {
-            let (first, middles, lasts) = (g[a], &g[a..=(rest - a) / 2], &g[..=rest - 2 * a]);
-            mark_sums(first, middles, lasts, &mut seen);
+            mark_sums(g[a], &g[a..=(rest - a) / 2], &g[..=rest - 2 * a], seen);
         }
     }
-    seen.iter().position(|&seen| !seen).unwrap_or(bound) as u32
 }
 
 /// Marks the nim-sum of `first`, each of `middles`, and its partner from the end of `lasts`.
@@ -57,6 +75,9 @@ fn mark_sums(first: u32, middles: &[u32], lasts: &[u32], seen: &mut [bool]) {
 /// How many moves [`next`] enumerates at `heap`.
 pub fn options(game: &Game, heap: usize) -> u64 {
     let rules = Rules::of(game);
+    if let Rules::General(_) = rules {
+        return rules.options(heap as u64).count() as u64;
+    }
     let ways = |parts: usize, rest: u64| {
         let pairs = rest.saturating_sub((rules == Rules::Grundy).into()) / 2;
         [(rest == 0).into(), (rest > 0).into(), pairs, (rest * rest + 6) / 12][parts]

@@ -1,10 +1,11 @@
 //! The methods that run on the processor, and the workers that pick among them.
 
 pub mod direct;
+pub mod many_part;
 pub mod repeating;
 mod shelf;
 mod simd;
-mod subtraction;
+pub mod subtraction;
 pub mod three_heap;
 pub mod two_heap;
 mod worker;
@@ -14,7 +15,6 @@ pub use worker::{Core, DirectCore};
 
 use bytesize::ByteSize;
 
-use super::method::declined;
 use super::{Class, Method, Values, Watch, machine};
 use crate::game::Rules;
 use crate::{Error, Game, Result};
@@ -27,11 +27,11 @@ pub fn extend(game: &Game, values: &mut Values, heaps: usize, watch: Watch) -> R
         Method::RepeatingNoSplit | Method::RepeatingTwoHeap | Method::RepeatingThreeHeap => {
             repeating::extend(game, values, heaps, watch)
         }
-        Method::Subtraction => {
-            let takes = Vec::from_iter(Rules::of(game).takes(1, u64::MAX).map(|take| take as u32));
-            subtraction::extend(&takes, values, heaps, watch)
-        }
-        Method::Declined => Err(declined(game)),
+        Method::Subtraction | Method::ManyPart => match Rules::of(game) {
+            Rules::Subtraction(set) => subtraction::extend(set, values, heaps, watch),
+            Rules::General(code) => many_part::extend(code, values, heaps, watch),
+            rules => unreachable!("{rules:?} has a method of its own"),
+        },
     }
 }
 

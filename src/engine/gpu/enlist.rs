@@ -10,7 +10,9 @@ pub fn cards_alone(hardware: &Hardware, games: &[Game]) -> Result<Crew> {
     // A subtraction set is written alike whether or not it fits a code, so a large one stays on the processor.
     let is_accepted = |game| Method::of(game).has_move_masks() || matches!(Rules::of(game), Rules::Subtraction(_));
     if let Some(game) = games.iter().find(|game| !is_accepted(game)) {
-        return Err(Error::Input(format!("the gpu back end runs only finite codes, not {game}; use --backend auto")));
+        return Err(Error::Input(format!(
+            "the gpu back end runs only finite codes with hexadecimal digits, not {game}; use --backend auto"
+        )));
     }
     let adapters = Adapter::chosen(&hardware.adapters)?;
     Ok(Crew::of_cards(open(&adapters, hardware.gpu_memory).into_iter().collect::<Result<Vec<_>>>()?))

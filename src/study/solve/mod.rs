@@ -1,14 +1,16 @@
 //! Who wins a position, and how.
 
 mod laps;
+mod many_parts;
 mod options;
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use crate::census::{Continuation, MAX_HEAP, Sequence};
-use crate::game::Rules;
+use crate::game::{MAX_LISTED_PARTS, Rules};
 use crate::{Error, Game, Result};
+use many_parts::ManyParts;
 use options::{OnOption, Options};
 
 /// A move in one heap of a position.
@@ -53,6 +55,10 @@ pub fn solve(game: &Game, sequence: &Sequence, heaps: &[u64], limit: usize) -> R
         return Ok(Solution { values, value, moves: Vec::new(), truncated: false, basis });
     }
 
+    let many_parts = match Rules::of(game) {
+        Rules::General(code) => Some(ManyParts::new(game, code, sequence, heaps.iter().copied().max().unwrap_or(0))?),
+        Rules::Finite(_) | Rules::Repeating { .. } | Rules::Subtraction(_) | Rules::Grundy => None,
+    };
     let options = Options::new(game, sequence.computed(), sequence.proved().map(|proved| proved.pattern()));
     let each = |heap: u64, parts: usize, target: u64, found: OnOption| match (sequence.automatic(), sequence.chain()) {
         (Some(automatic), _) if parts > 0 => Rules::of(game)
@@ -61,11 +67,14 @@ pub fn solve(game: &Game, sequence: &Sequence, heaps: &[u64], limit: usize) -> R
         (_, Some(chain)) if parts > 0 => {
             Rules::of(game).takes(parts, heap).try_for_each(|take| chain.partitions(heap - take, parts, target, found))
         }
-        _ => options.each(heap, parts, target, found),
+        _ => match &many_parts {
+            Some(many_parts) if parts > 1 => many_parts.each(heap, parts, target, found),
+            _ => options.each(heap, parts, target, found),
+        },
     };
     let mut moves = BTreeSet::new();
     // Moves that leave fewer heaps come first, so that a list that is cut keeps the simplest.
-    let search = (0..=Rules::of(game).most_parts()).try_for_each(|parts| {
+    let search = (0..=Rules::of(game).most_parts().min(MAX_LISTED_PARTS + 1)).try_for_each(|parts| {
         heaps.iter().enumerate().try_for_each(|(heap, &size)| {
             each(size, parts, values[heap] ^ value, &mut |to| {
                 let found = Move { heap, take: size - to.iter().sum::<u64>(), to: to.to_vec() };

@@ -48,17 +48,18 @@ impl<'a> Options<'a> {
     /// Finds the options of `heap` that leave exactly `parts` heaps whose values have the nim-sum `target`.
     pub fn each(&self, heap: u64, parts: usize, target: u64, found: OnOption) -> ControlFlow<()> {
         let rules = Rules::of(self.game);
+        assert!(parts <= MAX_PARTS, "splits into {parts} heaps have a search of their own");
         if parts == 0 {
             return if target == 0 && rules.allows(heap, 0) { found(&[]) } else { Continue(()) };
         }
-        let (last_take, tail) = match rules {
-            // Takes that differ by whole tails and whole periods are searched as one.
-            Rules::Repeating { head, tail } if self.end < heap => {
-                let (head, stride) = (head.len() as u64, tail.len() as u64);
-                (heap.min(head + stride * self.period - 1), Some((head, stride)))
-            }
-            _ => (heap, None),
+        // Takes that differ by whole tails and whole periods are searched as one.
+        let tail = match rules {
+            Rules::Repeating { head, tail } => Some((head.len() as u64, tail.len() as u64)),
+            Rules::General(code) if !code.tail.is_empty() => Some((code.head.len() as u64, code.tail.len() as u64)),
+            _ => None,
         };
+        let tail = tail.filter(|_| self.end < heap);
+        let last_take = tail.map_or(heap, |(head, stride)| heap.min(head + stride * self.period - 1));
         let found: OnOption = &mut |to| if rules == Rules::Grundy && to[0] == to[1] { Continue(()) } else { found(to) };
         for take in rules.takes(parts, last_take) {
             let stride = tail.and_then(|(head, stride)| (take >= head).then_some(stride));

@@ -73,8 +73,8 @@ impl<'a> Counter<'a> {
             counts[folded][heap % 2] += 1 + laps as u64;
         });
         let splits: Vec<usize> = match Rules::of(game) {
-            Rules::Repeating { .. } => Vec::new(),
-            rules => rules.takes(2, u64::MAX).map(|take| take as usize).collect(),
+            rules @ (Rules::Finite(_) | Rules::Grundy) => rules.takes(2, u64::MAX).map(|take| take as usize).collect(),
+            Rules::Repeating { .. } | Rules::Subtraction(_) | Rules::General(_) => Vec::new(),
         };
         let mask = best_mask(&counts, &splits).0;
         let spare = u32::BITS - MASK_BITS - 1;

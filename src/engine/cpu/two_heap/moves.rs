@@ -26,7 +26,7 @@ impl Takes {
     /// `None` for a repeating tail, a move too large for a code, or a move that leaves three heaps.
     pub fn of(game: &Game, simd: SimdLevel) -> Option<Takes> {
         let rules = Rules::of(game);
-        if rules.most_parts() > 2 || matches!(rules, Rules::Repeating { .. } | Rules::Subtraction(_)) {
+        if rules.most_parts() > 2 || !matches!(rules, Rules::Finite(_) | Rules::Grundy) {
             return None;
         }
         let [clears, takes, splits, _] = rules.takes_by_parts();
