@@ -9,7 +9,7 @@ pub mod engine {
     #[cfg(feature = "gpu")]
     pub use crate::engine::gpu;
     pub use crate::engine::{
-        Class, Crew, Goal, Hardware, MAX_HEAPS, MAX_SLIDING_HEAPS, Method, Monitor, OPENING, Recruits, Refusal,
+        Class, Crew, Goal, Hardware, MAX_HEAPS, MAX_SLIDING_HEAPS, Method, Monitor, OPENING, OpenedCards, Refusal,
         SimdLevel, Worker, direct, extend, thread_pool,
     };
 

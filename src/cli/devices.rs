@@ -33,12 +33,17 @@ fn list(out: &mut dyn Write) -> std::io::Result<()> {
         writeln!(out, "{adapter}\n    index {}; PCI id {pci}", adapter.index)?;
         let memory = adapter.memory().map(|pool| format!("; {pool}"));
         writeln!(out, "    driver {}; buffers up to {limit}{}", adapter.driver(), memory.unwrap_or_default())?;
+        adapter.caveat().map_or(Ok(()), |caveat| writeln!(out, "    {caveat}"))?;
     }
+    let cards = match Adapter::automatic(&adapters) {
+        Ok(cards) => cards,
+        Err(cause) => return writeln!(out, "auto picks cpu: {cause}."),
+    };
     match adapters.first() {
         Some(best) => writeln!(out, "gpu picks {best}.")?,
         None => writeln!(out, "No adapter was found.")?,
     }
-    match Vec::from_iter(Adapter::automatic(&adapters).iter().map(Adapter::to_string)).join(" and ") {
+    match Vec::from_iter(cards.iter().map(Adapter::to_string)).join(" and ") {
         cards if cards.is_empty() => writeln!(out, "auto picks cpu: there is no hardware GPU."),
         cards => writeln!(out, "auto picks cpu, and adds {cards} to a job of over {} s.", OPENING.as_secs()),
     }

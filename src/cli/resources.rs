@@ -43,7 +43,7 @@ pub struct ResourceFlags {
     /// Use this adapter of `saltus devices`: its index, its PCI id or part of its name; may be repeated
     #[arg(long, value_name = "NAME")]
     adapter: Vec<String>,
-    /// The most memory to use on each adapter [default: four fifths of its own, or else half of --memory]
+    /// The most memory to use on each adapter [default: four fifths of its own, or else a share of --memory]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     gpu_memory: Option<u64>,
     #[command(flatten)]

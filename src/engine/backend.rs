@@ -2,7 +2,7 @@
 
 use super::Crew;
 #[cfg(feature = "gpu")]
-use super::gpu::enlist;
+use super::gpu::choice;
 use crate::{Error, Game, Result};
 
 /// What computes the values. All give the same ones.
@@ -45,8 +45,8 @@ impl Hardware {
     pub fn crew(&self, games: &[Game]) -> Result<Crew> {
         let misplaced = |flag: &str| Err(Error::Input(format!("{flag} applies only to the gpu and auto back ends")));
         match self.backend {
-            Backend::Gpu => enlist::cards_alone(self, games),
-            Backend::Auto => enlist::cards_and_cores(self),
+            Backend::Gpu => choice::cards_alone(self, games),
+            Backend::Auto => choice::cards_and_cores(self),
             _ if !self.adapters.is_empty() => misplaced("--adapter"),
             _ if self.gpu_memory.is_some() => misplaced("--gpu-memory"),
             Backend::Cpu => Ok(Crew::cpu()),
@@ -56,7 +56,7 @@ impl Hardware {
 }
 
 #[cfg(not(feature = "gpu"))]
-mod enlist {
+mod choice {
     use super::{Crew, Error, Game, Hardware, Result};
 
     pub fn cards_alone(_: &Hardware, _: &[Game]) -> Result<Crew> {

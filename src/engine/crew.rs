@@ -1,66 +1,52 @@
 //! The workers of one run, which keep their tables and their measured paces from stage to stage.
+//!
+//! A stage is computed in *rounds*, each with a fixed set of workers. One round is nearly always enough. Another
+//! follows when a card has just been opened, or when a card's values have been dropped and must be computed again.
 
-use std::collections::HashSet;
-use std::thread::JoinHandle;
+use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
 
-use super::card::Card;
-use super::cpu::{Core, DirectCore};
-use super::pace::Pace;
-use super::queue::{CORES, Queue, Team};
-use super::stage::Stage;
-use super::{Class, Goal, Method, Monitor, Worker, regroup};
-use crate::{Error, Game, Result};
+use rustc_hash::FxHashSet;
 
-/// About what it costs to find the cards, open them and compile the kernels. A shorter job does without.
-pub const OPENING: Duration = Duration::from_secs(2);
+use super::card::Card;
+use super::cpu::CoreKind;
+use super::opener::{OpenedCards, Opener};
+use super::queue::{CORES, FIRST_CARD, Queue, Team};
+use super::round::Round;
+use super::shares::MemoryShares;
+use super::{Class, Goal, Monitor, Worker, fit, regroup};
+use crate::{Error, Game, Result};
 
 /// At the end of a run, the audit may go on for this share of the run's time.
 const LAST_AUDIT: f64 = 1.0 / 16.0;
 
-/// By this heap a class shows how fast its values grow. Early growth often levels off, so one that seems too large is
-/// judged again at the second.
-const JUDGED_FROM: usize = 256;
-const SECOND_LOOK: usize = 8192;
-
-/// Makes this many cores.
-type Hire = fn(usize) -> Vec<Box<dyn Worker>>;
-
-/// Cards as they come from being opened.
-pub type Recruits = Vec<Result<Box<dyn Worker>>>;
-
-/// Cards that are opened only once a job turns out long enough.
-enum Reserve {
-    None,
-    Unopened(fn(Option<u64>) -> Recruits, Option<u64>),
-    Opening(JoinHandle<Recruits>),
-}
+/// Even the shortest run gives the audit this long, so that some of a card's values are always checked.
+const SHORTEST_LAST_AUDIT: Duration = Duration::from_millis(100);
 
 /// Cores and cards that take classes from one queue.
 pub struct Crew {
-    /// Makes a worker for each thread of the current pool. `None` leaves all to the cards.
-    hire: Option<Hire>,
+    /// `None` leaves all to the cards.
+    core_kind: Option<CoreKind>,
+    /// One for each thread of the current pool.
     cores: Vec<Box<dyn Worker>>,
     cards: Vec<Card>,
     /// The cores, then each card.
     teams: Vec<Team>,
-    reserve: Reserve,
-    /// Workers that become cards at the next stage.
-    recruits: Vec<Box<dyn Worker>>,
+    opener: Opener,
     warn: fn(&str),
     began: Instant,
+    /// The stage of the latest round.
     stage: usize,
 }
 
 impl Crew {
-    fn new(hire: Option<Hire>) -> Crew {
+    fn new(core_kind: Option<CoreKind>) -> Crew {
         Crew {
-            hire,
-            cores: hire.map_or(Vec::new(), |hire| hire(1)),
+            core_kind,
+            cores: core_kind.map_or(Vec::new(), |kind| kind.workers(1)),
             cards: Vec::new(),
             teams: vec![Team::default()],
-            reserve: Reserve::None,
-            recruits: Vec::new(),
+            opener: Opener::Done,
             warn: |_| {},
             began: Instant::now(),
             stage: 0,
@@ -69,12 +55,12 @@ impl Crew {
 
     /// The fastest method for each class, on every thread of the pool that [`Crew::advance`] is called in.
     pub fn cpu() -> Crew {
-        Crew::new(Some(Core::team))
+        Crew::new(Some(CoreKind::Fastest))
     }
 
-    /// The textbook enumeration, on the same threads.
+    /// The textbook enumeration, on every thread of the pool that [`Crew::advance`] is called in.
     pub fn direct() -> Crew {
-        Crew::new(Some(DirectCore::team))
+        Crew::new(Some(CoreKind::Direct))
     }
 
     /// Cards alone. If one fails, the run does.
@@ -89,106 +75,92 @@ impl Crew {
     }
 
     /// Adds cards, with a warning for each that did not open.
-    pub fn with_cards(mut self, recruits: Recruits) -> Crew {
-        self.recruits.extend(opened(recruits, self.warn));
+    pub fn with_cards(mut self, cards: OpenedCards) -> Crew {
+        self.add_cards(cards);
         self
     }
 
-    /// Calls `open(gpu_memory)` beside the work, once that promises to outlast [`OPENING`].
-    pub fn with_reserve(mut self, open: fn(Option<u64>) -> Recruits, gpu_memory: Option<u64>) -> Crew {
-        self.reserve = Reserve::Unopened(open, gpu_memory);
+    /// Calls `open` beside the work once that promises to last longer than `cost`, the time that opening takes.
+    pub fn with_cards_if_long(mut self, cost: Duration, open: impl FnOnce() -> OpenedCards + Send + 'static) -> Crew {
+        self.opener = Opener::Waiting { cost, open: Box::new(open) };
         self
+    }
+
+    fn add_cards(&mut self, cards: OpenedCards) {
+        for card in cards {
+            match card {
+                Ok(worker) => {
+                    self.teams.push(Team::new_card(&self.teams[CORES]));
+                    self.cards.push(Card::new(worker));
+                }
+                Err(error) => (self.warn)(&format!("{error}; the run goes on without it")),
+            }
+        }
     }
 
     /// What computed the values, with each one's share of the three-heap work if there were several.
     pub fn name(&self) -> String {
         let total: f64 = self.teams.iter().map(|team| team.done).sum();
-        let several = self.cards.len() + usize::from(self.hire.is_some()) > 1 && total > 0.0;
+        let are_several = self.cards.len() + usize::from(self.has_cores()) > 1 && total > 0.0;
         let describe = |name: String, team: &Team, mut notes: Vec<String>| {
-            notes.splice(..0, several.then(|| format!("{:.0}% of the work", 100.0 * team.done / total)));
+            notes.splice(..0, are_several.then(|| format!("{:.0}% of the work", 100.0 * team.done / total)));
             if notes.is_empty() { name } else { format!("{name} ({})", notes.join("; ")) }
         };
         let cores = self.cores.first().map(|core| describe(core.name(), &self.teams[CORES], Vec::new()));
-        let cards = self.cards.iter().zip(&self.teams[CORES + 1..]).map(|(card, team)| {
-            let failure = card.failure.as_ref().map(|cause| format!("dismissed, as {cause}"));
-            let notes = [format!("{} values audited", card.audit.checked())].into_iter().chain(failure);
-            describe(card.worker.name(), team, notes.collect())
-        });
-        let unused = self.recruits.iter().map(|recruit| recruit.name());
-        cores.into_iter().chain(cards).chain(unused).collect::<Vec<_>>().join(" and ")
+        let cards = self.cards.iter().zip(&self.teams[FIRST_CARD..]);
+        let cards = cards.map(|(card, team)| describe(card.worker.name(), team, card.notes()));
+        cores.into_iter().chain(cards).collect::<Vec<_>>().join(" and ")
     }
 
     /// About how many bytes of the host's memory it takes to bring `class` to heap `heaps`.
     pub fn needs(&self, class: &Class, heaps: usize) -> u64 {
-        let cards = self.cards.iter().map(|card| &card.worker).chain(&self.recruits);
+        let cards = self.cards.iter().map(|card| &card.worker);
         self.cores.iter().chain(cards).next().map_or(0, |worker| worker.needs(class, heaps))
     }
 
     /// Whether some values may be a card's. Those are only spot-checked, so a proof must not rest on them alone.
     /// Cards can join in the middle of a run, so ask after every [`Crew::advance`].
     pub fn is_sampled(&self) -> bool {
-        !self.cards.is_empty() || !self.recruits.is_empty()
+        !self.cards.is_empty()
     }
 
-    /// Brings every class to the goal's stage, splitting those whose members disagree. The host's tables stay within
-    /// `memory` bytes, unless one class alone needs more. Tables of classes that are not passed again are freed.
+    fn has_cores(&self) -> bool {
+        self.core_kind.is_some()
+    }
+
+    /// Brings every class to the goal's stage, splitting those whose members disagree. The tables in the host's memory
+    /// stay within `memory` bytes, unless one class alone needs more. Those of classes that are not passed again are
+    /// freed.
     ///
     /// It returns early when `monitor` asks. Then, and after a failure too, `classes` still hold every game.
     pub fn advance(&mut self, classes: &mut Vec<Class>, goal: Goal, memory: u64, monitor: &Monitor) -> Result<()> {
-        let is_large = |game: &Game| !Method::of(game).has_move_masks();
-        if self.hire.is_some() || !classes.iter().any(|class| class.games.iter().any(is_large)) {
-            return self.advance_together(classes, goal, memory, monitor);
+        if self.has_cores() || classes.iter().all(Class::has_move_masks) {
+            return self.run_rounds(classes, goal, memory, monitor);
         }
-        // No card runs these, so they stay on the processor even where cards do all else.
+        // The games that no card runs stay on the processor, even where cards do all else.
         let apart = std::mem::take(classes).into_iter().flat_map(Class::apart_unless_masked);
-        let (mut large, mut others) = apart.partition(|class: &Class| is_large(&class.games[0]));
+        let (mut for_cards, mut for_cores) = apart.partition(Class::has_move_masks);
         let outcome = Crew::cpu()
-            .advance_together(&mut large, goal, memory, monitor)
-            .and_then(|()| self.advance_together(&mut others, goal, memory, monitor));
-        *classes = regroup(large.into_iter().chain(others).collect());
+            .run_rounds(&mut for_cores, goal, memory, monitor)
+            .and_then(|()| self.run_rounds(&mut for_cards, goal, memory, monitor));
+        *classes = regroup(for_cores.into_iter().chain(for_cards).collect());
         outcome
-    }
-
-    fn advance_together(&mut self, classes: &mut Vec<Class>, goal: Goal, memory: u64, monitor: &Monitor) -> Result<()> {
-        loop {
-            self.prepare(classes, goal, memory);
-            self.ensure_fit(classes, goal, memory, monitor)?;
-            let failed_before: Vec<bool> = self.cards.iter().map(|card| card.failure.is_some()).collect();
-            let mut outcome = self.run_stage(classes, goal, memory, monitor);
-            let finished = classes.iter().all(|class| class.reaches(goal.last));
-            for card in self.cards.iter().filter(|_| finished && !monitor.is_cancelled()) {
-                card.audit.wait(self.began.elapsed().mul_f64(LAST_AUDIT).max(Duration::from_millis(100)));
-            }
-            if let Err(error) = self.disown_wrong_values(classes) {
-                outcome = if self.hire.is_some() { outcome } else { Err(error) };
-            }
-            for (index, card) in self.cards.iter().enumerate() {
-                if let Some(cause) = card.failure.as_ref().filter(|_| failed_before.get(index) != Some(&true))
-                    && self.hire.is_some()
-                {
-                    (self.warn)(&format!("{}: {cause}; its classes go to the other workers", card.worker.name()));
-                }
-            }
-            *classes = regroup(std::mem::take(classes));
-            if outcome.is_err() || monitor.is_stopping() || classes.iter().all(|class| class.reaches(goal.stage)) {
-                return outcome;
-            }
-        }
     }
 
     /// Whether a card has been found wrong since the last [`Crew::advance`]. The audits go on in between.
     pub fn has_wrong_values(&self) -> bool {
-        self.cards.iter().any(|card| card.verdict().is_err())
+        self.cards.iter().any(|card| card.check().is_err())
     }
 
-    /// Dismisses each card that has been found wrong, drops its values from `classes`, and says why.
+    /// Stops using each card that has been found wrong, drops its values from `classes`, and says why.
     pub fn disown_wrong_values(&mut self, classes: &mut [Class]) -> Result<()> {
         let mut outcome = Ok(());
-        for (card, team) in self.cards.iter_mut().zip(&mut self.teams[CORES + 1..]) {
-            if let Err(error) = card.verdict() {
-                card.dismiss(&error);
-                card.disown(classes);
-                (team.done, outcome) = (0.0, Err(error));
+        for (card, team) in self.cards.iter_mut().zip(&mut self.teams[FIRST_CARD..]) {
+            if let Err(error) = card.check() {
+                card.fail(&error);
+                card.drop_values(classes);
+                team.done = 0.0;
+                outcome = Err(error);
             }
         }
         if outcome.is_err() {
@@ -198,137 +170,115 @@ impl Crew {
         outcome
     }
 
-    /// Musters the workers, and frees the tables that are of no more use.
-    fn prepare(&mut self, classes: &[Class], goal: Goal, memory: u64) {
-        if let Some(hire) = self.hire.filter(|_| self.cores.len() != rayon::current_num_threads()) {
-            self.cores = hire(rayon::current_num_threads());
-        }
-        self.teams[CORES].workers = self.cores.len();
-        for worker in std::mem::take(&mut self.recruits) {
-            self.teams.push(first_guess(&self.teams[CORES]));
-            self.cards.push(Card::new(worker, memory / 2));
-        }
-        let (core, is_new) =
-            (self.teams[CORES].pace.rate(), std::mem::replace(&mut self.stage, goal.stage) != goal.stage);
-        for (team, card) in self.teams[CORES + 1..].iter_mut().zip(&self.cards) {
-            team.workers = usize::from(card.failure.is_none());
-            // Depth suits a card, so at each stage it gets the benefit of the doubt.
-            if let Some(core) = core.filter(|_| is_new) {
-                team.pace = Pace::guessed(2.0 * team.pace.rate().map_or(core, |rate| core.max(2.0 * rate)));
+    fn run_rounds(&mut self, classes: &mut Vec<Class>, goal: Goal, memory: u64, monitor: &Monitor) -> Result<()> {
+        loop {
+            self.prepare(classes, goal);
+            let shares = self.share_memory(classes, goal, memory);
+            if !self.has_cores() {
+                fit::ensure_some_card_fits(&self.cards, classes, goal, shares, monitor)?;
+            }
+            let mut outcome = self.run_round(classes, goal, shares, monitor);
+            if classes.iter().all(|class| class.reaches(goal.last)) && !monitor.is_cancelled() {
+                let patience = self.began.elapsed().mul_f64(LAST_AUDIT).max(SHORTEST_LAST_AUDIT);
+                self.cards.iter().for_each(|card| card.audit.wait(patience));
+            }
+            let audited = self.disown_wrong_values(classes);
+            if self.has_cores() {
+                self.cards.iter_mut().for_each(|card| card.warn_once(self.warn));
+            } else {
+                outcome = audited.and(outcome);
+            }
+            *classes = regroup(std::mem::take(classes));
+            if outcome.is_err() || monitor.is_stopping() || classes.iter().all(|class| class.reaches(goal.stage)) {
+                return outcome;
             }
         }
-        let live: HashSet<_> = classes.iter().map(|class| &class.games[0]).collect();
+    }
+
+    /// Settles who works in the next round, and frees the tables that are of no more use.
+    fn prepare(&mut self, classes: &[Class], goal: Goal) {
+        if let Some(kind) = self.core_kind.filter(|_| self.cores.len() != rayon::current_num_threads()) {
+            self.cores = kind.workers(rayon::current_num_threads());
+        }
+        self.teams[CORES].workers = self.cores.len();
+        let opened = self.opener.take_cards();
+        self.add_cards(opened);
+
+        let is_new_stage = std::mem::replace(&mut self.stage, goal.stage) != goal.stage;
+        let cores = self.teams[CORES];
+        for (team, card) in self.teams[FIRST_CARD..].iter_mut().zip(&self.cards) {
+            team.workers = usize::from(card.failure.is_none());
+            if is_new_stage {
+                team.expect_more(&cores);
+            }
+        }
+        let live: FxHashSet<&Game> = classes.iter().map(|class| &class.games[0]).collect();
         let cards = self.cards.iter_mut().map(|card| &mut card.worker);
+        // The cores share their tables, so one speaks for all.
         self.cores.iter_mut().take(1).chain(cards).for_each(|worker| worker.retire(&|game| live.contains(game)));
     }
 
-    /// Without cores, a class that will outgrow every card is refused before the long work.
-    fn ensure_fit(&self, classes: &[Class], goal: Goal, memory: u64, monitor: &Monitor) -> Result<()> {
-        let misfit = |class: &Class, last| {
-            let causes = self.cards.iter().map(|card| card.worker.misfit(class, last, memory));
-            causes.collect::<Option<Vec<_>>>()?.pop().filter(|_| !class.reaches(last))
-        };
-        for class in classes.iter().filter(|_| self.hire.is_none()) {
-            if misfit(class, goal.stage).is_some() || class.reaches(JUDGED_FROM) && misfit(class, goal.last).is_some() {
-                let mut further = vec![class.clone()];
-                Crew::cpu().advance(&mut further, Goal::only(SECOND_LOOK.min(goal.last / 2)), memory, monitor)?;
-                further
-                    .iter()
-                    .find_map(|class| misfit(class, goal.last))
-                    .map_or(Ok(()), |cause| Err(Error::Input(cause)))?;
-            }
-        }
-        Ok(())
+    fn share_memory(&self, classes: &[Class], goal: Goal, memory: u64) -> MemoryShares {
+        let working = Vec::from_iter(self.cards.iter().filter(|card| card.failure.is_none()));
+        let core = self.cores.first().filter(|_| !working.is_empty());
+        let largest = core.and_then(|core| classes.iter().map(|class| core.needs(class, goal.last)).max());
+        let integrated = working.iter().filter(|card| card.worker.shares_host_memory()).count();
+        let shares = MemoryShares::new(memory, largest, working.len(), integrated);
+        working.iter().for_each(|card| card.audit.set_memory(shares.audit));
+        shares
     }
 
-    fn run_stage(&mut self, classes: &mut Vec<Class>, goal: Goal, memory: u64, monitor: &Monitor) -> Result<()> {
+    fn run_round(
+        &mut self,
+        classes: &mut Vec<Class>,
+        goal: Goal,
+        shares: MemoryShares,
+        monitor: &Monitor,
+    ) -> Result<()> {
         if self.teams.iter().all(|team| team.workers == 0) {
             let cause = self.cards.iter().find_map(|card| card.failure.clone());
             return Err(Error::Failed(cause.unwrap_or_else(|| "there is no worker".into())));
         }
         let games = |classes: &[Class]| classes.iter().map(|class| class.games.len()).sum::<usize>();
-        let (mut queue, given) = (Queue::new(goal, self.teams.clone()), games(classes));
-        // Those that a pause cut short go first, then the dearest.
-        let cost = |class: &Class| class.method().weight(class);
-        classes.sort_by_cached_key(|class| (class.values.len(), cost(class)));
-        for class in classes.drain(..) {
-            let card = self.cards.iter().position(|card| card.worker.keeps(&class)).map(|index| CORES + 1 + index);
-            let keeper = card.or(self.cores.first().filter(|core| core.keeps(&class)).map(|_| CORES));
-            queue.push(class, keeper);
-        }
-        let in_reserve = !matches!(self.reserve, Reserve::None) && queue.work_left() > 0.0;
-        let stage = Stage::new(queue, &mut self.cores, goal, memory, monitor);
-        let (reserve, warn, began) = (&mut self.reserve, self.warn, self.began);
-        let late = std::thread::scope(|scope| {
-            let stage = &stage;
-            for (team, card) in (CORES + 1..).zip(&mut self.cards).filter(|(_, card)| card.failure.is_none()) {
-                scope.spawn(move || stage.run_card(team, card));
+        let given = games(classes);
+        let queue = self.queue_of(std::mem::take(classes), goal);
+        let may_open = self.opener.is_pending() && queue.work_left() > 0.0;
+        let round = Round::new(queue, &mut self.cores, goal, shares, monitor);
+        std::thread::scope(|scope| {
+            let round = &round;
+            for (team, card) in (FIRST_CARD..).zip(&mut self.cards).filter(|(_, card)| card.failure.is_none()) {
+                scope.spawn(move || round.run_card(team, card));
             }
-            let late = in_reserve
-                .then(|| scope.spawn(move || join_late(stage, reserve.call_up(stage, goal, began), warn, memory)));
-            stage.run_cores();
-            late.map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            let (_running, ended) = channel();
+            if may_open {
+                let opener = &mut self.opener;
+                let began = self.began;
+                scope.spawn(move || opener.follow(round, began, ended));
+            }
+            round.run_cores();
         });
-        let (mut queue, outcome) = stage.finish();
-        self.cards.extend(late.into_iter().flatten());
+        let (mut queue, outcome) = round.finish();
         *classes = queue.drain();
         self.teams = queue.teams.into_iter().map(|team| Team { held: 0.0, ..team }).collect();
         if games(classes) == given { outcome } else { Err(Error::Failed("a worker has lost some games".into())) }
     }
-}
 
-/// Until it is measured, a card counts as all the cores together.
-fn first_guess(cores: &Team) -> Team {
-    let pace = cores.pace.rate().map_or(Pace::default(), |rate| Pace::guessed(rate * cores.workers as f64));
-    Team { workers: 1, pace, ..Team::default() }
-}
-
-fn opened(recruits: Recruits, warn: fn(&str)) -> impl Iterator<Item = Box<dyn Worker>> {
-    let warned = move |error: Error| warn(&format!("{error}; the run goes on without it"));
-    recruits.into_iter().filter_map(move |recruit| recruit.map_err(warned).ok())
-}
-
-/// Runs cards that were opened in the middle of a stage.
-fn join_late(stage: &Stage, recruits: Recruits, warn: fn(&str), memory: u64) -> Vec<Card> {
-    let mut cards: Vec<Card> = opened(recruits, warn).map(|worker| Card::new(worker, memory / 2)).collect();
-    std::thread::scope(|scope| {
-        for card in &mut cards {
-            let guess = first_guess(&stage.queue().teams[CORES]);
-            let team = stage.queue().add_team(guess);
-            scope.spawn(move || stage.run_card(team, card));
+    fn queue_of(&self, mut classes: Vec<Class>, goal: Goal) -> Queue {
+        let mut queue = Queue::new(goal, self.teams.clone());
+        // The last are taken first: those that a pause cut short, and then the dearest.
+        classes.sort_by_cached_key(|class| (class.values.len(), class.method().weight(class)));
+        for class in classes {
+            let card = self.cards.iter().position(|card| card.worker.keeps(&class)).map(|index| FIRST_CARD + index);
+            let keeper = card.or(self.cores.first().filter(|core| core.keeps(&class)).map(|_| CORES));
+            queue.push(class, keeper);
         }
-    });
-    cards
-}
-
-impl Reserve {
-    /// Watches the stage, and returns the cards if they are opened before it ends. The stage never waits for them.
-    fn call_up(&mut self, stage: &Stage, goal: Goal, began: Instant) -> Recruits {
-        // The next stage is all but certain to come, and later ones are not.
-        let ahead = (goal.last as f64 / goal.stage.max(1) as f64).min(4.0).powi(2);
-        while stage.linger() {
-            let expected = stage.queue().seconds_for_all().map_or(began.elapsed().as_secs_f64(), |left| left * ahead);
-            *self = match std::mem::replace(self, Reserve::None) {
-                Reserve::Unopened(open, memory) if expected > OPENING.as_secs_f64() => {
-                    std::thread::Builder::new().spawn(move || open(memory)).map_or(Reserve::None, Reserve::Opening)
-                }
-                Reserve::Opening(thread) if thread.is_finished() => return finish_opening(thread),
-                waiting => waiting,
-            };
-        }
-        Vec::new()
+        queue
     }
 }
 
-fn finish_opening(thread: JoinHandle<Recruits>) -> Recruits {
-    thread.join().unwrap_or_else(|_| vec![Err(Error::Failed("the graphics driver failed".into()))])
-}
-
 impl Drop for Crew {
-    /// A process that exits while a driver is starting may crash.
     fn drop(&mut self) {
-        if let Reserve::Opening(thread) = std::mem::replace(&mut self.reserve, Reserve::None) {
-            finish_opening(thread);
-        }
+        self.opener.abandon();
+        self.cards.drain(..).for_each(Card::close);
     }
 }

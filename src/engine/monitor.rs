@@ -9,6 +9,8 @@ use std::time::{Duration, Instant};
 pub struct Monitor {
     cancelled: AtomicBool,
     pausing: AtomicBool,
+    /// The crew itself wants its workers back, so that a card can join them.
+    ending_round: AtomicBool,
     /// The bits of an `f64`: the sum over classes of the square of the heaps reached.
     area: AtomicU64,
     steps: AtomicU64,
@@ -57,6 +59,15 @@ impl Monitor {
         self.is_cancelled() || self.is_pausing()
     }
 
+    pub(super) fn set_ending_round(&self, ending: bool) {
+        self.ending_round.store(ending, Relaxed);
+    }
+
+    /// Whether the workers are to stop at once, whatever they have gained.
+    pub(super) fn wants_return(&self) -> bool {
+        self.is_cancelled() || self.ending_round.load(Relaxed)
+    }
+
     /// Notes that a class went from `from` values to `to`. Squares, because that is how the cost grows.
     pub fn advanced(&self, from: usize, to: usize) {
         let gain = (to as f64).powi(2) - (from as f64).powi(2);
@@ -80,6 +91,9 @@ impl Monitor {
     }
 }
 
+/// Tables have earned their cost after this many times as long, so losing them to a pause wastes an eighth at most.
+const EARNED: u32 = 8;
+
 /// When a computation stops for a pause. That may lose its tables, so they first earn what they cost to build.
 pub(super) struct PauseRule<'a> {
     monitor: &'a Monitor,
@@ -97,7 +111,7 @@ impl<'a> PauseRule<'a> {
         if progressed {
             self.set_up.get_or_init(|| self.began.elapsed());
         }
-        let earned = || self.set_up.get().is_some_and(|&set_up| self.began.elapsed() > 8 * set_up);
-        !(self.monitor.is_cancelled() || self.monitor.is_pausing() && earned())
+        let earned = || self.set_up.get().is_some_and(|&set_up| self.began.elapsed() > EARNED * set_up);
+        !(self.monitor.wants_return() || self.monitor.is_pausing() && earned())
     }
 }

@@ -9,6 +9,7 @@ use super::{Class, Goal};
 /// The cores, which count as one team, or one card.
 pub type TeamId = usize;
 pub const CORES: TeamId = 0;
+pub const FIRST_CARD: TeamId = 1;
 
 /// What the queue knows of a team.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,8 +26,24 @@ pub struct Team {
     pub done: f64,
 }
 
+impl Team {
+    /// Until it is measured, a card counts as all the `cores` together.
+    pub fn new_card(cores: &Team) -> Team {
+        let pace = cores.pace.rate().map_or(Pace::default(), |rate| Pace::guessed(rate * cores.workers as f64));
+        Team { workers: 1, pace, ..Team::default() }
+    }
+
+    /// Depth suits a card, so at each stage it is taken to be four times as fast as it was, and at least as fast as two
+    /// of the `cores`. Otherwise one that was slow at first would never get a class on which to show better.
+    pub fn expect_more(&mut self, cores: &Team) {
+        if let Some(core) = cores.pace.rate() {
+            self.pace = Pace::guessed(f64::max(2.0 * core, 4.0 * self.pace.rate().unwrap_or(0.0)));
+        }
+    }
+}
+
 /// A class that waits.
-pub struct Ticket {
+pub struct Waiting {
     pub class: Class,
     /// What is left of it, or 0 if only the cores should take it.
     pub work: f64,
@@ -38,12 +55,12 @@ pub struct Queue {
     goal: Goal,
     pub teams: Vec<Team>,
     /// The classes that the cores compute by methods which the cards lack.
-    for_cores: Vec<Ticket>,
+    for_cores: Vec<Waiting>,
     /// By team: the classes whose tables it keeps.
-    kept: Vec<Vec<Ticket>>,
-    shared: Vec<Ticket>,
+    kept: Vec<Vec<Waiting>>,
+    shared: Vec<Waiting>,
     /// The work of all that waits.
-    waiting: f64,
+    work_waiting: f64,
     /// The classes that have reached the stage.
     finished: Vec<Class>,
 }
@@ -51,13 +68,7 @@ pub struct Queue {
 impl Queue {
     pub fn new(goal: Goal, teams: Vec<Team>) -> Queue {
         let kept = teams.iter().map(|_| Vec::new()).collect();
-        Queue { goal, teams, for_cores: Vec::new(), kept, shared: Vec::new(), waiting: 0.0, finished: Vec::new() }
-    }
-
-    pub fn add_team(&mut self, team: Team) -> TeamId {
-        self.teams.push(team);
-        self.kept.push(Vec::new());
-        self.teams.len() - 1
+        Queue { goal, teams, for_cores: Vec::new(), kept, shared: Vec::new(), work_waiting: 0.0, finished: Vec::new() }
     }
 
     /// The work of `class` that counts towards the paces.
@@ -71,51 +82,51 @@ impl Queue {
         if class.reaches(self.goal.stage) {
             return self.finished.push(class);
         }
-        self.put_back(Ticket { work: self.shared_work(&class), class, refused_by: Vec::new() }, keeper);
+        self.put_back(Waiting { work: self.shared_work(&class), class, refused_by: Vec::new() }, keeper);
     }
 
     /// Adds a class that no card is to take again.
     pub fn push_for_cores(&mut self, class: Class) {
-        let refused_by = (CORES + 1..self.teams.len()).collect();
-        self.put_back(Ticket { work: self.shared_work(&class), class, refused_by }, Some(CORES));
+        let refused_by = (FIRST_CARD..self.teams.len()).collect();
+        self.put_back(Waiting { work: self.shared_work(&class), class, refused_by }, Some(CORES));
     }
 
-    pub fn put_back(&mut self, ticket: Ticket, keeper: Option<TeamId>) {
-        self.waiting += ticket.work;
+    pub fn put_back(&mut self, waiting: Waiting, keeper: Option<TeamId>) {
+        self.work_waiting += waiting.work;
         match keeper {
-            _ if ticket.work == 0.0 => self.for_cores.push(ticket),
-            Some(team) => self.kept[team].push(ticket),
-            None => self.shared.push(ticket),
+            _ if waiting.work == 0.0 => self.for_cores.push(waiting),
+            Some(team) => self.kept[team].push(waiting),
+            None => self.shared.push(waiting),
         }
     }
 
     /// The class that a worker of `team` should take now, if any.
-    pub fn take(&mut self, team: TeamId) -> Option<Ticket> {
+    pub fn take(&mut self, team: TeamId) -> Option<Waiting> {
         if team == CORES && !self.for_cores.is_empty() {
             return self.for_cores.pop();
         }
         // Its own tables first, and another's last.
         let mut lanes = [Some(team), None].into_iter().chain((0..self.teams.len()).map(Some));
         let (lane, index) = lanes.find_map(|lane| {
-            let tickets = lane.map_or(&self.shared, |keeper| &self.kept[keeper]);
-            let index = tickets.iter().rposition(|ticket| !ticket.refused_by.contains(&team))?;
-            self.suits(team, &tickets[index]).then_some((lane, index))
+            let lane_classes = lane.map_or(&self.shared, |keeper| &self.kept[keeper]);
+            let index = lane_classes.iter().rposition(|waiting| !waiting.refused_by.contains(&team))?;
+            self.suits(team, &lane_classes[index]).then_some((lane, index))
         })?;
-        let ticket = lane.map_or(&mut self.shared, |keeper| &mut self.kept[keeper]).remove(index);
-        self.waiting = if self.len() == 0 { 0.0 } else { self.waiting - ticket.work };
-        Some(ticket)
+        let waiting = lane.map_or(&mut self.shared, |keeper| &mut self.kept[keeper]).remove(index);
+        self.work_waiting = if self.len() == 0 { 0.0 } else { self.work_waiting - waiting.work };
+        Some(waiting)
     }
 
-    fn suits(&self, team: TeamId, ticket: &Ticket) -> bool {
-        let Some(ours) = self.seconds(team, ticket.work) else { return true };
-        let mut rivals = self.able(ticket).filter(|&other| other != team);
+    fn suits(&self, team: TeamId, waiting: &Waiting) -> bool {
+        let Some(ours) = self.seconds(team, waiting.work) else { return true };
+        let mut rivals = self.able(waiting).filter(|&other| other != team);
         self.seconds_for_all().is_none_or(|all| ours <= all)
-            || rivals.all(|other| self.seconds(other, ticket.work).is_none_or(|theirs| ours <= theirs))
+            || rivals.all(|other| self.seconds(other, waiting.work).is_none_or(|theirs| ours <= theirs))
     }
 
-    /// The teams that might still take `ticket`.
-    pub fn able(&self, ticket: &Ticket) -> impl Iterator<Item = TeamId> {
-        (0..self.teams.len()).filter(|team| self.teams[*team].workers > 0 && !ticket.refused_by.contains(team))
+    /// The teams that might still take `waiting`.
+    pub fn able(&self, waiting: &Waiting) -> impl Iterator<Item = TeamId> {
+        (0..self.teams.len()).filter(|team| self.teams[*team].workers > 0 && !waiting.refused_by.contains(team))
     }
 
     /// When `team` would finish `work` more. A card's classes advance together, whereas a core has just the one.
@@ -133,22 +144,24 @@ impl Queue {
     }
 
     pub fn work_left(&self) -> f64 {
-        self.waiting + self.teams.iter().map(|team| team.held).sum::<f64>()
+        self.work_waiting + self.teams.iter().map(|team| team.held).sum::<f64>()
     }
 
     /// How many classes, of `work` each, a card should hand to cores that are running out of work and would finish
     /// them sooner. It has found no value for the last `stalled` seconds.
     pub fn surplus(&self, card: TeamId, work: f64, stalled: f64) -> usize {
-        let (cores, ours) = (self.teams[CORES], self.teams[card]);
-        let Some(rates) = cores.pace.rate().zip(ours.pace.rate()).filter(|_| self.len() < cores.workers) else {
+        let cores = self.teams[CORES];
+        let ours = self.teams[card];
+        let (Some(core_rate), Some(card_rate)) = (cores.pace.rate(), ours.pace.rate()) else { return 0 };
+        if self.len() >= cores.workers {
             return 0;
-        };
+        }
         // A core must first build the tables again, which is at most a third of the work up to the stage.
-        let on_core = (work + (self.goal.stage as f64).powi(2) / 3.0) / rates.0;
+        let on_core = (work + (self.goal.stage as f64).powi(2) / 3.0) / core_rate;
         let gains = |&given: &usize| {
-            let (left, rounds) =
-                (ours.held - given as f64 * work, (cores.busy + self.len() + given) / cores.workers + 1);
-            left > work / 2.0 && (left / rates.1).max(stalled) > rounds as f64 * on_core
+            let left = ours.held - given as f64 * work;
+            let turns = (cores.busy + self.len() + given) / cores.workers + 1;
+            left > work / 2.0 && (left / card_rate).max(stalled) > turns as f64 * on_core
         };
         (0..).take_while(gains).count()
     }
@@ -161,7 +174,7 @@ impl Queue {
     /// Every class that is not in a worker's hand.
     pub fn drain(&mut self) -> Vec<Class> {
         let lanes = self.kept.iter_mut().chain([&mut self.shared, &mut self.for_cores]);
-        lanes.flat_map(std::mem::take).map(|ticket| ticket.class).chain(self.finished.drain(..)).collect()
+        lanes.flat_map(std::mem::take).map(|waiting| waiting.class).chain(self.finished.drain(..)).collect()
     }
 }
 
@@ -169,7 +182,7 @@ impl Queue {
 mod tests {
     use super::*;
 
-    const CARD: TeamId = 1;
+    const CARD: TeamId = FIRST_CARD;
 
     /// Four cores that each do a class a second, and a card that does `card`.
     fn queue(classes: usize, card: f64) -> (Queue, f64) {
@@ -182,7 +195,7 @@ mod tests {
     }
 
     fn taken(queue: &mut Queue, team: TeamId) -> usize {
-        std::iter::from_fn(|| queue.take(team).map(|ticket| queue.teams[team].held += ticket.work)).count()
+        std::iter::from_fn(|| queue.take(team).map(|waiting| queue.teams[team].held += waiting.work)).count()
     }
 
     #[test]
@@ -201,8 +214,8 @@ mod tests {
     #[test]
     fn a_class_that_the_card_refuses_goes_to_the_cores() {
         let (mut queue, _) = queue(1, 100.0);
-        let ticket = queue.take(CARD).unwrap();
-        queue.put_back(Ticket { refused_by: vec![CARD], ..ticket }, None);
+        let waiting = queue.take(CARD).unwrap();
+        queue.put_back(Waiting { refused_by: vec![CARD], ..waiting }, None);
         assert!(queue.take(CARD).is_none() && queue.take(CORES).is_some());
     }
 

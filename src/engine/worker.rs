@@ -39,6 +39,11 @@ pub trait Worker: Send {
     /// About how many bytes of the host's memory it takes to bring `class` to heap `heaps`.
     fn needs(&self, class: &Class, heaps: usize) -> u64;
 
+    /// Whether it is a card that keeps its tables in the host's memory, and so needs a share of that.
+    fn shares_host_memory(&self) -> bool {
+        false
+    }
+
     /// Why it could not bring `class` to heap `heaps` with `memory` bytes of the host's, whatever else it gave up.
     fn misfit(&self, _class: &Class, _heaps: usize, _memory: u64) -> Option<String> {
         None

@@ -35,9 +35,9 @@ impl Lock {
         let path = file.path().with_file_name(format!(".{name}.saltus-lock"));
         let take = || -> io::Result<_> {
             loop {
-                let held = File::options().append(true).create(true).open(&path)?;
-                // Some cluster file systems have no locks, which must not stop a run.
-                if let Err(TryLockError::WouldBlock) = held.try_lock() {
+                // Windows locks only a file that is open for reading or writing, and appending is neither.
+                let held = File::options().read(true).write(true).create(true).truncate(false).open(&path)?;
+                if !is_ours(held.try_lock())? {
                     return Ok(None);
                 }
                 // The last holder may have removed this file since it was opened.
@@ -53,9 +53,43 @@ impl Lock {
     }
 }
 
+/// Whether an attempt to lock a file lets the run go on.
+fn is_ours(attempt: Result<(), TryLockError>) -> io::Result<bool> {
+    match attempt {
+        Ok(()) => Ok(true),
+        Err(TryLockError::WouldBlock) => Ok(false),
+        // Some cluster file systems have no locks, which must not stop a run.
+        Err(TryLockError::Error(error)) if has_no_locks(&error) => Ok(true),
+        Err(TryLockError::Error(error)) => Err(error),
+    }
+}
+
+fn has_no_locks(error: &io::Error) -> bool {
+    #[cfg(unix)]
+    let codes = [libc::ENOLCK, libc::ENOTSUP];
+    // Windows calls them ERROR_INVALID_FUNCTION and ERROR_NOT_SUPPORTED.
+    #[cfg(not(unix))]
+    let codes = [1, 50];
+    error.kind() == io::ErrorKind::Unsupported || error.raw_os_error().is_some_and(|code| codes.contains(&code))
+}
+
 impl Drop for Lock {
     fn drop(&mut self) {
         // One that stays behind does no harm.
         let _ = fs::remove_file(&self.path);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_lack_of_locks_is_passed_over() {
+        let after = |error: io::Error| is_ours(Err(TryLockError::Error(error))).ok();
+        assert_eq!(after(io::ErrorKind::Unsupported.into()), Some(true));
+        #[cfg(unix)]
+        assert_eq!(after(io::Error::from_raw_os_error(libc::ENOLCK)), Some(true));
+        assert_eq!(after(io::ErrorKind::PermissionDenied.into()), None);
     }
 }

@@ -7,6 +7,8 @@ mod bad_input;
 mod bench;
 mod cards;
 mod chains;
+#[cfg(unix)]
+mod cluster;
 mod cpu;
 mod diff;
 mod driver;

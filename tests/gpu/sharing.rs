@@ -49,7 +49,7 @@ pub fn a_failed_allocation_is_tried_with_less(adapter: &Adapter) {
         (advance(&mut Crew::cpu(), classes.clone(), 285), Gpu::open(adapter, Some(8 << 30)).unwrap());
     let goal = Goal { stage: 285, last: 8800 };
     classes.drain(..).for_each(|class| gpu.open(class, goal, u64::MAX).unwrap());
-    #[cfg(unix)]
+    #[cfg(target_os = "linux")]
     {
         let (status, data) = (std::fs::read_to_string("/proc/self/status").unwrap(), rlimit::Resource::DATA);
         let used =

@@ -3,15 +3,15 @@
 pub mod direct;
 pub mod many_part;
 pub mod repeating;
-mod shelf;
 mod simd;
 pub mod subtraction;
+mod table_cache;
 pub mod three_heap;
 pub mod two_heap;
 mod worker;
 
 pub use simd::SimdLevel;
-pub use worker::{Core, DirectCore};
+pub use worker::CoreKind;
 
 use bytesize::ByteSize;
 

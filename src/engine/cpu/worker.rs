@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use super::shelf::Shelf;
+use super::table_cache::TableCache;
 use super::three_heap::{self, Tables};
 use super::{direct, extend};
 use crate::engine::monitor::PauseRule;
@@ -15,7 +15,8 @@ const SHARED_TWO_HEAP: usize = 4096;
 
 /// Reports a class's progress to `monitor`, and says whether to go on.
 fn watch(monitor: &Monitor, known: usize) -> impl Fn(usize) -> bool + Sync {
-    let (rule, known) = (PauseRule::new(monitor), AtomicUsize::new(known));
+    let rule = PauseRule::new(monitor);
+    let known = AtomicUsize::new(known);
     move |heap| {
         let before = known.fetch_max(heap + 1, Relaxed);
         if before <= heap {
@@ -25,9 +26,30 @@ fn watch(monitor: &Monitor, known: usize) -> impl Fn(usize) -> bool + Sync {
     }
 }
 
+/// How the cores of a run compute.
+#[derive(Clone, Copy)]
+pub enum CoreKind {
+    Fastest,
+    Direct,
+}
+
+impl CoreKind {
+    /// So many workers, which share their tables.
+    pub fn workers(self, count: usize) -> Vec<Box<dyn Worker>> {
+        let cache = Arc::<Mutex<TableCache>>::default();
+        let worker = |_| -> Box<dyn Worker> {
+            match self {
+                CoreKind::Fastest => Box::new(Core::new(cache.clone())),
+                CoreKind::Direct => Box::new(DirectCore::default()),
+            }
+        };
+        (0..count).map(worker).collect()
+    }
+}
+
 /// The fastest method for each class.
-pub struct Core {
-    shelf: Arc<Mutex<Shelf>>,
+struct Core {
+    cache: Arc<Mutex<TableCache>>,
     class: Option<Class>,
     tables: Option<Tables>,
     goal: Goal,
@@ -36,29 +58,26 @@ pub struct Core {
 }
 
 impl Core {
-    /// Workers that share their tables.
-    pub fn team(count: usize) -> Vec<Box<dyn Worker>> {
-        let shelf = Arc::<Mutex<Shelf>>::default();
-        let core =
-            || Core { shelf: shelf.clone(), class: None, tables: None, goal: Goal::only(0), reserved: 0, memory: 0 };
-        (0..count).map(|_| Box::new(core()) as Box<dyn Worker>).collect()
+    fn new(cache: Arc<Mutex<TableCache>>) -> Core {
+        Core { cache, class: None, tables: None, goal: Goal::only(0), reserved: 0, memory: 0 }
     }
 
-    fn shelf(&self) -> MutexGuard<'_, Shelf> {
-        self.shelf.lock().expect("nothing panics under this lock")
+    fn cache(&self) -> MutexGuard<'_, TableCache> {
+        self.cache.lock().expect("nothing panics under this lock")
     }
 
     /// Ends the work on the class in hand, which has become `classes`.
     fn put_down(&mut self, classes: Vec<Class>) -> Vec<Class> {
-        let (tables, reserved) = (self.tables.take(), std::mem::take(&mut self.reserved));
-        let mut shelf = self.shelf();
+        let tables = self.tables.take();
+        let reserved = std::mem::take(&mut self.reserved);
+        let mut cache = self.cache();
         let kept = match &classes[..] {
-            [class] if !class.reaches(self.goal.stage) || shelf.can_spare(reserved, self.memory) => {
+            [class] if !class.reaches(self.goal.stage) || cache.can_spare(reserved, self.memory) => {
                 tables.filter(|tables| tables.reaches(class.values.len())).map(|kept| (class.games[0].clone(), kept))
             }
             _ => None,
         };
-        shelf.release(reserved, kept);
+        cache.release(reserved, kept);
         classes
     }
 }
@@ -73,17 +92,19 @@ impl Worker for Core {
     }
 
     fn keeps(&self, class: &Class) -> bool {
-        self.shelf().has(class)
+        self.cache().has(class)
     }
 
     fn open(&mut self, class: Class, goal: Goal, memory: u64) -> Result<(), (Class, Refusal)> {
         let bytes = self.needs(&class, goal.stage);
-        let reserved = if self.class.is_none() { self.shelf().reserve(&class, bytes, memory) } else { None };
+        let reserved = if self.class.is_none() { self.cache().reserve(&class, bytes, memory) } else { None };
         let Some(tables) = reserved else { return Err((class, Refusal::Busy)) };
         // Tables that will not be kept can leave out what only later stages need.
-        let kept = class.method().keeps_tables() && self.shelf().can_spare(bytes, memory);
+        let kept = class.method().keeps_tables() && self.cache().can_spare(bytes, memory);
         self.goal = if kept { goal } else { Goal::only(goal.stage) };
-        (self.class, self.reserved, self.memory) = (Some(class), bytes, memory);
+        self.class = Some(class);
+        self.reserved = bytes;
+        self.memory = memory;
         self.tables = tables.filter(|tables| tables.reaches(goal.stage));
         Ok(())
     }
@@ -118,21 +139,15 @@ impl Worker for Core {
     }
 
     fn retire(&mut self, live: &dyn Fn(&Game) -> bool) {
-        self.shelf().retain(live);
+        self.cache().retain(live);
     }
 }
 
 /// The textbook enumeration, for each game on its own.
 #[derive(Default)]
-pub struct DirectCore {
+struct DirectCore {
     class: Option<Class>,
     stage: usize,
-}
-
-impl DirectCore {
-    pub fn team(count: usize) -> Vec<Box<dyn Worker>> {
-        (0..count).map(|_| Box::new(DirectCore::default()) as Box<dyn Worker>).collect()
-    }
 }
 
 impl Worker for DirectCore {
@@ -152,7 +167,8 @@ impl Worker for DirectCore {
         if self.class.is_some() {
             return Err((class, Refusal::Busy));
         }
-        (self.class, self.stage) = (Some(class), goal.stage);
+        self.class = Some(class);
+        self.stage = goal.stage;
         Ok(())
     }
 
@@ -161,7 +177,9 @@ impl Worker for DirectCore {
         if class.games.len() > 1 {
             return Ok(class.apart());
         }
-        let (game, mut g, watch) = (&class.games[0], class.values.to_vec(), watch(monitor, class.values.len()));
+        let game = &class.games[0];
+        let watch = watch(monitor, class.values.len());
+        let mut g = class.values.to_vec();
         while g.len() <= self.stage {
             monitor.count(Counts { steps: direct::options(game, g.len()), table_bytes: 0 });
             g.push(direct::next(game, &g));

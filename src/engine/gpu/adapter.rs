@@ -1,17 +1,16 @@
-//! Finding and choosing adapters.
+//! Finding the adapters, and what each is.
 
 use std::fmt;
 
 use wgpu::{DeviceType, DownlevelFlags};
 
 use super::memory::{self, ALLOCATION_PERCENT, Pool};
-use crate::{Error, Result};
 
 /// A graphics device as one API sees it.
 #[derive(Clone, Debug)]
 pub struct Adapter {
     pub(super) inner: wgpu::Adapter,
-    info: wgpu::AdapterInfo,
+    pub(super) info: wgpu::AdapterInfo,
     /// Its place in [`Adapter::all`].
     pub index: usize,
 }
@@ -33,41 +32,6 @@ impl Adapter {
             (adapter.is_software(), !adapter.is_discrete(), api)
         });
         all.into_iter().enumerate().map(|(index, adapter)| Adapter { index, ..adapter }).collect()
-    }
-
-    /// The adapters that these names pick, each once; with no name, the best of all.
-    pub fn chosen(names: &[String]) -> Result<Vec<Adapter>> {
-        let all = Adapter::all();
-        let Some(best) = all.first() else {
-            let cause = "no adapter that can run compute shaders was found; install a driver or use --backend cpu";
-            return Err(Error::Input(cause.into()));
-        };
-        let mut chosen = names.iter().map(|name| Adapter::find(&all, name)).collect::<Result<Vec<_>>>()?;
-        chosen.sort_by_key(|adapter| adapter.index);
-        chosen.dedup_by_key(|adapter| adapter.index);
-        Ok(if chosen.is_empty() { vec![best.clone()] } else { chosen })
-    }
-
-    /// By index, or else the best whose PCI id is `name` or whose description contains it, in either case.
-    fn find(all: &[Adapter], name: &str) -> Result<Adapter> {
-        let wanted = name.trim().to_lowercase();
-        let by_index = wanted.parse().ok().and_then(|index: usize| all.get(index));
-        // `lspci` leaves the domain out, and `nvidia-smi` writes it with eight digits.
-        let is_pci_id = |id: &String| [id, &format!("0000{id}")].contains(&&wanted) || *id == format!("0000:{wanted}");
-        let matches = |adapter: &&Adapter| {
-            adapter.pci_ids().iter().any(is_pci_id) || adapter.to_string().to_lowercase().contains(&wanted)
-        };
-        by_index.or_else(|| all.iter().find(matches)).cloned().ok_or_else(|| {
-            let listed = all.iter().map(Adapter::to_string).collect::<Vec<_>>().join("; ");
-            Error::Input(format!("no adapter matches {name:?}; this machine has: {listed}"))
-        })
-    }
-
-    /// The hardware among `all`. Each API lists a device again, so only the best one's are taken.
-    pub fn automatic(all: &[Adapter]) -> Vec<Adapter> {
-        let hardware = || all.iter().filter(|adapter| !adapter.is_software());
-        let api = hardware().next().map(|best| best.info.backend);
-        hardware().filter(|adapter| Some(adapter.info.backend) == api).cloned().collect()
     }
 
     /// Its vendor and model, such as `10de:2684`, then its slot if that is known, such as `0000:01:00.0`.
@@ -109,6 +73,17 @@ impl Adapter {
     /// The driver's name and version.
     pub fn driver(&self) -> String {
         format!("{} {}", self.info.driver, self.info.driver_info).trim().into()
+    }
+
+    /// What its user should know before a long run.
+    pub fn caveat(&self) -> Option<&'static str> {
+        // wgpu falls back to FXC in silence, and the lack of subgroups is the only sign of it.
+        let is_on_fxc =
+            self.info.backend == wgpu::Backend::Dx12 && !self.inner.features().contains(wgpu::Features::SUBGROUP);
+        is_on_fxc.then_some(
+            "Direct3D offers no subgroups here, as when it falls back on its old compiler, FXC; put dxcompiler.dll \
+             beside saltus or install a Vulkan driver",
+        )
     }
 
     fn is_usable(&self) -> bool {

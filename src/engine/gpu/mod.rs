@@ -5,8 +5,8 @@
 //! - `worker` offers that to the engine as a [`Gpu`], with the settings of `tuning` or those that `saved` keeps.
 
 mod adapter;
+pub(super) mod choice;
 mod device;
-pub(super) mod enlist;
 mod kernels;
 mod memory;
 pub mod saved;

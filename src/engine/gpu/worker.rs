@@ -99,11 +99,11 @@ impl Gpu {
         self.device.inner.destroy();
     }
 
-    /// What a wave may take. A card without memory of its own gets half of the host's allowance.
+    /// What a wave may take. A card without memory of its own gets `host_memory`, its share of the host's.
     pub fn room(&self, host_memory: u64) -> Room {
         let binding = self.adapter.binding_limit();
         Room {
-            bytes: self.memory.or(self.own_memory).unwrap_or(host_memory / 2).min(self.shortage),
+            bytes: self.memory.or(self.own_memory).unwrap_or(host_memory).min(self.shortage),
             binding,
             bank_bytes: binding.min(self.tuning.bank_bytes),
             banks: most_banks(&self.device.inner.limits()),
@@ -277,6 +277,10 @@ impl Worker for Gpu {
     fn needs(&self, _: &Class, heaps: usize) -> u64 {
         // The copy that is uploaded.
         4 * heaps as u64
+    }
+
+    fn shares_host_memory(&self) -> bool {
+        self.memory.or(self.own_memory).is_none()
     }
 
     fn misfit(&self, class: &Class, heaps: usize, memory: u64) -> Option<String> {

@@ -1,20 +1,21 @@
-//! The threads of one stage: each worker takes classes from the queue until none is left.
+//! The threads of one round: each worker takes classes from the queue until none is left.
 
 use std::sync::{Condvar, Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::card::Card;
 use super::pace::work;
-use super::queue::{CORES, Queue, TeamId};
+use super::queue::{CORES, FIRST_CARD, Queue, TeamId};
+use super::shares::MemoryShares;
 use super::{Class, Goal, Monitor, Refusal, Worker};
 use crate::{Error, Result};
 
 /// How long a worker with nothing to do waits before it asks again.
 const PATIENCE: Duration = Duration::from_millis(5);
 
-pub struct Stage<'a> {
-    goal: Goal,
-    memory: u64,
+pub struct Round<'a> {
+    pub goal: Goal,
+    shares: MemoryShares,
     monitor: &'a Monitor,
     queue: Mutex<Queue>,
     changed: Condvar,
@@ -24,10 +25,10 @@ pub struct Stage<'a> {
     failure: OnceLock<Error>,
 }
 
-/// Ends the stage if its thread panics. The others would wait for that thread's classes for ever.
-struct Alarm<'a, 'b>(&'a Stage<'b>);
+/// Ends the round if its thread panics. The others would wait for that thread's classes for ever.
+struct PanicGuard<'a, 'b>(&'a Round<'b>);
 
-impl Drop for Alarm<'_, '_> {
+impl Drop for PanicGuard<'_, '_> {
     fn drop(&mut self) {
         if std::thread::panicking() {
             self.0.fail(Error::Failed("a worker has panicked".into()));
@@ -35,11 +36,17 @@ impl Drop for Alarm<'_, '_> {
     }
 }
 
-impl<'a> Stage<'a> {
-    pub fn new(queue: Queue, cores: &'a mut [Box<dyn Worker>], goal: Goal, memory: u64, monitor: &'a Monitor) -> Self {
-        Stage {
+impl<'a> Round<'a> {
+    pub fn new(
+        queue: Queue,
+        cores: &'a mut [Box<dyn Worker>],
+        goal: Goal,
+        shares: MemoryShares,
+        monitor: &'a Monitor,
+    ) -> Self {
+        Round {
             goal,
-            memory,
+            shares,
             monitor,
             queue: Mutex::new(queue),
             changed: Condvar::new(),
@@ -50,7 +57,8 @@ impl<'a> Stage<'a> {
     }
 
     pub fn finish(self) -> (Queue, Result<()>) {
-        let queue = self.queue.into_inner().expect("a panic has already ended the stage");
+        self.monitor.set_ending_round(false);
+        let queue = self.queue.into_inner().expect("a panic has already ended the round");
         (queue, self.failure.into_inner().map_or(Ok(()), Err))
     }
 
@@ -58,21 +66,26 @@ impl<'a> Stage<'a> {
         self.queue.lock().expect("nothing panics under this lock")
     }
 
-    pub fn fail(&self, error: Error) {
+    fn fail(&self, error: Error) {
         let _ = self.failure.set(error);
+    }
+
+    /// Has every worker put down its classes. The cores keep their tables.
+    pub fn end_early(&self) {
+        self.monitor.set_ending_round(true);
     }
 
     fn is_stopping(&self) -> bool {
         let paused = self.monitor.is_pausing() && self.monitor.area() > self.area;
-        paused || self.monitor.is_cancelled() || self.failure.get().is_some()
+        paused || self.monitor.wants_return() || self.failure.get().is_some()
     }
 
-    /// Waits a moment for the queue to change. Returns false at once if the stage is over.
-    pub fn linger(&self) -> bool {
-        self.linger_while(|queue| queue.len() > 0 || queue.teams.iter().any(|team| team.busy > 0))
+    /// Waits a moment for the queue to change. Returns false at once if the round is over.
+    fn wait(&self) -> bool {
+        self.wait_while(|queue| queue.len() > 0 || queue.teams.iter().any(|team| team.busy > 0))
     }
 
-    fn linger_while(&self, pending: impl Fn(&Queue) -> bool) -> bool {
+    fn wait_while(&self, pending: impl Fn(&Queue) -> bool) -> bool {
         let queue = self.queue();
         let waits = pending(&queue) && !self.is_stopping();
         if waits {
@@ -86,12 +99,13 @@ impl<'a> Stage<'a> {
     pub fn run_cores(&self) {
         while {
             rayon::scope(|scope| self.wake_cores(scope));
-            self.linger()
+            self.wait()
         } {}
     }
 
     fn wake_cores<'scope>(&'scope self, scope: &rayon::Scope<'scope>) {
-        let (waiting, mut idle) = (self.queue().len(), self.idle_cores.lock().expect("nothing panics here"));
+        let waiting = self.queue().len();
+        let mut idle = self.idle_cores.lock().expect("nothing panics here");
         let keep = idle.len().saturating_sub(waiting);
         for core in idle.drain(keep..) {
             scope.spawn(move |scope| {
@@ -102,7 +116,7 @@ impl<'a> Stage<'a> {
     }
 
     fn run_core<'scope>(&'scope self, core: &mut dyn Worker, scope: &rayon::Scope<'scope>) {
-        let _alarm = Alarm(self);
+        let _guard = PanicGuard(self);
         loop {
             if self.take(CORES, core) {
                 if let Err(error) = self.turn(CORES, core, |_| {}) {
@@ -110,15 +124,15 @@ impl<'a> Stage<'a> {
                     self.hand_back(CORES, core);
                 }
                 self.wake_cores(scope);
-            } else if !self.linger_while(|queue| queue.teams[CORES + 1..].iter().any(|card| card.busy > 0)) {
+            } else if !self.wait_while(|queue| queue.teams[FIRST_CARD..].iter().any(|card| card.busy > 0)) {
                 return;
             }
         }
     }
 
-    /// Runs a card on this thread, until the stage ends or the card fails.
+    /// Runs a card on this thread, until the round ends or the card fails.
     pub fn run_card(&self, team: TeamId, card: &mut Card) {
-        let _alarm = Alarm(self);
+        let _guard = PanicGuard(self);
         let outcome = self.serve(team, card);
         card.audit_in_hand();
         self.hand_back(team, &mut *card.worker);
@@ -127,7 +141,7 @@ impl<'a> Stage<'a> {
             if self.queue().teams[CORES].workers == 0 {
                 self.fail(Error::Failed(error.to_string()));
             }
-            card.dismiss(&error);
+            card.fail(&error);
         }
     }
 
@@ -140,7 +154,7 @@ impl<'a> Stage<'a> {
             }
             let Some(last) = card.worker.in_hand().last() else {
                 last_value = Instant::now();
-                if self.linger() { continue } else { break }
+                if self.wait() { continue } else { break }
             };
             let surplus = self.queue().surplus(team, work(last, self.goal.stage), last_value.elapsed().as_secs_f64());
             if surplus > 0 {
@@ -158,26 +172,27 @@ impl<'a> Stage<'a> {
 
     /// Gives `worker` one more class, if the queue has one for it.
     fn take(&self, team: TeamId, worker: &mut dyn Worker) -> bool {
+        let memory = if team == CORES { self.shares.cores } else { self.shares.integrated_card };
         // The lock is held throughout, so that a class is always either waiting or counted as held.
         let mut queue = self.queue();
-        while let Some(mut ticket) = if self.is_stopping() { None } else { queue.take(team) } {
+        while let Some(mut waiting) = if self.is_stopping() { None } else { queue.take(team) } {
             let was_idle = worker.in_hand().is_empty();
-            let Err((class, refusal)) = worker.open(ticket.class, self.goal, self.memory) else {
-                queue.teams[team].held += ticket.work;
+            let Err((class, refusal)) = worker.open(waiting.class, self.goal, memory) else {
+                queue.teams[team].held += waiting.work;
                 queue.teams[team].busy += usize::from(was_idle);
                 return true;
             };
-            ticket.class = class;
+            waiting.class = class;
             let Refusal::Unfit(cause) = refusal else {
-                let keeper = worker.keeps(&ticket.class).then_some(team);
-                queue.put_back(ticket, keeper);
+                let keeper = worker.keeps(&waiting.class).then_some(team);
+                queue.put_back(waiting, keeper);
                 return false;
             };
-            ticket.refused_by.push(team);
-            if queue.able(&ticket).next().is_none() {
+            waiting.refused_by.push(team);
+            if queue.able(&waiting).next().is_none() {
                 self.fail(Error::Failed(cause));
             }
-            queue.put_back(ticket, None);
+            queue.put_back(waiting, None);
         }
         false
     }
@@ -185,7 +200,9 @@ impl<'a> Stage<'a> {
     /// Lets `worker` work once, and queues the classes that it returns. Says whether it found any value.
     fn turn(&self, team: TeamId, worker: &mut dyn Worker, mut returned: impl FnMut(&Class)) -> Result<bool> {
         let left = |classes: &[Class]| classes.iter().map(|class| work(class, self.goal.stage)).sum::<f64>();
-        let (began, before, held) = (Instant::now(), left(worker.in_hand()), self.held_by(worker));
+        let began = Instant::now();
+        let before = left(worker.in_hand());
+        let held = self.held_by(worker);
         let classes = worker.advance(self.monitor)?;
         classes.iter().for_each(&mut returned);
         // A class that parts has more work left than before.

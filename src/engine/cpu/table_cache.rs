@@ -7,14 +7,14 @@ use crate::Game;
 use crate::engine::Class;
 
 #[derive(Default)]
-pub struct Shelf {
+pub struct TableCache {
     /// By first member, each with its bytes.
     kept: BTreeMap<Game, (Tables, u64)>,
     kept_bytes: u64,
     working_bytes: u64,
 }
 
-impl Shelf {
+impl TableCache {
     pub fn has(&self, class: &Class) -> bool {
         self.kept.get(&class.games[0]).is_some_and(|(tables, _)| tables.continues(class))
     }
