@@ -25,7 +25,7 @@ BIT_PAIRS = tuple(product(BITS, BITS))
 
 Point = tuple[int, int]  # a heap and a value
 Rows = dict[int, int]  # a set of points: for each value, an integer with a bit for each heap
-Split = tuple[int, ...]  # a carry, then three states or residues in falling order
+Split = tuple[int, ...]  # a carry, then a state or a residue for each part, in falling order
 Column = dict[int, int]  # the row of each state that the column has
 Key = TypeVar("Key", bound=Hashable)
 
@@ -82,31 +82,67 @@ def number(value: Any, name: str, least: int = 0, most: int = 2**64 - 1) -> int:
     return int(value)
 
 
+LETTERS = "0123456789abcdefghijklmnopqrstuvwxyz"
+DIGIT = r"[0-9a-wyz]|\{[0-9]{1,2}(?:,[0-9]{1,2})*\+?\}"
+
+
+def read_digit(text: str) -> int:
+    """The bits of a digit. A list such as {2+} has bits without end, so it is negative."""
+    if len(text) == 1:
+        return LETTERS.index(text)
+    counts = [int(j) for j in text.strip("{+}").split(",")]
+    digit = sum(1 << j for j in counts) - (2 << counts[-1] if "+" in text else 0)
+    shortest = ",".join(str(j) for j in range(digit.bit_length() + (digit < 0)) if digit >> j & 1)
+    form(text.strip("{+}") == shortest and counts[-1] <= 62, "a list of `code` is not in its shortest form")
+    form(digit == 33 or not 0 <= digit < 36, "a list of `code` has a letter")
+    return digit
+
+
+def read_moves(text: str) -> list[int]:
+    """The digits of a subtraction game. Its set lists every move, or writes each run of ten or more as a range."""
+    runs: list[list[int]] = []
+    for item in text.split(","):
+        first, last = int(item.split("..")[0]), int(item.split("..")[-1])
+        form((runs[-1][1] if runs else 0) < first <= last, "the moves of `code` must rise")
+        if runs and runs[-1][1] + 1 == first:
+            first = runs.pop()[0]
+        runs.append([first, last])
+    form(64 < runs[-1][1] <= 10**9, "`code` is no set in range")
+    spelt = (f"{a}..{b}" if b - a >= 9 else ",".join(map(str, range(a, b + 1))) for a, b in runs)
+    form(".." not in text or text == ",".join(spelt), "`code` is not in its shortest form")
+    limit(runs[-1][1], 2**24, "heaps")
+    digits = [0] * (runs[-1][1] + 1)
+    for a, b in runs:
+        digits[a : b + 1] = [3] * (b + 1 - a)
+    return digits
+
+
 class Code:
     def __init__(self, text: str) -> None:
-        tail = ""
-        if re.fullmatch(r"S\([1-9][0-9]{0,6}(,[1-9][0-9]{0,6})*\)", text):
-            moves = [int(k) for k in text[2:-1].split(",")]
-            form(moves == sorted(set(moves)), "the moves of `code` must rise")
-            form(len(moves) <= 10**4 and 64 < moves[-1] <= 10**6, "`code` is no set in range")
-            self.digits = [0] * (moves[-1] + 1)
-            for k in moves:
-                self.digits[k] = 3
-        elif match := re.fullmatch(r"([048c])\.([0-9a-f]*)(?:\[([0-9a-f]+)\])?", text):
-            lead, body, tail = match.groups("")
+        tail: list[int] = []
+        item = r"[1-9][0-9]{0,9}(?:\.\.[1-9][0-9]{0,9})?"
+        if re.fullmatch(rf"S\({item}(?:,{item})*\)", text):
+            self.digits = read_moves(text[2:-1])
+        elif match := re.fullmatch(rf"({DIGIT})\.((?:{DIGIT})*)(?:\[((?:{DIGIT})+)\])?", text):
+            lead, body, tail = ([read_digit(d) for d in re.findall(DIGIT, part)] for part in match.groups(""))
+            form(lead[0] % 4 == 0, "the first digit of `code` must split the heap")
             form(len(body + tail) <= 64, "`code` has more than 64 digits")
             if tail:
-                shortest = tail != "0" and tail not in (tail * 2)[1:-1] and body[-1:] != tail[-1]
+                repeats = any(tail == tail[i:] + tail[:i] for i in range(1, len(tail)))
+                shortest = tail != [0] and not repeats and body[-1:] != tail[-1:]
             else:
-                shortest = body == "0" or body[-1:] not in ("", "0")
-                body = body.rstrip("0")
+                shortest = body == [0] or body[-1:] not in ([], [0])
+                body = body if any(body) else []
             form(shortest, "`code` is not in its shortest form")
-            self.digits = [int(d, 16) for d in lead + body]
+            self.digits = lead + body
         else:
             raise MalformedError("`code` is not a code")
         self.finite, self.t, self.q = not tail, len(self.digits) - 1, len(tail) or 1
-        self.digits += [int(d, 16) for d in tail]
-        self.h = max(1, max(self.digits).bit_length() - 1)
+        self.digits += tail
+        # In an open code, h is K: from that number of parts on, each digit allows all or none.
+        self.open = min(self.digits) < 0
+        alike = ((d if d >= 0 else ~d).bit_length() for d in set(self.digits))
+        self.h = max(1, max(alike) - (not self.open))
 
     def taken(self, parts: int, most: int) -> list[Point]:
         """The points (k, 0), up to k = most, for which d(k) allows so many parts."""
@@ -213,7 +249,7 @@ class Plane:
         """The points (x, y) that are no option, where x + shift is the parts and k added up."""
         rows = [0] * self.height
         # Blocks with heap 0 come last, and each may give the missing part.
-        for j in range(sum(not block.has_heap_0 for block in blocks), 4):
+        for j in range(sum(not block.has_heap_0 for block in blocks), len(blocks) + 1):
             for v, heaps in self.sums(j, blocks[:j]).items():
                 rows[v] |= heaps >> shift if shift >= 0 else heaps << -shift
         return self.all ^ self.pack(rows)
@@ -231,18 +267,18 @@ def covered(points: int, missed: Iterable[int]) -> bool:
 # Splits and types
 
 
-def make_split(carry: int, *three: int) -> Split:
-    return (carry, *sorted(three, reverse=True))
+def make_split(carry: int, *parts: int) -> Split:
+    return (carry, *sorted(parts, reverse=True))
 
 
 class Splits:
     """Numbers the splits as they are met, so that a set of them is an integer."""
 
-    def __init__(self, step_one: Callable[[Split, int, int], Iterable[Split]]) -> None:
+    def __init__(self, step_one: Callable[[Split, int, int], Iterable[Split]], parts: int = 3) -> None:
         self.met: list[Split] = []
         self.bit = cache(self._new_bit)
         self.step_one = cache(lambda *given: sum(map(self.bit, set(step_one(*given)))))
-        self.first = self.bit((0, 0, 0, 0))
+        self.first = self.bit((0,) * (parts + 1))
 
     def _new_bit(self, split: Split) -> int:
         limit(len(self.met), 2**16, "splits")
@@ -276,7 +312,7 @@ def list_types(
                 heappush(waiting, (2 * column + eta, more.bit_count(), next(ticket), child, more))
 
 
-# Theorems 1, 5 and 2. Like check_automaton, each returns the theorem's last heap.
+# The theorems on patterns. Like check_automaton, each returns the theorem's last heap.
 
 
 def check_heaps(code: Code, pattern: Pattern, start: list[int], last: int) -> int:
@@ -293,6 +329,11 @@ def check_heaps(code: Code, pattern: Pattern, start: list[int], last: int) -> in
         for _ in range(j - 1):
             sums = add(sums, parts)
         add(sums, [(0, 0)], options)
+    if code.open:
+        # The digits that allow h parts allow any more.
+        limit(last, 2**11, "heaps in an open code")
+        while sums := {v: row & (2 << last) - 1 for v, row in add(sums, parts).items() if row & (2 << last) - 1}:
+            add(sums, [(0, 0)], options)
     higher, v = (2 << last) - 2, 0
     while higher:
         own = heaps.get(v, 0)
@@ -307,12 +348,14 @@ def check_exact_period(code: Code, pattern: Pattern, start: list[int]) -> int:
     claim(pattern.s == 0, "exact-period needs a saltus of 0")
     P = code.m(pattern.p) * pattern.p
     T = code.t if code.finite else code.t + P
-    return check_heaps(code, pattern, start, code.h * (max(pattern.e, 1) + P) + T - 1)
+    L = max(pattern.e, 1) + P
+    h = max(code.h, L) + 1 if code.open else code.h
+    return check_heaps(code, pattern, start, h * L + T - 1)
 
 
 def check_no_split(code: Code, pattern: Pattern, start: list[int]) -> int:
     p, s, e = pattern.p, pattern.s, pattern.e
-    claim(s >= 1 and code.h == 1, "no-split needs a saltus, and no digit above 3")
+    claim(s >= 1 and code.h == 1 and not code.open, "no-split needs a saltus, and no digit above 3")
     M = max(start) + code.m(p) * s
     A = max(r + p * ((M - start[r]) // s) for r in range(e, e + p))
     return check_heaps(code, pattern, start, A + code.t + code.m(p) * p)
@@ -321,6 +364,8 @@ def check_no_split(code: Code, pattern: Pattern, start: list[int]) -> int:
 def check_carry_types(code: Code, pattern: Pattern, start: list[int]) -> int:
     p, s, e = pattern.p, pattern.s, pattern.e
     claim(s >= 1, "carry-types needs a saltus")
+    claim(not code.open, "carry-types needs a limit on the number of parts")
+    g = max(code.h, 3)
     ms = code.m(p) * s
     Q = ms & -ms
     o = ms // Q
@@ -328,13 +373,13 @@ def check_carry_types(code: Code, pattern: Pattern, start: list[int]) -> int:
     D = [s * n - p * start[n] for n in range(e, e + p)]
     while True:
         low, high = min(0, *D), max(D) + p * (Q - 1)
-        if Q > max(start) and high - 3 * low < 2 * p * Q and 3 * high - low + s * code.t < 4 * p * Q:
+        if Q > max(start) and high - g * low < 2 * p * Q and g * high - low + s * code.t < (g + 1) * p * Q:
             break
         Q *= 2
     R = p * Q * o // s
 
     # Heaps are counted from a base in each block. The weights bound the heaps, and k too.
-    plane = Plane(code, (high - low) // s + 1, Q, p * Q * (o + 5) // s)
+    plane = Plane(code, (high - low) // s + 1, Q, p * Q * (o + g + 2) // s)
     bases = [0] + [-(-(low + p * Q * X) // s) for X in range(1, o + 1)]
     points: list[list[Point]] = [[] for _ in bases]
     limit(R, 2**24, "heaps")
@@ -348,16 +393,16 @@ def check_carry_types(code: Code, pattern: Pattern, start: list[int]) -> int:
         return X and (X - 1) % o + 1
 
     def step_one(split: Split, eta: int, nu: int) -> Iterator[Split]:
-        for x, y in BIT_PAIRS:
-            bits = (x, y, x ^ y ^ nu)
-            c = 2 * split[0] + sum(bits) - eta
-            three = [residue(2 * C + bit) for C, bit in zip(split[1:], bits, strict=True)]
-            if -3 <= c <= 1:
-                yield make_split(c, *three)
-            elif c < -3 and not code.finite:
-                yield make_split(-4 - (-4 - c) % o, *three)
+        # Parts with one residue are alike, so it only matters how many of them get the bit 1.
+        alike = Counter(split[1:])
+        for ones in product(*(range(n + 1) for n in alike.values())):
+            c = 2 * split[0] + sum(ones) - eta
+            if sum(ones) % 2 == nu and c <= 1 and (c >= -g or not code.finite):
+                counts = zip(alike.items(), ones, strict=True)
+                parts = [residue(2 * C + (i < k)) for (C, n), k in counts for i in range(n)]
+                yield make_split(c if c >= -g else -g - 1 - (-g - 1 - c) % o, *parts)
 
-    splits = Splits(step_one)
+    splits = Splits(step_one, g)
 
     # When V = H the key holds the splits as well, so that only an equal set stands for them.
     def children(key: tuple[int, bool, int], S: int) -> Iterator[tuple[int, tuple[int, bool, int], int]]:
@@ -368,9 +413,9 @@ def check_carry_types(code: Code, pattern: Pattern, start: list[int]) -> int:
 
     @cache
     def missed(C: int, split: Split) -> int:
-        c, *three = split
-        shift = bases[C] - sum(bases[X] for X in three) - R * (c + C - sum(three)) // o
-        return plane.missed(tuple(blocks[X] for X in three), shift)
+        c, *parts = split
+        shift = bases[C] - sum(bases[X] for X in parts) - R * (c + C - sum(parts)) // o
+        return plane.missed(tuple(blocks[X] for X in parts), shift)
 
     for H, (C, below, _), S in list_types((0, False, splits.first), splits.first, children):
         misses, block = [missed(C, split) for split in splits.members(S)], blocks[C]
@@ -490,6 +535,7 @@ def check_values(code: Code, automaton: Automaton) -> int:
     """Theorem 3."""
     B, follow = automaton.B, automaton.next
     claim(code.finite and code.t <= min(B, 64), "an automaton needs a finite code no longer than a block")
+    claim(code.h <= 3 and not code.open, "an automaton needs a hexadecimal code")
     automaton.check_profiles()
     plane = Plane(code, B, automaton.Q, code.t)
     blocks = [plane.block(tuple(P.items()), q == 0) for q, P in enumerate(automaton.points)]

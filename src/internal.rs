@@ -28,7 +28,7 @@ pub mod proof {
 
 pub mod store {
     pub use crate::store::{
-        CensusFile, Origin, Rows, atomic, checkpoint, npy, read_census, read_certificate, read_codes, row,
+        CensusFile, Origin, Rows, atomic, checkpoint, npy, read_census, read_certificate, read_codes, read_moves, row,
     };
 }
 

@@ -38,7 +38,7 @@ mod study;
 pub use census::{Census, Entry, Outcome, Progress, Resources, Saving, Sequence};
 pub use engine::{Backend, Values};
 pub use error::{Error, Result};
-pub use game::Game;
+pub use game::{Board, Game};
 pub use pattern::{Near, Pattern};
 pub use proof::{Break, Budget, Proved, Verdict, prove};
 pub use store::row::{GameClass, ProofStatus, Refutation, Row};

@@ -5,22 +5,43 @@
 [0, 1, 2, 3, 1, 4, 3, 2]
 
 A game is text: a code such as "0.77", a set such as "S(2,5,7)", or a name such as "kayles". A bad one raises
-ValueError. Every function releases the GIL and obeys Ctrl-C. `threads` is by default one for each core, and `memory`,
-in bytes, half of what there is. Only `census` and `stats` write their `checkpoint`; the others start from the values
-in it. `progress` is called with a Progress about ten times a second, and an exception in it stops the call.
+ValueError. `values`, `classify` and `solve` also take a rule of your own: a function from a heap to its options, each
+of which is a heap or a tuple of heaps.
+
+>>> saltus.values(lambda n: [(n - k,) for k in range(1, n // 2 + 1)], heaps=8).tolist()
+[0, 0, 1, 0, 2, 1, 3, 0, 4]
+
+For a game given as text, every function releases the GIL and obeys Ctrl-C. `threads` is by default one for each core,
+and `memory`, in bytes, half of what there is. Only `census` and `stats` write their `checkpoint`; the others start from
+the values in it. `progress` is called with a Progress about ten times a second, and an exception in it stops the call.
 """
 
 import json
 from collections.abc import Iterable, Mapping
-from typing import Any, cast
+from itertools import chain, islice
+from typing import Any, cast, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from saltus import _native
-from saltus._arguments import Backend, Count, File, OnProgress, count, optional, settings, text, window
+from saltus import _native, _own
+from saltus._arguments import Backend, Count, File, OnProgress, count, optional, settings, text, texts, window
 from saltus._native import MAX_HEAP, Undecided
-from saltus._results import Check, Classification, Match, Move, Near, Progress, Proof, Refutation, Row, Solution, Stats
+from saltus._own import Rule
+from saltus._results import (
+    Check,
+    Classification,
+    Match,
+    Move,
+    Near,
+    Observation,
+    Progress,
+    Proof,
+    Refutation,
+    Row,
+    Solution,
+    Stats,
+)
 
 __all__ = [
     "Check",
@@ -28,10 +49,12 @@ __all__ = [
     "Match",
     "Move",
     "Near",
+    "Observation",
     "Progress",
     "Proof",
     "Refutation",
     "Row",
+    "Rule",
     "Solution",
     "Stats",
     "Undecided",
@@ -42,6 +65,7 @@ __all__ = [
     "prove",
     "solve",
     "stats",
+    "subtraction",
     "values",
 ]
 __version__ = _native.VERSION
@@ -50,10 +74,34 @@ __version__ = _native.VERSION
 _PIECE = 1 << 20
 _MAX_MOVES = 1_000_000
 _MAX_COMPUTED = 2**31 - 1
+_MAX_TAKE = 10**9
+_MAX_SET = 10**7
+_SHOWN = 200
+_RULE_SECONDS = 300
+
+
+def subtraction(moves: Iterable[Count | range]) -> str:
+    """The subtraction game with these moves, as text that every function takes.
+
+    There may be ten million moves, each up to 10**9. A range with the step 1 counts as one.
+
+    >>> subtraction([range(1, 101), 5000])
+    'S(1..100,5000)'
+    """
+
+    def items(move: Count | range) -> Iterable[str]:
+        if not isinstance(move, range):
+            return [str(count("a move", move, 1, _MAX_TAKE))]
+        return [f"{move[0]}..{move[-1]}"] if move.step == 1 and move else map(str, move)
+
+    listed = list(islice(chain.from_iterable(map(items, [moves] if isinstance(moves, range) else moves)), _MAX_SET + 1))
+    if len(listed) > _MAX_SET:
+        raise ValueError(f"there are more than the limit of {_MAX_SET} moves")
+    return _native.spelling(f"S({','.join(listed)})")
 
 
 def values(
-    code: str,
+    code: str | Rule,
     heaps: Count = 1600,
     *,
     start: Count = 0,
@@ -72,6 +120,9 @@ def values(
     """
     last = count("heaps", heaps, most=MAX_HEAP)
     first = count("start", start, most=last)
+    if callable(code):
+        own, _ = _native.own_values(_own.checked(code, optional("seconds", seconds)), last)
+        return np.array(own[first:], dtype=np.int64)
     shared = settings(threads, memory, checkpoint, progress, backend=backend)
     found = _native.values(text(code), (first, last), bool(prove), optional("seconds", seconds), shared)
     array = np.empty(last - first + 1, dtype=np.int64)
@@ -87,6 +138,7 @@ def census(
     *,
     digits: Count | None = None,
     octal: bool = False,
+    moves: Count | None = None,
     max_period: Count | None = None,
     prove: bool = True,
     budget: Count | None = None,
@@ -100,18 +152,21 @@ def census(
     """A row for each game, in digit order, ready for pandas.DataFrame.
 
     `codes` may hold families such as "0.1x". Without it, this takes every non-zero code of up to `digits` digits, by
-    default 3. With `octal`, those digits and each x go from 0 to 7. `automatic` also looks for automata.
+    default 3. With `octal`, those digits and each x go from 0 to 7. In a family of sets such as "S(x,x,x)", each x
+    goes from 1 to `moves`. `automatic` also looks for automata.
     """
     if codes is not None and digits is not None:
         raise ValueError("give codes or digits, not both")
-    if codes is not None:
-        codes = list(map(text, [codes] if isinstance(codes, str) or not isinstance(codes, Iterable) else codes))
+    listed = None if codes is None else (texts(codes), optional("moves", moves, 1, _MAX_TAKE))
     digits = 3 if digits is None else count("digits", digits)
     shared = settings(threads, memory, checkpoint, progress, backend=backend, saves=True)
-    lines = _native.census(codes, digits, bool(octal), bool(automatic), window(heaps, max_period, prove, budget), shared)
+    lines = _native.census(
+        listed, digits, bool(octal), bool(automatic), window(heaps, max_period, prove, budget), shared
+    )
     return [cast(Row, json.loads(line)) for line in lines]
 
 
+@overload
 def classify(
     code: str,
     heaps: Count = 1600,
@@ -124,11 +179,52 @@ def classify(
     memory: Count | None = None,
     checkpoint: File | None = None,
     progress: OnProgress | None = None,
-) -> Classification:
-    """Whether the game is periodic, arithmetic-periodic, automatic or unsettled, judged from heaps 0 to `heaps`."""
+) -> Classification: ...
+@overload
+def classify(code: Rule, heaps: Count = 1600, *, max_period: Count | None = None) -> Observation: ...
+def classify(
+    code: str | Rule,
+    heaps: Count = 1600,
+    *,
+    max_period: Count | None = None,
+    prove: bool = True,
+    budget: Count | None = None,
+    backend: Backend = "auto",
+    threads: Count | None = None,
+    memory: Count | None = None,
+    checkpoint: File | None = None,
+    progress: OnProgress | None = None,
+) -> Classification | Observation:
+    """Whether the game is periodic, arithmetic-periodic, automatic or unsettled, judged from heaps 0 to `heaps`.
+
+    The pattern of a rule of your own is only observed.
+    """
+    if callable(code):
+        return _observe(code, count("heaps", heaps), optional("max_period", max_period))
     shared = settings(threads, memory, checkpoint, progress, backend=backend)
     line = _native.classify(text(code), window(heaps, max_period, prove, budget), shared)
     return cast(Classification, json.loads(line))
+
+
+def _observe(rule: Rule, heaps: int, max_period: int | None) -> Observation:
+    own, pattern = _native.own_values(_own.checked(rule), heaps)
+    found: Observation = {
+        "class": "unsettled",
+        "status": "open",
+        "period": None,
+        "saltus": None,
+        "preperiod": None,
+        "heaps": heaps,
+        "max_value": max(own),
+        "max_heap": own.index(max(own)),
+        "periodic_part": None,
+    }
+    if pattern is not None and (max_period is None or pattern[0] <= max_period):
+        period, saltus, preperiod = pattern
+        found["class"] = "arithmetic" if saltus else "periodic"
+        found.update({"status": "observed", "period": period, "saltus": saltus, "preperiod": preperiod})
+        found["periodic_part"] = own[preperiod : preperiod + min(period, _SHOWN)]
+    return found
 
 
 def prove(
@@ -163,9 +259,10 @@ def prove(
 
 
 def solve(
-    code: str,
+    code: str | Rule,
     heaps: Count | Iterable[Count],
     *,
+    board: bool = False,
     limit: Count = 1000,
     seconds: Count | None = None,
     threads: Count | None = None,
@@ -176,11 +273,16 @@ def solve(
     """Who wins the position with these heaps, and up to `limit` winning moves.
 
     It raises Undecided if the largest heap's value is not found in `seconds`: by default 10, or up to 300 while that
-    heap is within reach.
+    heap is within reach. With `board`, the sizes are those on a named game's own board, as in "treblecross".
     """
     sizes = [count("a heap", heap, most=MAX_HEAP) for heap in (heaps if isinstance(heaps, Iterable) else [heaps])]
-    shared = settings(threads, memory, checkpoint, progress)
-    line = _native.solve(text(code), sizes, count("limit", limit, 1, _MAX_MOVES), optional("seconds", seconds), shared)
+    most = count("limit", limit, 1, _MAX_MOVES)
+    allowed = optional("seconds", seconds)
+    if callable(code):
+        line = _native.own_solve(_own.checked(code, _RULE_SECONDS if allowed is None else allowed), sizes, most)
+    else:
+        shared = settings(threads, memory, checkpoint, progress)
+        line = _native.solve(text(code, board=board), sizes, bool(board), most, allowed, shared)
     solution = json.loads(line)
     solution.setdefault("truncated", False)
     return cast(Solution, solution)
@@ -223,11 +325,18 @@ def find(
     *,
     digits: Count = 4,
     octal: bool = False,
+    among: str | Iterable[str] = (),
+    moves: Count | None = None,
     threads: Count | None = None,
     memory: Count | None = None,
     progress: OnProgress | None = None,
 ) -> list[Match]:
-    """The games of up to `digits` digits whose values begin so, after any number of zeros, simplest first."""
+    """The games of up to `digits` digits whose values begin so, after any number of zeros, simplest first.
+
+    With `among`, it searches only those games and families, in which `moves` is as in `census`.
+    """
     wanted = [count("a value", value) for value in values]
-    rows = _native.find(wanted, count("digits", digits), bool(octal), settings(threads, memory, None, progress))
+    largest = optional("moves", moves, 1, _MAX_TAKE)
+    shared = settings(threads, memory, None, progress)
+    rows = _native.find(wanted, count("digits", digits), bool(octal), texts(among), largest, shared)
     return [Match(code=code, id=id_, shift=shift, name=name) for code, id_, shift, name in rows]

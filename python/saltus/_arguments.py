@@ -3,7 +3,7 @@
 import operator
 import os
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal, SupportsIndex, TypeAlias
 
@@ -40,13 +40,20 @@ def optional(name: str, value: Count | None, least: int = 0, most: int = 2**64 -
     return None if value is None else count(name, value, least, most)
 
 
-def text(code: object) -> str:
+def text(code: object, *, board: bool = False) -> str:
     """A code. As a number it could not be told from others: 0.1, 0.01e1 and 0.001e2 are three games."""
     if not isinstance(code, str):
         raise TypeError(f"a code is text such as '0.77', not {code!r}; give pandas.read_csv dtype={{'code': str}}")
     if doubt := _native.doubt(code):
         warnings.warn(doubt, stacklevel=3)
+    if not board and (note := _native.board_note(code)):
+        warnings.warn(f"{note}. The sizes here are heaps; solve takes the board's own with board=True.", stacklevel=3)
     return code
+
+
+def texts(codes: str | Iterable[str]) -> list[str]:
+    """One code, or several."""
+    return list(map(text, [codes] if isinstance(codes, str) or not isinstance(codes, Iterable) else codes))
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,8 @@ _Verdict = TypedDict(
         "max_value": int,
         "max_heap": int,
         "note": str,
+        "outcome_period": int | None,
+        "outcome_preperiod": int | None,
     },
 )
 
@@ -63,6 +65,22 @@ class Classification(_Verdict):
     formula: list[str] | None
     near: Near | None
     chain: list[int] | None
+
+
+Observation = TypedDict(
+    "Observation",
+    {
+        "class": Literal["periodic", "arithmetic", "unsettled"],
+        "status": Literal["observed", "open"],
+        "period": int | None,
+        "saltus": int | None,
+        "preperiod": int | None,
+        "heaps": int,
+        "max_value": int,
+        "max_heap": int,
+        "periodic_part": list[int] | None,
+    },
+)
 
 
 class Proof(TypedDict):

@@ -61,7 +61,8 @@ pub fn call<T: Send + 'static>(
     }
 }
 
-fn exception(error: Error) -> PyErr {
+/// The exception that Python gets for `error`.
+pub fn exception(error: Error) -> PyErr {
     match &error {
         Error::Input(message) => PyValueError::new_err(message.clone()),
         Error::Undecided(message) => Undecided::new_err(message.clone()),

@@ -4,6 +4,7 @@
 //! cannot disagree.
 
 mod call;
+mod own;
 mod settings;
 
 use std::time::Duration;
@@ -15,7 +16,7 @@ use saltus::ask::{
 };
 use saltus::internal::game::{Family, Roster, spreadsheet_warning};
 use saltus::internal::render::{finding, proof, solution};
-use saltus::{Budget, Census, Error, Game, Pattern, Result, Sequence};
+use saltus::{Board, Budget, Census, Error, Game, Pattern, Result, Sequence};
 
 use call::{Undecided, call};
 use settings::{Settings, Window};
@@ -59,11 +60,11 @@ fn values(
     })
 }
 
-/// A line of JSON for each row. With no `codes`, it takes every code of `digits`.
+/// A line of JSON for each row. The `codes` come with the limit for a set's wildcards. With none, it takes every code of `digits`.
 #[pyfunction]
 fn census(
     py: Python,
-    codes: Option<Vec<String>>,
+    codes: Option<(Vec<String>, Option<u32>)>,
     digits: usize,
     octal: bool,
     automatic: bool,
@@ -73,9 +74,10 @@ fn census(
     call(py, &settings, move |resources, on_progress| {
         let mut roster = Roster::new(octal);
         let games = match codes {
-            Some(codes) => {
-                let families = codes.iter().map(|code| code.parse()).collect::<Result<Vec<Family>>>()?;
-                resources.allowance().admit(families.iter().map(|family| family.size(octal)).sum())?;
+            Some((codes, moves)) => {
+                let family = |code: &String| Ok(code.parse::<Family>()?.with_moves(moves));
+                let families = codes.iter().map(family).collect::<Result<Vec<_>>>()?;
+                resources.allowance().admit(families.iter().map(|family| family.count(octal)).sum::<Result<_>>()?)?;
                 families.iter().try_for_each(|family| roster.add(family, family.text()))?;
                 roster.games()
             }
@@ -138,12 +140,14 @@ fn solve(
     py: Python,
     code: String,
     heaps: Vec<u64>,
+    board: bool,
     limit: usize,
     seconds: Option<u64>,
     settings: Settings,
 ) -> PyResult<String> {
     call(py, &settings, move |resources, on_progress| {
         let mut request = SolveRequest::new(code.parse()?, heaps);
+        request.board = if board { Board::required(&code)? } else { None };
         request.limit = limit;
         request.time = seconds.map(Duration::from_secs);
         request.resources = resources;
@@ -193,11 +197,22 @@ type Found = (String, String, i64, &'static str);
 
 /// The rows of `saltus find`.
 #[pyfunction]
-fn find(py: Python, values: Vec<u64>, digits: usize, octal: bool, settings: Settings) -> PyResult<Vec<Found>> {
+fn find(
+    py: Python,
+    values: Vec<u64>,
+    digits: usize,
+    octal: bool,
+    among: Vec<String>,
+    moves: Option<u32>,
+    settings: Settings,
+) -> PyResult<Vec<Found>> {
     call(py, &settings, move |resources, on_progress| {
         let mut request = FindRequest::new(values);
         request.digits = digits;
         request.octal = octal;
+        let mut roster = Roster::new(octal).with_moves(moves);
+        among.iter().try_for_each(|code| roster.add(&code.parse()?, ""))?;
+        request.among = roster.games();
         request.resources = resources;
         let matches = ask::find(&request, on_progress)?.list.into_iter();
         Ok(matches.map(|it| (it.game.to_string(), it.game.id(), it.shift, it.name().unwrap_or_default())).collect())
@@ -208,6 +223,19 @@ fn find(py: Python, values: Vec<u64>, digits: usize, octal: bool, settings: Sett
 #[pyfunction]
 fn doubt(code: &str) -> Option<String> {
     spreadsheet_warning(code)
+}
+
+/// What a heap is, if `name` is a game whose board has other sizes.
+#[pyfunction]
+fn board_note(name: &str) -> Option<&'static str> {
+    Board::of(name).map(Board::note)
+}
+
+/// The code of the game that `text` names, or its id if the code is cut short.
+#[pyfunction]
+fn spelling(py: Python, text: &str) -> PyResult<String> {
+    let game: Game = py.detach(|| text.parse()).map_err(call::exception)?;
+    Ok(Some(game.to_string()).filter(|code| code.parse::<Game>().is_ok()).unwrap_or_else(|| game.id()))
 }
 
 #[pymodule]
@@ -224,5 +252,9 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(stats, module)?)?;
     module.add_function(wrap_pyfunction!(check, module)?)?;
     module.add_function(wrap_pyfunction!(find, module)?)?;
+    module.add_function(wrap_pyfunction!(own::own_values, module)?)?;
+    module.add_function(wrap_pyfunction!(own::own_solve, module)?)?;
+    module.add_function(wrap_pyfunction!(board_note, module)?)?;
+    module.add_function(wrap_pyfunction!(spelling, module)?)?;
     module.add_function(wrap_pyfunction!(doubt, module)?)
 }

@@ -2,7 +2,7 @@
 
 use super::OnProgress;
 use crate::census::{Aim, Job};
-use crate::game::{Family, MAX_PARTS, Rules};
+use crate::game::{Family, MAX_LISTED_PARTS, MAX_PARTS, Rules};
 use crate::{Error, Game, Progress, Resources, Result};
 
 /// The most values to look for.
@@ -17,6 +17,9 @@ const BATCH: usize = 1 << 14;
 /// Listing so many games takes the memory that searching one does.
 const LISTED_PER_SEARCHED: usize = 4;
 
+/// The CUT games that are searched make up to so many cuts, like those of the published census.
+const MOST_CUTS: usize = 8;
+
 /// What [`find`] is to look for.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -27,14 +30,23 @@ pub struct FindRequest {
     pub digits: usize,
     /// Whether to search only the digits 0 to 7.
     pub octal: bool,
+    /// If there are any, these games are searched in place of all the others.
+    pub among: Vec<Game>,
     /// What the run may use.
     pub resources: Resources,
 }
 
 impl FindRequest {
-    /// A search of the hexadecimal codes of up to four digits, and of the named games.
+    /// A search of the hexadecimal codes of up to four digits, of the named games and sets, and of the CUT
+    /// games with up to eight cuts.
     pub fn new(values: impl IntoIterator<Item = u64>) -> FindRequest {
-        FindRequest { values: Vec::from_iter(values), digits: 4, octal: false, resources: Resources::default() }
+        FindRequest {
+            values: Vec::from_iter(values),
+            digits: 4,
+            octal: false,
+            among: Vec::new(),
+            resources: Resources::default(),
+        }
     }
 }
 
@@ -68,7 +80,7 @@ pub struct Matches {
 
 /// The games whose values begin as those of the request do, but for the number of leading zeros.
 pub fn find(request: &FindRequest, mut on_progress: impl OnProgress) -> Result<Matches> {
-    let FindRequest { values, digits, octal, resources } = request;
+    let FindRequest { values, digits, octal, among, resources } = request;
     if values.len() > MAX_VALUES {
         return Err(Error::Input(format!("the limit is {MAX_VALUES} values, not {}", values.len())));
     }
@@ -76,9 +88,11 @@ pub fn find(request: &FindRequest, mut on_progress: impl OnProgress) -> Result<M
         return Err(Error::Input("every game begins with zeros; give the values as far as one that is not 0".into()));
     }
     // The codes with a leading digit add less than a quarter to the others.
-    let listed = Game::count(*digits, *octal)? * 5 / 4;
+    let listed = if among.is_empty() { Game::count(*digits, *octal)? * 5 / 4 } else { among.len() };
     resources.allowance().admit(listed.min(BATCH) + listed / LISTED_PER_SEARCHED)?;
-    let games = candidates(*digits, *octal)?;
+    let mut games = if among.is_empty() { candidates(*digits, *octal)? } else { among.clone() };
+    games.sort_unstable();
+    games.dedup();
     let mut list = Vec::new();
     for (index, batch) in games.chunks(BATCH).enumerate() {
         let done = (index * BATCH) as f64 / games.len() as f64;
@@ -88,7 +102,7 @@ pub fn find(request: &FindRequest, mut on_progress: impl OnProgress) -> Result<M
     Ok(Matches { list, searched: games.len() })
 }
 
-/// The codes of up to `digits` digits and the named games, in digit order.
+/// The codes of up to `digits` digits and the named games. Unless `octal`, the named sets and the CUT games too.
 fn candidates(digits: usize, octal: bool) -> Result<Vec<Game>> {
     let mut games = if octal { Game::octal(digits)? } else { Game::hexadecimal(digits)? };
     for lead in if octal { "4" } else { "48c" }.chars() {
@@ -96,8 +110,14 @@ fn candidates(digits: usize, octal: bool) -> Result<Vec<Game>> {
         games.extend(family.games(octal).collect::<Result<Vec<_>>>()?);
     }
     games.extend(Game::names().iter().map(|(_, code)| code.parse()).collect::<Result<Vec<Game>>>()?);
-    games.sort_unstable();
-    games.dedup();
+    if !octal {
+        games.extend(Game::infinite_sets());
+        for cuts in 1..=MOST_CUTS {
+            let family =
+                format!("cut({})", vec!["x"; cuts].join(",")).parse::<Family>()?.with_moves(Some(MOST_CUTS as u32));
+            games.extend(family.games(octal).collect::<Result<Vec<_>>>()?);
+        }
+    }
     Ok(games)
 }
 
@@ -111,7 +131,7 @@ fn search(
     let zeros = values.iter().take_while(|&&value| value == 0).count();
     let wanted = &values[zeros..];
     // The first heap that has a move is the first whose value is not 0.
-    let most_zeros = games.iter().map(|game| Rules::of(game).length()).max().unwrap_or(0) + MAX_PARTS;
+    let most_zeros = games.iter().filter_map(|game| Rules::of(game).first_move()).max().unwrap_or(0) as usize;
     let mut count = FIRST_ROUND;
     loop {
         let part = &wanted[..count.min(wanted.len())];
@@ -132,8 +152,11 @@ fn search(
     }
 }
 
-/// The number of digits, and then the number of kinds of move.
+/// The number of digits, and then the number of kinds of move. Games with no hexadecimal code come last.
 fn complexity(rules: Rules) -> (usize, usize) {
+    if let Rules::Subtraction(_) | Rules::General(_) = rules {
+        return (usize::MAX, (0..=MAX_LISTED_PARTS).filter(|&parts| rules.allows(0, parts)).count());
+    }
     let length = rules.length();
     let has_lead = (0..=MAX_PARTS).any(|parts| rules.allows(0, parts));
     (length + usize::from(has_lead), (0..=MAX_PARTS).map(|parts| rules.takes(parts, length as u64).count()).sum())

@@ -21,6 +21,7 @@
 mod check;
 mod classify;
 mod find;
+mod own;
 mod prove;
 mod solve;
 mod stats;
@@ -35,6 +36,7 @@ pub use crate::study::stats::Stats;
 pub use check::{Certificate, CheckRequest, check};
 pub use classify::{Automaton, ClassifyRequest, classify};
 pub use find::{FindRequest, Match, Matches, find};
+pub use own::{OwnGame, Rule};
 pub use prove::{Proof, ProveRequest, prove};
 pub use solve::{SolveRequest, solve};
 pub use stats::{StatsRequest, stats};

@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 use super::OnProgress;
 use crate::census::{Aim, Cutoff, Job, MAX_HEAP};
 use crate::engine::MAX_HEAPS;
-use crate::{Budget, Entry, Error, Game, Progress, Resources, Result, Sequence};
+use crate::engine::subtraction::{has_few_losing_heaps, losing_heaps};
+use crate::game::Rules;
+use crate::{Backend, Budget, Entry, Error, Game, Progress, Resources, Result, Sequence};
 
 /// Up to this heap, computing every value is quicker than looking for a proof.
 const SHORT: u64 = 1024;
@@ -37,6 +39,23 @@ impl ValuesRequest {
     /// The values of the heaps `0..=heaps`.
     pub fn new(game: Game, heaps: u64) -> ValuesRequest {
         ValuesRequest { game, heaps, prove: true, time: None, resources: Resources::default() }
+    }
+
+    /// The heaps of value 0, if the game is one where a sieve finds them far sooner than the values. Not part of the API.
+    #[doc(hidden)]
+    pub fn sieved_losing_heaps(&self, mut on_progress: impl OnProgress) -> Option<Result<Vec<u32>>> {
+        let Rules::Subtraction(set) = Rules::of(&self.game) else { return None };
+        let applies =
+            has_few_losing_heaps(set) && self.heaps <= MAX_HEAPS as u64 && self.resources.backend != Backend::Direct;
+        let heap = self.heaps as usize;
+        let progress = |reached| Progress {
+            done: (reached as f64 / heap as f64).powi(2),
+            heap,
+            sequences: 1,
+            reached,
+            ..Progress::default()
+        };
+        applies.then(|| losing_heaps(set, heap as u32, |reached| on_progress(progress(reached)).is_continue()))
     }
 }
 

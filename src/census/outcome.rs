@@ -83,6 +83,9 @@ impl Outcome {
         for Finished { games, findings, sequence, near } in all {
             let (first, heaps) = (games.iter().min().cloned(), sequence.heaps() as u64);
             let (max_value, max_heap) = sequence.peak();
+            // The games of a sequence that have a pattern all have the same one.
+            let shared = findings.iter().find_map(Finding::pattern);
+            let outcomes = shared.and_then(|pattern| pattern.of_outcomes(|heap| sequence.value(heap)));
             for (game, finding) in games.into_iter().zip(findings) {
                 let (pattern, note) = (finding.pattern(), finding.note(heaps));
                 let proof = finding.theorem().map(String::from);
@@ -90,7 +93,21 @@ impl Outcome {
                 let near = near.filter(|_| pattern.is_none() && proof.is_none());
                 let name = String::new();
                 let refuted = finding.refutation();
-                let row = Row { game, pattern, proof, heaps, max_value, max_heap, same_as, note, near, name, refuted };
+                let outcomes = outcomes.filter(|_| pattern.is_some());
+                let row = Row {
+                    game,
+                    pattern,
+                    proof,
+                    heaps,
+                    max_value,
+                    max_heap,
+                    same_as,
+                    note,
+                    near,
+                    name,
+                    refuted,
+                    outcomes,
+                };
                 entries.push((row, (finding, sequences.len())));
             }
             sequences.push((sequence, OnceLock::new()));

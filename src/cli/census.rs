@@ -38,6 +38,8 @@ pub struct Args {
     #[arg(long)]
     octal: bool,
     #[command(flatten)]
+    moves: games::MovesFlag,
+    #[command(flatten)]
     window: WindowFlags,
     /// Also look for an automaton of each unsettled game, and prove it
     #[arg(long, conflicts_with = "no_prove")]
@@ -64,8 +66,10 @@ pub fn run(args: Args) -> Result<Status> {
     let resources = args.saving.added_to(args.resources.resources());
     // A list that is too long for the memory is refused before it is made.
     let admit = |count| resources.allowance().admit(args.shard.map_or(count, |shard| shard.listed(count)));
-    admit(args.games.iter().map(|family| family.size(args.octal)).sum())?;
-    let mut roster = games::roster(&args.games, args.octal, args.games.is_empty() || args.codes.is_some())?;
+    let families = args.moves.applied_to(&args.games, args.codes.is_some())?;
+    admit(families.iter().try_fold(0, |count, family| family.count(args.octal).map(|more| count + more))?)?;
+    let mut roster =
+        games::roster(&families, args.octal, families.is_empty() || args.codes.is_some())?.with_moves(args.moves.moves);
     let games = match &args.codes {
         Some(path) => {
             games::warn(read_codes(path, if args.open { Rows::Open } else { Rows::All }, &mut roster)?);

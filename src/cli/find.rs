@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use saltus::ask::{self, FindRequest};
+use saltus::internal::game::Family;
 use saltus::internal::render::matches::write_csv;
 use saltus::{Error, Result};
 
 use super::follow::with_plain_bar;
 use super::resources::LimitFlags;
 use super::sink::Sink;
-use super::{Status, tell};
+use super::{Status, games, tell};
 
 /// List the games whose values begin so, exactly or after more or fewer zeros, simplest first
 #[derive(clap::Args)]
@@ -24,6 +25,11 @@ pub struct Args {
     /// Only the digits 0 to 7
     #[arg(long)]
     octal: bool,
+    /// Search only this game or family, such as 'S(x,x,x)' or '4!.xx'; it may be repeated
+    #[arg(long, value_name = "CODE", value_parser = games::family, conflicts_with = "digits")]
+    among: Vec<Family>,
+    #[command(flatten)]
+    moves: games::MovesFlag,
     /// Where to write the CSV; - is stdout
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
@@ -36,6 +42,7 @@ pub fn run(args: Args) -> Result<Status> {
     let mut request = FindRequest::new(values(&args.values.join(" "))?);
     request.digits = args.digits;
     request.octal = args.octal;
+    request.among = games::roster(&args.moves.applied_to(&args.among, false)?, args.octal, true)?.games();
     request.resources = args.limits.resources();
     let matches = ask::find(&request, with_plain_bar())?;
     sink.write(|out| write_csv(&matches.list, out))?;

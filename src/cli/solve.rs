@@ -5,24 +5,27 @@ use std::time::Duration;
 
 use saltus::ask::{self, SolveRequest};
 use saltus::internal::render::solution::{MAX_MOVES, cut_at, write_json, write_words};
-use saltus::{Error, Game, Result};
+use saltus::{Error, Result};
 
 use super::follow::with_plain_bar;
 use super::resources::LimitFlags;
 use super::sink::Sink;
 use super::source::Source;
-use super::{Status, args, tell};
+use super::{Status, args, games, tell};
 
 /// Say who wins a position, and list the winning moves
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  saltus solve nim 4 7 10\n  saltus solve 0.28 1e18 12345 --json")]
 pub struct Args {
     /// A code such as 0.77, a set such as 'S(2,5,7)', an id such as g0_77, or a name such as kayles
-    #[arg(value_parser = super::games::game)]
-    code: Game,
+    #[arg(value_parser = games::typed)]
+    code: games::TypedGame,
     /// The size of each heap, up to 1e18
     #[arg(value_name = "HEAP", required = true, value_parser = args::heap, allow_negative_numbers = true)]
     heaps: Vec<u64>,
+    /// The sizes are those on the named game's own board, such as the cells of a strip in treblecross
+    #[arg(long)]
+    board: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -47,7 +50,8 @@ fn limit(text: &str) -> Result<usize, String> {
 
 pub fn run(args: Args) -> Result<Status> {
     let sink = Sink::open(&args.out)?;
-    let mut request = SolveRequest::new(args.code.clone(), args.heaps.clone());
+    let mut request = SolveRequest::new(args.code.game.clone(), args.heaps.clone());
+    request.board = args.code.board(args.board)?;
     request.limit = args.limit.unwrap_or(if args.json { request.limit } else { 50 });
     request.time = args.seconds.map(Duration::from_secs);
     request.resources = args.source.added_to(args.limits.resources(), &sink)?;
@@ -58,13 +62,18 @@ pub fn run(args: Args) -> Result<Status> {
         }
         solution => solution?,
     };
+    let board_note = args.code.board_note(args.board);
     if args.json {
+        games::note(board_note);
         sink.write(|out| Ok(write_json(out, &args.heaps, &solution)?))?;
         if solution.truncated {
             tell(format_args!("{}.", cut_at(solution.moves.len())));
         }
     } else {
-        sink.write(|out| Ok(write_words(out, &args.code, &args.heaps, &solution)?))?;
+        sink.write(|out| {
+            board_note.iter().try_for_each(|note| writeln!(out, "{note}\n"))?;
+            Ok(write_words(out, &request.game, &args.heaps, &solution)?)
+        })?;
     }
     Ok(Status::Done)
 }

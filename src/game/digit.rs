@@ -96,6 +96,16 @@ impl Digit {
         self.open_from().unwrap_or_else(|| self.most_parts() + 1)
     }
 
+    /// The fewest counters that a move leaves. The digit must not be 0.
+    pub(super) fn least_rest(self) -> u64 {
+        let parts = u64::from(self.bits.trailing_zeros());
+        match self.mark {
+            Mark::Distinct => parts * (parts + 1) / 2,
+            Mark::Unequal if parts > 1 => parts + 1,
+            _ => parts,
+        }
+    }
+
     pub(super) fn bits(self) -> u64 {
         self.bits
     }

@@ -1,6 +1,6 @@
 //! Games as a user asks for them: one by one or in families, each under the name that they gave it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -105,37 +105,36 @@ impl Family {
         self
     }
 
-    /// How many ways there are to fill in the wildcards, with `octal` digits or with any. Saturates.
-    pub fn size(&self, octal: bool) -> usize {
+    /// How many ways there are to fill in the wildcards, with `octal` digits or with any. It fails for a set that has
+    /// no limit on its numbers, or whose limit gives no games or too many.
+    pub fn count(&self, octal: bool) -> Result<usize> {
+        let refuse = |cause: &str| Err(Error::Input(format!("{} {cause}", self.text)));
         match &self.members {
-            Members::One(_) => 1,
-            Members::Codes { wildcards } => if octal { 8usize } else { 16 }.pow(*wildcards as u32),
-            Members::Sets { wildcards, listed, largest } => {
-                let largest = largest.unwrap_or(0);
-                let taken = std::collections::BTreeSet::from_iter(listed.iter().filter(|&&number| number <= largest));
-                binomial((largest as usize).saturating_sub(taken.len()), *wildcards)
+            Members::One(_) => Ok(1),
+            Members::Codes { wildcards } => Ok(if octal { 8usize } else { 16 }.pow(*wildcards as u32)),
+            Members::Sets { largest: None, .. } => refuse("needs --moves, the largest number that an x stands for"),
+            Members::Sets { wildcards, listed, largest: Some(largest) } => {
+                let taken = BTreeSet::from_iter(listed.iter().filter(|&number| (1..=*largest).contains(number)));
+                match binomial(*largest as usize - taken.len(), *wildcards) {
+                    0 => refuse("has more wildcards than --moves has numbers for them"),
+                    count @ ..=MAX_GAMES => Ok(count),
+                    _ => refuse(&format!("has more than the limit of {MAX_GAMES} games; lower --moves")),
+                }
             }
         }
     }
 
     /// Its games, with the last wildcard changing fastest.
     pub fn games(&self, octal: bool) -> Box<dyn Iterator<Item = Result<Game>> + '_> {
-        let refuse = |cause: String| Box::new([Err(Error::Input(format!("{} {cause}", self.text)))].into_iter());
-        match (&self.members, self.size(octal)) {
+        match (&self.members, self.count(octal)) {
+            (_, Err(error)) => Box::new([Err(error)].into_iter()),
             (Members::One(game), _) => Box::new([Ok(game.clone())].into_iter()),
-            (&Members::Codes { wildcards }, size) => Box::new((0..size).map(move |index| {
+            (&Members::Codes { wildcards }, Ok(count)) => Box::new((0..count).map(move |index| {
                 let digits = if octal { format!("{index:0wildcards$o}") } else { format!("{index:0wildcards$x}") };
                 self.filled(digits.chars())
             })),
-            (Members::Sets { largest: None, .. }, _) => {
-                refuse("needs --moves, the largest number that an x stands for".into())
-            }
-            (Members::Sets { .. }, 0) => refuse("has more wildcards than --moves has numbers for them".into()),
-            (Members::Sets { .. }, size) if size > MAX_GAMES => {
-                refuse(format!("has more than the limit of {MAX_GAMES} games; lower --moves"))
-            }
-            (Members::Sets { wildcards, listed, largest: Some(largest) }, _) => {
-                let free = Vec::from_iter((1..=*largest).filter(|number| !listed.contains(number)));
+            (Members::Sets { wildcards, listed, largest }, _) => {
+                let free = Vec::from_iter((1..=largest.unwrap_or(0)).filter(|number| !listed.contains(number)));
                 let chosen = combinations(free.len(), *wildcards);
                 Box::new(chosen.map(move |places| self.filled(places.iter().map(|&place| free[place]))))
             }
@@ -167,6 +166,11 @@ fn combinations(all: usize, chosen: usize) -> impl Iterator<Item = Vec<usize>> {
         let raised = (0..chosen).rfind(|&at| last[at] + chosen - at < all)?;
         Some(last[..raised].iter().copied().chain(last[raised] + 1..).take(chosen).collect())
     })
+}
+
+/// Whether `name` is a family of sets, such as `S(x,x,x)`.
+pub fn is_family_of_sets(name: &str) -> bool {
+    name.contains(['(', '{']) && matches!(wild_members(name), Some(Members::Sets { .. }))
 }
 
 /// The games of a run, each once and with the first name that it was given.
@@ -229,7 +233,7 @@ mod tests {
     fn members(text: &str, moves: Option<u32>) -> Result<Vec<Game>> {
         let family = text.parse::<Family>()?.with_moves(moves);
         let games = family.games(false).collect::<Result<Vec<_>>>()?;
-        assert_eq!(games.len(), family.size(false));
+        assert_eq!(games.len(), family.count(false)?);
         Ok(games)
     }
 

@@ -15,11 +15,12 @@ mod spelling;
 use std::sync::Arc;
 
 pub use digit::{Digit, MAX_LISTED_PARTS, Mark};
-pub use family::{Family, Roster};
+pub use family::{Family, Roster, is_family_of_sets};
 pub use hints::spreadsheet_warning;
 pub use move_set::{MoveRange, MoveSet};
 pub use names::Board;
 pub use rules::{GeneralCode, MAX_PARTS, Rules};
+pub use sets::Moves;
 
 use crate::{Error, Result};
 

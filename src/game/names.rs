@@ -1,6 +1,7 @@
 //! The games that have names, and how their boards map to heaps.
 
 use super::Game;
+use crate::{Error, Result};
 
 /// Each name with its code. Of two names for one code, the first is the one that output uses.
 pub(super) const NAMES: [(&str, &str); 10] = [
@@ -54,6 +55,24 @@ impl Board {
             }),
             _ => None,
         }
+    }
+
+    /// [`Board::of`] for a user who asked for the board's sizes, which only a name has. Not part of the API.
+    #[doc(hidden)]
+    pub fn required(name: &str) -> Result<Option<Board>> {
+        match NAMES.iter().any(|(known, _)| known.eq_ignore_ascii_case(name.trim())) {
+            true => Ok(Board::of(name)),
+            false => {
+                Err(Error::Input("--board needs the name of a game, such as treblecross, and not its code".into()))
+            }
+        }
+    }
+
+    /// What the heaps `left` by a move are on the board, smallest first.
+    pub(crate) fn sizes(self, left: &[u64]) -> Vec<u64> {
+        // A move of these games leaves two parts, of which the code drops any that is a heap of 0.
+        let dropped = std::iter::repeat_n(0, 2usize.saturating_sub(left.len()));
+        dropped.chain(left.iter().copied()).map(|heap| self.size(heap)).filter(|&size| size > 0).collect()
     }
 
     /// The heap that stands for `size` on the board.

@@ -104,6 +104,13 @@ impl<'a> Rules<'a> {
         std::array::from_fn(|parts| self.takes(parts, u64::MAX).map(|take| take as usize).collect())
     }
 
+    /// The smallest heap that has a move, if any has.
+    pub fn first_move(self) -> Option<u64> {
+        // Every digit of a code comes among these, and the smallest move of a set.
+        let digits = self.nonzero_digits().take(super::MAX_DIGITS + 1);
+        digits.map(|(take, digit)| take + digit.least_rest()).min()
+    }
+
     /// Whether the game is a hexadecimal code with a last digit.
     pub fn is_finite(self) -> bool {
         matches!(self, Rules::Finite(_))

@@ -7,11 +7,11 @@ use super::{Digit, Form, Game, MAX_DIGITS, Mark, MoveRange, MoveSet, Rules};
 use crate::Error;
 
 /// The most moves of a subtraction game, where a range counts as one. They take 80 MB.
-pub const MAX_MOVES: usize = 10_000_000;
+const MAX_MOVES: usize = 10_000_000;
 
 /// The most counters that a move of a finite set takes. A period needs a window of twice as many heaps, and that is
 /// about the longest.
-pub(super) const MAX_TAKE: u64 = 1_000_000_000;
+const MAX_TAKE: u64 = 1_000_000_000;
 
 /// The digit for a move that leaves one heap or none.
 pub(super) const SUBTRACT: u8 = 3;
@@ -50,7 +50,7 @@ pub(super) fn parse(text: &str) -> Option<Result<Game, String>> {
     };
     Some(match kind {
         SetKind::Subtraction => subtraction(list),
-        SetKind::AllBut => ranges(list).and_then(|banned| all_but(&MoveSet::union(banned))),
+        SetKind::AllBut => Moves::parse(list).and_then(|banned| all_but(&MoveSet::union(banned.0))),
         SetKind::Cut => cut(list),
     })
 }
@@ -66,13 +66,26 @@ impl Game {
     /// # Ok::<(), saltus::Error>(())
     /// ```
     pub fn subtraction(moves: impl IntoIterator<Item = u64>) -> crate::Result<Game> {
-        let ranges = gather(moves.into_iter().map(|take| range(take, take)));
-        ranges.map(of_ranges).map_err(|cause| Error::Input(format!("these moves make no subtraction game: {cause}")))
+        let mut all = Moves::default();
+        let game = moves.into_iter().try_for_each(|take| all.add(range(take, take)?)).and_then(|()| all.into_game());
+        game.map_err(|cause| Error::Input(format!("these moves make no subtraction game: {cause}")))
     }
 
-    /// The game as `S(2,5,7)` or `allbut(3,5)`, if it is a code that a set names.
+    /// The subtraction games whose sets have names, and the powers of two.
+    pub(crate) fn infinite_sets() -> impl Iterator<Item = Game> {
+        let sets = MoveSet::NAMED.into_iter().map(|(_, set)| set).chain([MoveSet::Powers(2)]);
+        sets.map(|set| Game(Form::Subtraction(Arc::new(set))))
+    }
+
+    /// The game as `S(2,5,7)`, `allbut(3,5)` or `cut(1,4)`, if it is a code that a finite set names.
     pub(crate) fn as_set(&self) -> Option<String> {
-        let (word, head, listed) = match Rules::of(self) {
+        let rules = Rules::of(self);
+        let lead = rules.digit(0);
+        if rules.length() == 0 && lead.mark() == Mark::None && (2..usize::MAX).contains(&lead.most_parts()) {
+            let cuts = (1..lead.most_parts()).filter(|&cuts| lead.allows(cuts + 1)).map(|cuts| cuts.to_string());
+            return Some(format!("cut({})", Vec::from_iter(cuts).join(",")));
+        }
+        let (word, head, listed) = match rules {
             Rules::Finite(head) => ("S", head, SUBTRACT),
             Rules::Repeating { head, tail: [SUBTRACT] } => ("allbut", head, 0),
             _ => return None,
@@ -90,35 +103,46 @@ fn subtraction(list: &str) -> Result<Game, String> {
     }
     match list.trim().strip_suffix("^n").map(str::parse) {
         Some(Ok(base @ 2..)) => infinite(MoveSet::Powers(base)),
-        _ => ranges(list).map(of_ranges),
+        _ => Moves::parse(list)?.into_game(),
     }
 }
 
-/// Each item of `list` is a number, or a range such as `1..100`.
-fn ranges(list: &str) -> Result<Vec<MoveRange>, String> {
-    gather(list.split([',', ';']).map(parse_range))
-}
+/// The moves of a subtraction game, as they are gathered.
+#[derive(Default)]
+pub struct Moves(Vec<MoveRange>);
 
-/// A number, or a range such as `1..100`, in lower case.
-pub(crate) fn parse_range(item: &str) -> Result<MoveRange, String> {
-    let (first, last) = item.split_once("..").unwrap_or((item, item));
-    range(number(first)?, number(last)?)
-}
+impl Moves {
+    fn parse(list: &str) -> Result<Moves, String> {
+        let mut moves = Moves::default();
+        list.split([',', ';']).try_for_each(|item| moves.add(MoveRange::parse(item)?))?;
+        Ok(moves)
+    }
 
-/// The ranges, with each joined to the one before it if it follows at once.
-pub(crate) fn gather(ranges: impl Iterator<Item = Result<MoveRange, String>>) -> Result<Vec<MoveRange>, String> {
-    let mut all = Vec::<MoveRange>::new();
-    for range in ranges {
-        let range = range?;
-        match all.last_mut() {
+    /// A range that follows the last one at once is joined to it, and does not count against the limit.
+    pub fn add(&mut self, range: MoveRange) -> Result<(), String> {
+        match self.0.last_mut() {
             Some(before) if before.last + 1 == range.first => before.last = range.last,
-            _ => all.push(range),
+            _ => self.0.push(range),
         }
-        if all.len() > MAX_MOVES {
-            return Err(format!("it has more than the limit of {MAX_MOVES} moves"));
+        if self.0.len() > MAX_MOVES { Err(format!("it has more than the limit of {MAX_MOVES} moves")) } else { Ok(()) }
+    }
+
+    /// A game that has a code is that code, so that equal rules stay one game.
+    pub fn into_game(self) -> Result<Game, String> {
+        let set = MoveSet::union(self.0);
+        match set.largest().ok_or("it has no moves")? {
+            largest if largest <= MAX_DIGITS as u64 => Ok(Game::new(digits(&set, SUBTRACT, 0), Vec::new())),
+            _ => Ok(Game(Form::Subtraction(Arc::new(set)))),
         }
     }
-    if all.is_empty() { Err("it has no moves".into()) } else { Ok(all) }
+}
+
+impl MoveRange {
+    /// A number, or a range such as `1..100`, in lower case.
+    pub(crate) fn parse(item: &str) -> Result<MoveRange, String> {
+        let (first, last) = item.split_once("..").unwrap_or((item, item));
+        range(number(first)?, number(last)?)
+    }
 }
 
 fn range(first: u64, last: u64) -> Result<MoveRange, String> {
@@ -150,15 +174,6 @@ fn number(text: &str) -> Result<u64, String> {
         let names = MoveSet::NAMED.map(|(name, _)| name).join(", ");
         format!("write its moves in plain digits with commas, as in S(2,5,7) or S(1..9,20), or as one of {names}, 2^n")
     })
-}
-
-/// A game that has a code is that code, so that equal rules stay one game.
-pub(crate) fn of_ranges(ranges: Vec<MoveRange>) -> Game {
-    let set = MoveSet::union(ranges);
-    match set.largest() {
-        Some(largest) if largest <= MAX_DIGITS as u64 => Game::new(digits(&set, SUBTRACT, 0), Vec::new()),
-        _ => Game(Form::Subtraction(Arc::new(set))),
-    }
 }
 
 fn all_but(banned: &MoveSet) -> Result<Game, String> {

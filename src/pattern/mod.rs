@@ -4,6 +4,7 @@ pub mod automaton;
 mod detect;
 mod exceptions;
 mod near;
+mod outcomes;
 
 use std::fmt;
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::automaton::{self, Automatic, Decision, Fault, Formula, ProvedAutomaton};
-use super::theorem::PatternTheorem;
+use super::theorem::{Dimensions, PatternTheorem};
 use super::verdict::Theorem;
 use super::{Prover, Verdict};
 use crate::game::{MoveSet, Rules};
@@ -112,8 +112,10 @@ impl Certificate {
             let listed = self.code.strip_prefix("S(").and_then(|list| list.strip_suffix(')'));
             listed.is_some_and(|list| list.split(',').eq(set.up_to(u64::MAX).map(|take| take.to_string())))
         };
+        if let Err(need) = Dimensions::of(&game) {
+            return malformed(format!("no theorem covers {game}, since each needs {need}"));
+        }
         let is_shortest = match Rules::of(&game) {
-            Rules::Grundy => false,
             Rules::Subtraction(set) if is_listed(set) => true,
             _ => game.whole_code() == self.code,
         };

@@ -27,6 +27,8 @@ struct Classified<'a> {
     formula: Option<Vec<String>>,
     near: Option<Value>,
     chain: Option<Vec<u64>>,
+    outcome_period: Option<u64>,
+    outcome_preperiod: Option<u64>,
 }
 
 /// What is known of a game that the user called `name`.
@@ -53,6 +55,8 @@ pub fn json<'a>(entry @ Entry { row, finding, sequence }: Entry<'a>, name: &'a s
         formula: finding.automatic().and_then(|automatic| automatic.formula()).map(|formula| formula.clauses()),
         near: row.near.map(|near| json!({"period": near.period, "saltus": near.saltus, "breaks": near.share()})),
         chain: super::near::chain(entry).map(|chain| chain.exceptions().to_vec()),
+        outcome_period: row.outcomes.map(|outcomes| outcomes.period),
+        outcome_preperiod: row.outcomes.map(|outcomes| outcomes.preperiod),
     }
 }
 

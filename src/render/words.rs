@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::census::{Entry, Finding};
-use crate::game::Rules;
+use crate::game::{Rules, is_family_of_sets};
 use crate::proof::automaton::Automatic;
 use crate::{Game, GameClass, Outcome, Pattern, Row};
 
@@ -14,6 +14,8 @@ pub(super) const SHOWN: u64 = 200;
 pub fn introduce(game: &Game, name: &str, out: &mut dyn Write) -> io::Result<()> {
     let is_set =
         name.contains(['(', '{']) && name != game.to_string() && !matches!(Rules::of(game), Rules::Subtraction(_));
+    let set = game.as_set().filter(|_| is_family_of_sets(name));
+    let name = set.as_deref().unwrap_or(name);
     if is_set { writeln!(out, "{name} has the code {game}.") } else { Ok(()) }
 }
 
@@ -76,6 +78,10 @@ pub fn describe(entry @ Entry { row, finding, sequence }: Entry, out: &mut dyn W
         writeln!(out, "Its largest value so far is {max_value}, first at heap {max_heap}.{}", deeper(game, *heaps))?;
         return super::near::describe(entry, out);
     };
+    // The outcomes are a subject of their own only in games that never split a heap.
+    if let Some(Pattern { period, preperiod, .. }) = row.outcomes.filter(|_| Rules::of(game).most_parts() <= 1) {
+        writeln!(out, "The outcomes, win or loss, have period {period} from heap {preperiod}.")?;
+    }
     write!(out, "One period, from heap {preperiod}:")?;
     let mut values = (preperiod..preperiod + period.min(SHOWN)).filter_map(|heap| sequence.value(heap));
     values.try_for_each(|value| write!(out, " {value}"))?;

@@ -113,7 +113,8 @@ pub fn game(code_cell: &str, id_cell: &str) -> Result<Game, String> {
     }
     let game = code(id_cell)?;
     let same_number = || Some(numbers_shown_as(code_cell)?.contains(&as_number(&game.to_string())?));
-    let same_game = code_cell.parse::<Game>().is_ok_and(|other| other == game);
+    // The code of a very long set is cut short, and names no game by itself.
+    let same_game = code_cell.parse::<Game>().is_ok_and(|other| other == game) || code_cell == game.to_string();
     if same_game || is_scientific(code_cell) || is_error(code_cell) || same_number() == Some(true) {
         return Ok(game);
     }

@@ -11,9 +11,12 @@ use super::text::{Name, Text};
 use crate::engine::MAX_HEAPS;
 use crate::{Error, Pattern, Result};
 
-/// The columns of whole numbers, but for those of a refutation.
+/// The columns of whole numbers, but for those of a refutation and of the outcomes.
 const COUNTS: [&str; 8] =
     ["period", "saltus", "preperiod", "heaps", "max_value", "max_heap", "near_period", "near_saltus"];
+
+/// The columns of the outcomes' pattern.
+const OUTCOMES: [&str; 2] = ["outcome_period", "outcome_preperiod"];
 
 /// A census as read back. No game comes twice, and all rows have the same `heaps`.
 #[derive(Clone, Debug)]
@@ -54,7 +57,11 @@ fn parse(mut text: Text) -> Result<CensusFile> {
     let read = header.records(text).try_for_each(|record| {
         let record = record?;
         let (cell, refuse) = (|column| layout.cell(&record, column), |cause| name.refuse_line(record.line, cause));
-        COUNTS.into_iter().chain(refutation::NAMES).for_each(|column| thousands.see(column, cell(column), refuse));
+        COUNTS
+            .into_iter()
+            .chain(refutation::NAMES)
+            .chain(OUTCOMES)
+            .for_each(|column| thousands.see(column, cell(column), refuse));
         let row = layout.row(&record).map_err(refuse)?;
         if let Some(earlier) = by_game.insert(row.game.clone(), rows.len()) {
             return Err(refuse(format!("{} is also on line {}", row.game, origins[earlier].line)));
@@ -131,7 +138,7 @@ impl ColumnPlaces {
             return Err(file.refuse_line(header.line, cause));
         }
         // Each of these columns says nothing without the rest of its group.
-        for group in [&near::NAMES[..], &refutation::NAMES] {
+        for group in [&near::NAMES[..], &refutation::NAMES, &OUTCOMES] {
             if !group.iter().all(|name| columns.iter().any(|(other, _)| other == name)) {
                 columns.retain(|(name, _)| !group.contains(name));
             }
@@ -178,6 +185,9 @@ impl ColumnPlaces {
             let [period, saltus, preperiod, heap] = refutation::NAMES.map(count);
             refutation::from_cells([period?, saltus?, preperiod?, heap?])
         };
+        let outcomes = || -> Result<Pattern, String> {
+            Ok(Pattern { period: count("outcome_period")?, saltus: 0, preperiod: count("outcome_preperiod")? })
+        };
         let mut row = Row {
             game: cell::game(cell("code"), cell("id"))?,
             pattern: is_filled(&["period", "saltus", "preperiod"]).then(pattern).transpose()?,
@@ -190,6 +200,7 @@ impl ColumnPlaces {
             near: is_filled(&near::NAMES).then(near).transpose()?,
             name: cell::name(record.cell(self.name)),
             refuted: is_filled(&refutation::NAMES).then(refuted).transpose()?,
+            outcomes: is_filled(&OUTCOMES).then(outcomes).transpose()?,
         };
         if self.place("refuted_heap").is_none() && row.game_class() == GameClass::Unsettled {
             row.refuted = refutation::from_old_note(&row.note);

@@ -77,7 +77,8 @@ impl Intake<'_> {
 
 /// Whether `cell`, which starts with a letter, is a code or an id all the same.
 fn is_code(cell: &str) -> bool {
-    cell.starts_with(['c', 'C']) || matches!(cell.as_bytes(), [b'g' | b'G', _, b'_', ..])
+    matches!(cell.as_bytes(), [b'g' | b'G', _, b'_', ..])
+        || cell.get(1..).is_some_and(|rest| rest.starts_with(['.', ',', '·', '•']))
 }
 
 /// With a `status` column, it takes the open rows alone.

@@ -15,6 +15,7 @@ mod driver;
 #[cfg(unix)]
 mod files;
 mod floors;
+mod kinds;
 mod long_runs;
 mod lookup;
 mod manual;

@@ -4,7 +4,7 @@ use saltus::internal::engine::{Class, Crew, direct};
 use saltus::{Budget, Game, Pattern, Verdict};
 use serde_json::{Value, json};
 
-use crate::support::{Folder, advance};
+use crate::support::{Folder, advance, column};
 
 /// The definition, with no code of ours.
 fn by_definition(takes: &[usize], heaps: usize) -> Vec<u32> {
@@ -14,13 +14,6 @@ fn by_definition(takes: &[usize], heaps: usize) -> Vec<u32> {
         g.push((0..).find(|value| !options.contains(value)).unwrap());
     }
     g
-}
-
-/// The cells of a CSV's column.
-fn column(csv: &str, name: &str) -> Vec<String> {
-    let mut reader = csv::Reader::from_reader(csv.as_bytes());
-    let at = reader.headers().unwrap().iter().position(|other| other == name).unwrap();
-    reader.records().map(|record| record.unwrap()[at].into()).collect()
 }
 
 #[test]

@@ -116,3 +116,10 @@ pub fn count(outcome: &Outcome, class: &str, status: &str) -> usize {
 pub fn pattern(outcome: &Outcome, code: &str) -> String {
     outcome.row(&code.parse().unwrap()).unwrap().pattern.map_or("none".into(), |pattern| pattern.to_string())
 }
+
+/// The cells of a CSV's column.
+pub fn column(csv: &str, name: &str) -> Vec<String> {
+    let mut reader = csv::Reader::from_reader(csv.as_bytes());
+    let at = reader.headers().unwrap().iter().position(|other| other == name).unwrap();
+    reader.records().map(|record| record.unwrap()[at].into()).collect()
+}

@@ -14,7 +14,7 @@ type Column = (&'static str, for<'a> fn(&'a Row) -> Option<Cell<'a>>);
 
 /// A new column goes at the end, since programs read these files by position.
 pub const COLUMNS: &[Column] = &[
-    ("code", |row| Some(Cell::Code(&row.game))),
+    ("code", |row| Some(Cell::Code(row, &row.game))),
     ("id", |row| Some(Cell::Id(&row.game))),
     ("class", |row| Some(Cell::Text(row.class()))),
     ("status", |row| Some(Cell::Text(row.status()))),
@@ -25,7 +25,7 @@ pub const COLUMNS: &[Column] = &[
     ("heaps", |row| Some(Cell::Count(row.heaps))),
     ("max_value", |row| Some(Cell::Count(row.max_value))),
     ("max_heap", |row| Some(Cell::Count(row.max_heap))),
-    ("same_as", |row| row.same_as.as_ref().map(Cell::Code)),
+    ("same_as", |row| row.same_as.as_ref().map(|game| Cell::Code(row, game))),
     ("note", |row| Some(Cell::Text(&row.note))),
     ("same_as_id", |row| row.same_as.as_ref().map(Cell::Id)),
     ("near_period", |row| Some(Cell::Count(row.near?.period))),
@@ -36,6 +36,8 @@ pub const COLUMNS: &[Column] = &[
     ("refuted_saltus", |row| Some(Cell::Count(row.refuted?.pattern.saltus))),
     ("refuted_preperiod", |row| Some(Cell::Count(row.refuted?.pattern.preperiod))),
     ("refuted_heap", |row| Some(Cell::Count(row.refuted?.heap))),
+    ("outcome_period", |row| Some(Cell::Count(row.outcomes?.period))),
+    ("outcome_preperiod", |row| Some(Cell::Count(row.outcomes?.preperiod))),
 ];
 
 /// How many of the columns even the oldest census has. A shard's `shard` column follows these.
@@ -51,7 +53,8 @@ pub enum Cell<'a> {
     Count(u64),
     /// A fraction from 0 to 1.
     Share(f64),
-    Code(&'a Game),
+    /// A game, as this row spells games.
+    Code(&'a Row, &'a Game),
     Id(&'a Game),
     Text(&'a str),
     /// Text that a spreadsheet might take for a formula.
@@ -63,7 +66,10 @@ impl fmt::Display for Cell<'_> {
         match self {
             Cell::Count(count) => count.fmt(f),
             Cell::Share(share) => write!(f, "{share:.6}"),
-            Cell::Code(game) => game.fmt(f),
+            Cell::Code(row, game) => match row.as_set(game) {
+                Some(set) => f.write_str(&set),
+                None => game.fmt(f),
+            },
             Cell::Id(game) => f.write_str(&game.id()),
             Cell::Text(text) => f.write_str(text),
             Cell::UserText(text) => f.write_str(&guarded(text)),
@@ -76,7 +82,7 @@ impl Serialize for Cell<'_> {
         match *self {
             Cell::Count(count) => serializer.serialize_u64(count),
             Cell::Share(share) => serializer.serialize_f64(share),
-            Cell::Code(_) | Cell::Id(_) => serializer.collect_str(self),
+            Cell::Code(..) | Cell::Id(_) => serializer.collect_str(self),
             Cell::Text(text) | Cell::UserText(text) => serializer.serialize_str(text),
         }
     }

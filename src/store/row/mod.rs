@@ -12,6 +12,7 @@ pub(super) use columns::{COLUMNS, original_columns};
 pub use columns::{RowWriter, write_csv};
 pub use refutation::Refutation;
 
+use crate::game::is_family_of_sets;
 use crate::{Game, Near, Pattern};
 
 /// The theorems that prove a pattern, as the `proof` column names them.
@@ -51,9 +52,22 @@ pub struct Row {
     pub name: String,
     /// For an unsettled game, a pattern that the window suggests and that is false.
     pub refuted: Option<Refutation>,
+    /// For a game with a pattern, the least period and preperiod of its outcomes: of which heaps have the value 0.
+    pub outcomes: Option<Pattern>,
 }
 
 impl Row {
+    /// The game as the `code` column has it. That is its code, unless it came in a family of sets such as `S(x,x,x)`:
+    /// then it is its set.
+    pub fn code(&self) -> String {
+        self.as_set(&self.game).unwrap_or_else(|| self.game.to_string())
+    }
+
+    /// `game` as a set, if this row's family calls for that.
+    fn as_set(&self, game: &Game) -> Option<String> {
+        is_family_of_sets(&self.name).then(|| game.as_set())?
+    }
+
     /// The kind of regularity that the values have.
     pub fn game_class(&self) -> GameClass {
         match self.pattern {

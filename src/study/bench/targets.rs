@@ -10,12 +10,13 @@ use std::process::Command;
 use super::process::{Cost, cost};
 use super::{Bench, sample};
 use crate::engine::direct::total_options;
+use crate::game::Rules;
 use crate::{Error, Game, Result};
 
 /// A name for the command line, and what measures it.
 type Target = (&'static str, fn(&mut Report) -> Result<()>);
 
-/// On Linux a child's peak memory is at least its parent's, so `kernels`, which runs in this process, comes last.
+/// On Linux a child's peak memory is at least its parent's, so the targets that run in this process come last.
 const TARGETS: &[Target] = &[
     ("census", census),
     ("wide", wide),
@@ -23,6 +24,9 @@ const TARGETS: &[Target] = &[
     ("automatic", automatic),
     ("threads", threads),
     ("ogsolve", ogsolve),
+    ("parts", parts),
+    ("losing", losing),
+    ("subtraction", subtraction),
     #[cfg(feature = "gpu")]
     ("kernels", kernels),
 ];
@@ -114,6 +118,68 @@ fn ogsolve(report: &mut Report) -> Result<()> {
         report.at_least(&format!("{code} to {heaps}: times as fast"), theirs.seconds / ours.seconds, bound)?;
     }
     Ok(())
+}
+
+/// Splits into many heaps, with each mark, beside the same splits with none.
+fn parts(report: &mut Report) -> Result<()> {
+    let seconds = |code: &str, heaps| {
+        Ok::<_, Error>(saltus(&format!("values {code} --from {heaps} --heaps {heaps} --no-prove --threads 1"))?.seconds)
+    };
+    for (list, heaps) in [("{2,5}", 5000), ("{2+}", 2000)] {
+        let unmarked = seconds(&format!("{list}.0"), heaps)?;
+        report.note(&format!("seconds for {list}.0 to heap {heaps}"), unmarked)?;
+        for mark in ['!', '?', '='] {
+            report
+                .note(&format!("with {mark}, against that"), seconds(&format!("{list}{mark}.0"), heaps)? / unmarked)?;
+        }
+    }
+    let exponent = (seconds("{2,5}.0", 8000)? / seconds("{2,5}.0", 4000)?).log2();
+    report.at_most("{2,5}.0: exponent from 4,000 heaps to 8,000", exponent, 3.5)
+}
+
+fn losing(report: &mut Report) -> Result<()> {
+    let run = saltus("values S(squares) --equal 0 --from 1073000000 --heaps 2^30")?;
+    report.note("seconds for the losing heaps of S(squares) to 2^30", run.seconds)?;
+    report.at_most("its peak megabytes", run.megabytes, 512.0)
+}
+
+/// Infinite sets beside a plain loop over their moves, and a range beside a single move.
+fn subtraction(report: &mut Report) -> Result<()> {
+    let last_of =
+        |set: &str, heaps| saltus(&format!("values {set} --from {heaps} --heaps {heaps} --no-prove --threads 1"));
+    for (set, heaps, bound) in [("S(squares)", 1 << 22, 2.5), ("S(primes)", 1_000_000, 30.0)] {
+        let moves = Vec::from_iter(Rules::of(&set.parse()?).takes(1, heaps as u64).map(|take| take as u32));
+        let began = cpu_time::ThreadTime::now();
+        let value = plain_subtraction(&moves, heaps);
+        let plain = began.elapsed().as_secs_f64();
+        let ours = last_of(set, heaps)?;
+        if ours.output.trim() != format!("{heaps} {value}") {
+            return Err(Error::Failed(format!("saltus and the plain loop disagree at heap {heaps} of {set}")));
+        }
+        report.at_least(&format!("{set} to {heaps}: times as fast as a plain loop"), plain / ours.seconds, bound)?;
+    }
+    let range = last_of("S(1,100..1000000)", 20_000_000)?.seconds / last_of("S(1,1000000)", 20_000_000)?.seconds;
+    report.at_most("time with a range against one move", range, 6.0)
+}
+
+/// The value of heap `heaps`, by one load and one store for each move. The values must fit 16 bits.
+fn plain_subtraction(moves: &[u32], heaps: usize) -> u16 {
+    // With these lengths no index needs a check.
+    let mut g = vec![0u16; (heaps + 1).next_power_of_two()];
+    let mask = g.len() - 1;
+    let mut seen = [false; 1 << 16];
+    let mut peak = 0;
+    for heap in 0..=heaps {
+        let (eights, others) = moves[..moves.partition_point(|&take| take as usize <= heap)].as_chunks::<8>();
+        let mut mark = |&take: &u32| seen[usize::from(g[(heap - take as usize) & mask])] = true;
+        eights.iter().for_each(|eight| eight.iter().for_each(&mut mark));
+        others.iter().for_each(mark);
+        let mex = seen.iter().take_while(|&&seen| seen).count();
+        peak = peak.max(mex);
+        seen[..=peak].fill(false);
+        g[heap] = mex as u16;
+    }
+    g[heaps]
 }
 
 /// The shaders count these themselves, so a software adapter gives the same figures as a card.

@@ -174,6 +174,8 @@ pub(crate) mod tests {
         for _ in 0..300 {
             let game = random_code(&mut rng);
             assert_eq!(values(&game, &[rng.usize(..22), 22]), direct::values(&game, 22), "{game}");
+            let first_move = (0..=22).find(|&heap| Rules::of(&game).options(heap).next().is_some());
+            assert_eq!(Rules::of(&game).first_move().filter(|&heap| heap <= 22), first_move, "{game}");
         }
     }
 

@@ -26,8 +26,9 @@ const READ_BYTES: usize = TILE_BYTES + VECTOR;
 /// So many shifted sets are united in one pass over a tile. Their addresses all stay in registers.
 const AT_ONCE: usize = 8;
 
-/// After so many shifts it first looks whether every heap is ruled out, and then after twice as many each time.
+/// After so many shifts it first looks whether every heap is ruled out. The looks then grow rare, since each ends a union.
 const FIRST_LOOK: usize = 64;
+const LOOK_GROWTH: usize = 4;
 
 /// The heaps grow by this part at a time. Each such stretch first lays out the bits of all earlier heaps, and is lost if
 /// the work is stopped.
@@ -101,6 +102,25 @@ impl Bits {
     }
 }
 
+/// The first bytes, as many as are read for a tile.
+#[inline(always)]
+fn vectors(bytes: &[u8]) -> &[[u8; VECTOR]] {
+    &bytes.as_chunks().0[..READ_BYTES / VECTOR]
+}
+
+/// Takes in the vector `at` of each row. The lengths are fixed, so that the compiler makes no loop for leftover bytes.
+#[inline(always)]
+fn unite_vectors<const ROWS: usize>(target: &mut [u8; VECTOR], rows: &[&[[u8; VECTOR]]; ROWS], at: usize) {
+    let mut words: [u64; VECTOR / 8] = bytemuck::cast(*target);
+    for row in rows {
+        let more: [u64; VECTOR / 8] = bytemuck::pod_read_unaligned(&row[at]);
+        for word in 0..VECTOR / 8 {
+            words[word] |= more[word];
+        }
+    }
+    *target = bytemuck::cast(words);
+}
+
 /// A bit for each heap of a tile.
 #[derive(Clone)]
 #[repr(align(64))]
@@ -129,10 +149,12 @@ impl Tile {
         for (remainder, firsts) in by_remainder.iter_mut().enumerate().filter(|(_, firsts)| !firsts.is_empty()) {
             let mut union = Tile::EMPTY;
             for group in firsts.chunks(AT_ONCE) {
-                let rows: [&[u8]; AT_ONCE] =
-                    std::array::from_fn(|at| &bits.0[group[at.min(group.len() - 1)]..][..READ_BYTES]);
-                for (at, byte) in union.0.iter_mut().enumerate() {
-                    *byte |= rows.iter().fold(0, |all, row| all | row[at]);
+                let mut rows = [vectors(&bits.0); AT_ONCE];
+                for (at, row) in rows.iter_mut().enumerate() {
+                    *row = vectors(&bits.0[group[at.min(group.len() - 1)]..]);
+                }
+                for (at, vector) in union.0.as_chunks_mut().0.iter_mut().enumerate() {
+                    unite_vectors(vector, &rows, at);
                 }
             }
             for at in (0..TILE_BYTES / 8).map(|word| 8 * word) {
@@ -228,18 +250,23 @@ impl Sieve {
     #[inline(always)]
     fn sums(&mut self, value: usize, base: usize, open: &Tile) -> Tile {
         let mut sums = Tile::EMPTY;
-        for (heap_parity, move_parity) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-            let heaps = &self.heaps[value].0[heap_parity][..];
-            let moves = &self.moves.0[move_parity];
-            let moves = &moves[..moves.partition_point(|&take| (take as usize) < base + TILE)];
-            let (mut shifts, bits) =
-                if heaps.len() < moves.len() { (heaps, &self.move_bits) } else { (moves, &self.heap_bits) };
-            let mut count = FIRST_LOOK;
-            while !shifts.is_empty() && !sums.covers(open, heap_parity ^ move_parity) {
-                let (now, later) = shifts.split_at(count.min(shifts.len()));
-                sums.unite(base, bits, now, &mut self.by_remainder);
-                shifts = later;
-                count *= 2;
+        for (move_parity, moves) in self.moves.0.iter().enumerate() {
+            // A move shifts the heaps of both parities at once, so it is not used again for the second.
+            let mut moves = &moves[..moves.partition_point(|&take| (take as usize) < base + TILE)];
+            for (heap_parity, heaps) in self.heaps[value].0.iter().enumerate() {
+                let mut heaps = &heaps[..];
+                let (shifts, bits) = if heaps.len() < moves.len() {
+                    (&mut heaps, &self.move_bits)
+                } else {
+                    (&mut moves, &self.heap_bits)
+                };
+                let mut count = FIRST_LOOK;
+                while !shifts.is_empty() && !sums.covers(open, heap_parity ^ move_parity) {
+                    let (now, later) = shifts.split_at(count.min(shifts.len()));
+                    sums.unite(base, bits, now, &mut self.by_remainder);
+                    *shifts = later;
+                    count *= LOOK_GROWTH;
+                }
             }
         }
         sums
@@ -251,10 +278,8 @@ impl Sieve {
         // Whole vectors are written, so that each can be read back at once.
         let first = place / 8 / VECTOR * VECTOR;
         let moves = &self.short_moves[place % 8].0[VECTOR - place / 8 % VECTOR..];
-        let vectors =
-            ruled_out.0[first..TILE_BYTES].as_chunks_mut::<VECTOR>().0.iter_mut().zip(moves.as_chunks::<VECTOR>().0);
-        for (target, source) in vectors {
-            *target = std::array::from_fn(|at| target[at] | source[at]);
+        for (at, vector) in ruled_out.0[first..TILE_BYTES].as_chunks_mut().0.iter_mut().enumerate() {
+            unite_vectors(vector, &[moves.as_chunks().0], at);
         }
     }
 }

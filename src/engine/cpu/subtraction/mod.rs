@@ -13,7 +13,7 @@ mod by_heap;
 mod by_value;
 mod losing;
 
-pub use losing::losing_heaps;
+pub use losing::{has_few_losing_heaps, losing_heaps};
 
 use crate::Result;
 use crate::engine::{Values, Watch};
@@ -124,7 +124,7 @@ mod tests {
             let mut chosen = Values::default();
             extend(set_of(&game), &mut chosen, heaps, &|_| true).unwrap();
             assert!(chosen.to_vec() == expected, "{game}");
-            let losing = losing_heaps(set_of(&game), heaps as u32, &|_| true).unwrap();
+            let losing = losing_heaps(set_of(&game), heaps as u32, |_| true).unwrap();
             assert!(losing.into_iter().eq((0..=heaps as u32).filter(|&heap| expected[heap as usize] == 0)), "{game}");
         }
     }
