@@ -1,4 +1,4 @@
-// A workgroup takes one word of one seat, and tries to close it: by the free triples, by the likeliest parts, and by
+// A workgroup takes one word of one seat, and tries to close it: by the free triples, by likely parts, and by
 // the first slice of all parts. A word that stays open goes on the seat's list, with the cells found so far.
 
 @compute @workgroup_size(TEAM)
@@ -24,12 +24,11 @@ fn close(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
     let outcome = search(seat, word, LIKELY, 0u, thread);
     if !outcome.closed {
         for (var index = thread; index < 2u * TILE; index += TEAM) {
-            atomicStore(&found[found_index(seat, word, PAIR, index)], atomicLoad(&cells[index]));
+            atomicStore(&found[found_index(seat, word, TWO_HEAPS, index)], atomicLoad(&cells[index]));
         }
         if thread == 0u {
             atomicStore(&found[seat.list_at + atomicAdd(&tally.notes[item.id].open, 1u)], word);
         }
     }
-    count_batches(CLOSE, group, thread, outcome.tests / BATCH);
-    finish(CLOSE, group, thread, TILE + outcome.reads + outcome.tests, outcome.reads + atomicLoad(&sampled));
+    finish_search(CLOSE, group, thread, outcome, TILE);
 }

@@ -16,10 +16,10 @@ const TILE = 128u;
 const FULL = 0xffffffffu;
 
 // The kinds of move, by the number of heaps left.
-const WHOLE = 0u;
-const SINGLE = 1u;
-const PAIR = 2u;
-const TRIPLE = 3u;
+const NO_HEAP = 0u;
+const ONE_HEAP = 1u;
+const TWO_HEAPS = 2u;
+const THREE_HEAPS = 3u;
 
 // The kernels, in the order of a step.
 const INDEX = 0u;
@@ -55,6 +55,19 @@ const LAST_HEAP = 4u;
 const FREE = 5u;        // two cells: the free triples at even and at odd sizes
 const RECORD = 8u;
 
+// Two indexes in `lookup` lead a search to parts that are worth reading. Both cut the heaps, or the sizes, into bands.
+//
+// The index of heaps has an entry for each band and each pattern of five low bits. It names the band's last heap whose
+// value ends in those bits: 1 more than its place in the band, above WORD_BITS bits that hold its word. 0 means none.
+//
+// The density index has a byte for each band and each word. It is about half of the number of values that the word
+// has in sixteen rows, from the tile of sizes that starts with that band.
+const BAND = 64u;
+const WORD_BITS = 25u;
+
+// Seat.bank, for a table that does not lie in one.
+const SEVERAL_BANKS = 0xffffffffu;
+
 // The u32s in the mask of one kind of move, and in the masks of all four. Taking `k` is bit `reach - k`.
 const MASK = 3u;
 const RULE = 12u;
@@ -75,6 +88,7 @@ struct Params {
     batches: u32,
     dense: u32,
     look_cells: u32,
+    look_parts: u32,
     budget: u32,
     most_rows: u32,
     most_searches: u32,
@@ -86,16 +100,18 @@ struct Seat {
     // Set by the host.
     values_at: u32,
     records_at: u32,
-    latest_at: u32,     // in `lookup`, by value: the largest heap that has it
+    entries_at: u32,    // in `lookup`: the index of heaps
+    density_at: u32,    // in `lookup`: the density index
     found_at: u32,
     list_at: u32,       // in `found`: the open words
-    rules_at: u32,      // in `catalog`: the union of the members' moves, then the least members'
-    least: u32,
+    bank: u32,          // the binding that holds its table, or SEVERAL_BANKS
+    rules_at: u32,      // in `rules`: the union of the members' moves, then the least members'
+    least_members: u32,
     reach: u32,         // the last digit's index
     last: u32,          // the last heap that the table serves
     words: u32,         // a power of two; every value and nim-sum fits this many words
     sizes: u32,         // the table has room for the rows below this size; 0 without triples
-    step: u32,          // no pair of fewer than `word * step` counters has a value in `word`
+    sizes_per_word: u32,  // no pair of a size below `word` times this has a value in `word`
     has_pairs: u32,
     wanted: u32,
     // Set by `mex`.
@@ -179,14 +195,24 @@ fn record_of(seat: Seat, word: u32) -> u32 {
     return seat.records_at + RECORD * word;
 }
 
+// The place in `lookup` of an entry of the index of heaps.
+fn entry_of(seat: Seat, low_bits: u32, band: u32) -> u32 {
+    return seat.entries_at + low_bits * (seat.last / BAND + 1u) + band;
+}
+
+// The u32s of one band of the density index, in which the words lie side by side.
+fn density_stride(seat: Seat) -> u32 {
+    return divide_up(seat.words, 4u);
+}
+
 // `found` has a tile of pairs and a tile of triples for each word.
 fn found_index(seat: Seat, word: u32, kind: u32, index: u32) -> u32 {
-    return seat.found_at + (2u * word + kind - PAIR) * TILE + index;
+    return seat.found_at + (2u * word + kind - TWO_HEAPS) * TILE + index;
 }
 
 // Where `rows` leaves the block's pairs for `close`. Only a seat without triples has them, so that tile is spare.
 fn staged_index(seat: Seat, word: u32, index: u32) -> u32 {
-    return found_index(seat, word, TRIPLE, index);
+    return found_index(seat, word, THREE_HEAPS, index);
 }
 
 fn divide_up(count: u32, by: u32) -> u32 {
@@ -198,24 +224,22 @@ fn least_part(seat: Seat, parts: u32) -> u32 {
     return divide_up(u32(max(base_of(seat), 1)), parts);
 }
 
-// Each value in `cell`, nim-summed with the low five bits of `value`. A shift by 0 leaves a line's bits as they are.
+// Swaps the runs of `width` bits that `upper` marks with the runs below them. A width of 0 changes nothing.
+fn swap_runs(bits: u32, width: u32, upper: u32) -> u32 {
+    return ((bits << width) & upper) | ((bits >> width) & ~upper);
+}
+
+// Each value in `cell`, nim-summed with the low five bits of `value`.
 fn nim_sum(cell: u32, value: u32) -> u32 {
-    var bits = cell;
-    bits = ((bits << (value & 1u)) & 0xaaaaaaaau) | ((bits >> (value & 1u)) & 0x55555555u);
-    bits = ((bits << (value & 2u)) & 0xccccccccu) | ((bits >> (value & 2u)) & 0x33333333u);
-    bits = ((bits << (value & 4u)) & 0xf0f0f0f0u) | ((bits >> (value & 4u)) & 0x0f0f0f0fu);
-    bits = ((bits << (value & 8u)) & 0xff00ff00u) | ((bits >> (value & 8u)) & 0x00ff00ffu);
+    var bits = swap_runs(cell, value & 1u, 0xaaaaaaaau);
+    bits = swap_runs(bits, value & 2u, 0xccccccccu);
+    bits = swap_runs(bits, value & 4u, 0xf0f0f0f0u);
+    bits = swap_runs(bits, value & 8u, 0xff00ff00u);
     return (bits << (value & 16u)) | (bits >> (value & 16u));
 }
 
 fn counter(stripe: u32, kernel: u32, which: u32) -> u32 {
     return (stripe % STRIPES * KERNELS + kernel) * COUNTERS + which;
-}
-
-fn count_batches(kernel: u32, group: vec3<u32>, thread: u32, batches: u32) {
-    if thread == 0u && batches != 0u {
-        atomicAdd(&tally.counts[counter(group.x, kernel, BATCHES)], batches);
-    }
 }
 
 // The last call of every invocation. A workgroup that did no work is idle. The host compares the workgroups that

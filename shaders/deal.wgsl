@@ -45,7 +45,7 @@ fn items_of(id: u32, kernel: u32) -> u32 {
             let beyond = select(seat.end, seat.rows_to, has_triples);
             let rows = select(seat.has_pairs * u32(i32(seat.end) - base_of(seat)), beyond - seat.tabled, has_triples);
             let slices = max(divide_up(beyond / 2u, params.pairs), 1u);
-            let ranges = divide_up(min(bound_of(seat), beyond / seat.step + 1u), params.bitset);
+            let ranges = divide_up(min(bound_of(seat), beyond / seat.sizes_per_word + 1u), params.bitset);
             control.seats[id].slices = slices;
             control.seats[id].ranges = ranges;
             return rows * slices * ranges;

@@ -22,15 +22,14 @@ fn exhaust(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_in
     }
     // Whatever another slice has added so far is as true as the rest.
     for (var index = thread; index < 2u * TILE; index += TEAM) {
-        atomicStore(&cells[index], atomicLoad(&found[found_index(seat, word, PAIR, index)]));
+        atomicStore(&cells[index], atomicLoad(&found[found_index(seat, word, TWO_HEAPS, index)]));
     }
     let outcome = search(seat, word, ALL_TRIPLES, 1u + item.index / seat.open, thread);
-    for (var index = thread; index < 2u * TILE && outcome.reads != 0u; index += TEAM) {
-        atomicOr(&found[found_index(seat, word, PAIR, index)], atomicLoad(&cells[index]));
+    for (var index = thread; index < 2u * TILE && outcome.cells_read != 0u; index += TEAM) {
+        atomicOr(&found[found_index(seat, word, TWO_HEAPS, index)], atomicLoad(&cells[index]));
     }
     if thread == 0u && outcome.closed {
         atomicOr(&found[entry], SETTLED);
     }
-    count_batches(EXHAUST, group, thread, outcome.tests / BATCH);
-    finish(EXHAUST, group, thread, outcome.reads + outcome.tests, outcome.reads);
+    finish_search(EXHAUST, group, thread, outcome, 0u);
 }

@@ -13,7 +13,7 @@ fn index(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
     for (var heap = first + thread; heap < beyond; heap += TILE) {
         let value = values[seat.values_at + heap];
         let record = record_of(seat, value >> 5u);
-        atomicMax(&lookup[seat.latest_at + value], heap);
+        atomicMax(&lookup[entry_of(seat, value & 31u, heap / BAND)], ((heap % BAND + 1u) << WORD_BITS) | (value >> 5u));
         atomicMax(&lookup[record + FIRST_HEAP], ~heap);
         atomicMax(&lookup[record + LAST_HEAP], heap);
         // (a, b, b) has the value of a, at every size of a's parity from a + 2.

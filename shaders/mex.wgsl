@@ -10,7 +10,7 @@
 @group(0) @binding(4) var<storage, read> lookup: array<u32>;
 // Threads hand cells to each other, and drivers promise to show such stores across a barrier only if they are atomic.
 @group(0) @binding(5) var<storage, read_write> found: array<atomic<u32>>;
-@group(0) @binding(6) var<storage, read> catalog: array<u32>;
+@group(0) @binding(6) var<storage, read> rules: array<u32>;
 
 const NONE = FULL;
 // The slot of a word that stays in `found`.
@@ -35,22 +35,22 @@ var<workgroup> lowest: array<atomic<u32>, TILE>;
 
 // The values in `word` that moves of `kind` give at the block's size `index`.
 fn cell_of(seat: Seat, slot: u32, word: u32, kind: u32, index: u32) -> u32 {
-    if kind == WHOLE {
+    if kind == NO_HEAP {
         return u32(word == 0u && base_of(seat) + i32(index) == 0);
-    } else if kind == SINGLE {
+    } else if kind == ONE_HEAP {
         return u32(recent[index] >> 5u == word) << (recent[index] & 31u);
     } else if slot == IN_STORAGE {
         return atomicLoad(&found[found_index(seat, word, kind, index)]);
     }
-    return slot_cells[(2u * slot + kind - PAIR) * TILE + index];
+    return slot_cells[(2u * slot + kind - TWO_HEAPS) * TILE + index];
 }
 
 // The options in `word` of the block's heap `index` under one rule.
 fn options(seat: Seat, slot: u32, word: u32, rule: u32, index: u32) -> u32 {
     var cell = 0u;
-    for (var kind = u32(base_of(seat) > 0); kind <= TRIPLE; kind++) {
+    for (var kind = u32(base_of(seat) > 0); kind <= THREE_HEAPS; kind++) {
         for (var part = 0u; part <= seat.reach / 32u; part++) {
-            for (var moves = catalog[seat.rules_at + rule * RULE + kind * MASK + part]; moves != 0u; moves &= moves - 1u) {
+            for (var moves = rules[seat.rules_at + rule * RULE + kind * MASK + part]; moves != 0u; moves &= moves - 1u) {
                 cell |= cell_of(seat, slot, word, kind, index + 32u * part + firstTrailingBit(moves));
             }
         }
@@ -61,7 +61,7 @@ fn options(seat: Seat, slot: u32, word: u32, rule: u32, index: u32) -> u32 {
 // Offers the least value of `word` that some member lacks.
 fn offer(seat: Seat, slot: u32, word: u32, index: u32) {
     var everywhere = FULL;
-    for (var rule = 1u; rule <= seat.least; rule++) {
+    for (var rule = 1u; rule <= seat.least_members; rule++) {
         everywhere &= options(seat, slot, word, rule, index);
     }
     if everywhere != FULL {
@@ -99,10 +99,10 @@ fn add_fresh(seat: Seat, thread: u32, heap: u32, value: u32, spilled: bool) {
     for (var rests = 0u; rests < SMALL_WORDS && spilled; rests++) {
         let word = rests ^ (value >> 5u);
         if word == pair >> 5u {
-            atomicOr(&found[found_index(seat, word, PAIR, thread)], 1u << (pair & 31u));
+            atomicOr(&found[found_index(seat, word, TWO_HEAPS, thread)], 1u << (pair & 31u));
         }
         if small_rows[rests * TILE + rest] != 0u {
-            atomicOr(&found[found_index(seat, word, TRIPLE, thread)], nim_sum(small_rows[rests * TILE + rest], value));
+            atomicOr(&found[found_index(seat, word, THREE_HEAPS, thread)], nim_sum(small_rows[rests * TILE + rest], value));
         }
     }
 }
@@ -136,7 +136,7 @@ fn load(seat: Seat, thread: u32) -> u32 {
     // This also publishes `slot_words`, and all that was stored above.
     let count = workgroupUniformLoad(&open);
     for (var tile = 0u; tile < 2u * min(count, SLOTS); tile++) {
-        slot_cells[tile * TILE + thread] = atomicLoad(&found[found_index(seat, slot_words[tile / 2u], PAIR + tile % 2u, thread)]);
+        slot_cells[tile * TILE + thread] = atomicLoad(&found[found_index(seat, slot_words[tile / 2u], TWO_HEAPS + tile % 2u, thread)]);
     }
     return count;
 }
@@ -148,7 +148,7 @@ fn note_dispute(id: u32, seat: Seat, slots: u32, index: u32, value: u32) {
         slot = select(slot, other, slot_words[other] == value >> 5u);
     }
     var moves = array<u32, RULE>();
-    for (var kind = 0u; kind <= TRIPLE; kind++) {
+    for (var kind = 0u; kind <= THREE_HEAPS; kind++) {
         for (var shift = 0u; shift <= seat.reach; shift++) {
             let has = (cell_of(seat, slot, value >> 5u, kind, index + shift) >> (value & 31u)) & 1u;
             moves[kind * MASK + shift / 32u] |= has << (shift % 32u);

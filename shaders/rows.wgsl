@@ -11,6 +11,25 @@
 
 var<workgroup> seen: array<atomic<u32>, MAX_BITSET>;
 
+// What one cell adds to a density. Sixteen of them fit a byte.
+fn weight_of(cell: u32) -> u32 {
+    return min((countOneBits(cell) + 1u) / 2u, 15u);
+}
+
+// Notes that a cell of the table went from `old` to `grown`. Other slices of its row may add to it too.
+fn add_density(seat: Seat, size: u32, word: u32, old: u32, grown: u32) {
+    let gain = (weight_of(grown) - weight_of(old)) << (8u * (word % 4u));
+    // Odd and even sizes often differ, so the rows that count are half of each.
+    if (size % 16u == 0u || size % 16u == 9u) && gain != 0u {
+        // A size lies in the tile of its own band, and in that of the band before.
+        let at = seat.density_at + size / BAND * density_stride(seat) + word / 4u;
+        atomicAdd(&lookup[at], gain);
+        if size >= BAND {
+            atomicAdd(&lookup[at - density_stride(seat)], gain);
+        }
+    }
+}
+
 @compute @workgroup_size(ROW_THREADS)
 fn rows(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
     let item = item_of(group);
@@ -29,7 +48,7 @@ fn rows(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let first = least + item.index % seat.slices * share;
     let beyond = min(first + share, size / 2u + 1u);
     let first_word = item.index / seat.slices % seat.ranges * params.bitset;
-    let last_word = min(select(seat.top, seat.words, for_table), min(bound_of(seat), size / seat.step + 1u));
+    let last_word = min(select(seat.top, seat.words, for_table), min(bound_of(seat), size / seat.sizes_per_word + 1u));
     // This comes from read-only memory alone, so all threads or none reach the barriers.
     if first >= beyond || first_word >= last_word {
         finish(ROWS, group, thread, 0u, 0u);
@@ -57,7 +76,8 @@ fn rows(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         let cell = atomicLoad(&seen[index]);
         let record = record_of(seat, first_word + index);
         if cell != 0u && for_table {
-            add_to_table(atomicLoad(&lookup[record + BANK]), atomicLoad(&lookup[record + ORIGIN]) + size, cell);
+            let old = add_to_table(atomicLoad(&lookup[record + BANK]), atomicLoad(&lookup[record + ORIGIN]) + size, cell);
+            add_density(seat, size, first_word + index, old, old | cell);
             if atomicLoad(&lookup[record + FIRST_ROW]) < ~size {
                 atomicMax(&lookup[record + FIRST_ROW], ~size);
             }

@@ -10,7 +10,7 @@ use crate::support::{advance, assert_direct, compute, games, random_games};
 use crate::{alone, open, tuned};
 
 /// The paths that otherwise only great depth takes: several banks, sliced rows and searches, rows in several bitsets,
-/// open words beyond the slots, and steps that are divided among submits.
+/// open words beyond the slots, and steps that are divided among submits. It also turns every check off.
 fn small() -> Tuning {
     Tuning {
         block: 100,
@@ -18,7 +18,10 @@ fn small() -> Tuning {
         pairs: 64,
         bitset: 4,
         parts: 128,
-        batches: 1,
+        batches: 2,
+        look_parts: 4,
+        bounds_checks: 0,
+        division_checks: 0,
         slots: 2,
         bank_bytes: 48 << 10,
         worst_dispatch: Duration::from_millis(10),
@@ -65,7 +68,8 @@ pub fn small_pieces_and_small_bindings(adapter: &Adapter) {
 }
 
 pub fn deep_runs_equal_the_cpu(adapter: &Adapter) {
-    let (crew, all) = (&mut alone(open(adapter)), games("0.395 0.7f 0.bf9 0.222 0.f6"));
+    let crew = &mut alone(open(adapter));
+    let all = games("0.395 0.7f 0.bf9 0.222 0.f6");
     assert_eq!(compute(crew, &all, 2200), compute(&mut Crew::cpu(), &all, 2200));
     let start = compute(&mut Crew::cpu(), &games("0.004"), 40_000);
     assert_eq!(advance(crew, start.clone(), 40_300), advance(&mut Crew::cpu(), start, 40_300));
@@ -90,7 +94,8 @@ pub fn a_class_that_outgrows_its_bitset_gets_a_larger_one(adapter: &Adapter) {
 
 /// Runs one class by the worker's own interface, and asserts that the loop cap was met on the way.
 fn meet_cap(mut gpu: Gpu, class: Class, heaps: usize) -> Class {
-    let (before, mut waiting) = (gpu.tuning(), vec![class]);
+    let before = gpu.tuning();
+    let mut waiting = vec![class];
     while !waiting.first().is_some_and(|class| class.reaches(heaps)) {
         waiting.drain(..).for_each(|class| gpu.open(class, Goal::only(heaps), u64::MAX).unwrap());
         waiting = gpu.advance(&Monitor::default()).unwrap();
@@ -108,7 +113,8 @@ pub fn a_long_mex_meets_the_loop_cap(adapter: &Adapter) {
 }
 
 pub fn a_long_row_meets_the_loop_cap(adapter: &Adapter) {
-    let (heaps, all) = (2_200_000, games("kayles"));
+    let heaps = 2_200_000;
+    let all = games("kayles");
     let outcome = Census::new(all.clone()).heaps(heaps).run().unwrap();
     let expected = outcome.values(&all[0]).unwrap();
     let start = Class { games: all.clone(), values: expected.iter().take(heaps - 1).collect() };

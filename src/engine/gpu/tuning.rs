@@ -13,9 +13,11 @@ pub const MAX_BITSET: usize = 4096;
 /// How many words are searched above the largest value. A block can climb by four, or by more across a gap.
 pub const HEADROOM: usize = 7;
 
-/// How often `close` walks the words of pairs, each time with other parts. With two it reads twice as much, since
-/// many words are left to the scan of all parts.
-pub const PASSES: usize = 8;
+/// A wave's room is estimated from the values so far, so it goes at most this many times as far as those.
+pub const FORESIGHT: usize = 32;
+
+/// A wave may always go to this heap, since tables that short cost next to nothing.
+pub const FIRST_WAVE: usize = 256;
 
 /// The most classes in a wave. `deal` walks them with one workgroup.
 pub const MAX_SEATS: usize = 4096;
@@ -49,12 +51,16 @@ pub struct Tuning {
     /// The parts in one slice of a word's search. Fewer shorten the longest workgroup, but more slices find their
     /// word closed.
     pub parts: usize,
-    /// The most batches of 32 words of pairs that `close` tries before it turns to all parts.
+    /// The most batches of likely parts that `close` tests before it turns to all parts. With half as many, more words
+    /// stay open; with more, the words that cannot close take longer to give up.
     pub batches: usize,
-    /// The values, out of 64 in two cells, that make a word of pairs worth reading in the first batch.
+    /// The density, out of 240, that makes a part worth reading in the first batch. A higher bar costs more batches, and
+    /// a lower one more cells.
     pub dense: usize,
     /// The cells that are read between two looks at the result. A look costs about as much as 300.
     pub look_cells: usize,
+    /// The most likely parts that are read between two looks, however few the sizes. Each five cost about a batch.
+    pub look_parts: usize,
     /// The open words that `mex` holds in workgroup memory, at 1 KiB each, if the adapter has room; at most 32.
     pub slots: usize,
     /// 1 to use subgroup operations where the adapter has them, 0 to do without.
@@ -107,9 +113,10 @@ impl Tuning {
         pairs: 32_768,
         bitset: MAX_BITSET,
         parts: 8192,
-        batches: 512,
-        dense: 16,
+        batches: 128,
+        dense: 40,
         look_cells: 1024,
+        look_parts: 16,
         slots: 24,
         subgroups: 1,
         loop_counters: 0,
@@ -124,14 +131,15 @@ impl Tuning {
         Tuning { row_threads: 32, loop_counters: 1, worst_dispatch: Duration::from_secs(8), ..Tuning::HARDWARE };
 
     /// What is worth trying on a new card. The checks come first, since they change what all the others cost.
-    pub const SETTINGS: [Setting; 11] = settings! {
+    pub const SETTINGS: [Setting; 12] = settings! {
         loop_counters: [0, 1],
         bounds_checks: [0, 1],
         division_checks: [0, 1],
         subgroups: [0, 1],
         look_cells: [512, 1024, 2048, 4096],
-        dense: [8, 16, 24, 36],
-        batches: [128, 256, 512, 1024],
+        look_parts: [8, 16, 32, 64],
+        dense: [20, 40, 80],
+        batches: [64, 128, 256],
         parts: [2048, 4096, 8192, 16_384],
         row_threads: [32, 64, 128, 256],
         pairs: [8192, 32_768],

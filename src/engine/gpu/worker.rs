@@ -6,16 +6,13 @@ use std::time::Instant;
 use bytesize::ByteSize;
 
 use super::device::{Device, guarded};
-use super::kernels::shared::{DISPUTED, LINE, Notes, RUNNING, Seat, TILE};
-use super::kernels::{Compiled, Layout, Need, Report, Throttle, Wave, most_banks};
-use super::tuning::MAX_MOVES;
+use super::kernels::shared::{LINE, RUNNING, Seat, TILE};
+use super::kernels::{Compiled, Dispute, Layout, Need, Report, Throttle, Wave, most_banks};
+use super::tuning::{FIRST_WAVE, FORESIGHT, MAX_MOVES, MAX_STEPS};
 use super::{Adapter, Kernel, Profile, Room, Tuning, Variant, saved};
-use crate::engine::moves::{Moves, RuleSets};
+use crate::engine::moves::RuleSets;
 use crate::engine::{Class, Counts, Goal, Monitor, Refusal, Worker};
 use crate::{Error, Game, Result};
-
-/// Room is estimated from the values so far, so a wave goes at most this many times as far.
-const FORESIGHT: usize = 32;
 
 /// An open adapter.
 pub struct Gpu {
@@ -110,7 +107,8 @@ impl Gpu {
         }
     }
 
-    /// Powers of two of banks, so that few variants are ever compiled.
+    /// The kernels for tables in so many `banks`. Their number is rounded up to a power of two, so that few
+    /// variants are ever compiled.
     pub(super) fn variant(&self, banks: usize) -> Variant {
         // `mex` has about 6 KiB besides its slots.
         let slots = self.device.inner.limits().max_compute_workgroup_storage_size as usize / 1024 - 7;
@@ -123,6 +121,7 @@ impl Gpu {
         }
     }
 
+    /// Runs one submit, and returns the classes that have halted.
     fn turn(&mut self, monitor: &Monitor) -> Result<Vec<Class>> {
         if self.seats.iter().all(Option::is_none) {
             let unseated = self.seat_classes()?;
@@ -136,7 +135,8 @@ impl Gpu {
         wanted.iter().enumerate().for_each(|(id, &wanted)| wave.want(&self.device, id, wanted));
         let stage = self.goal.stage.min(wave.seats[0].last as usize);
         let left = self.seats.iter().flatten().map(|&id| steps_left(&wave.seats[id], stage)).max();
-        let (steps, began) = (self.throttle.steps.min(left.unwrap_or(1)), Instant::now());
+        let steps = self.throttle.steps.min(left.unwrap_or(1));
+        let began = Instant::now();
         let report =
             wave.submit(&self.device, self.throttle.params(&self.tuning, stage), steps * Kernel::STEP.len())?;
         let total = report.profile.total();
@@ -161,11 +161,11 @@ impl Gpu {
     /// back to the queue first.
     fn seat_classes(&mut self) -> Result<Vec<Class>> {
         let mut kept = Vec::from_iter(self.parked.take().into_iter().chain(self.wave.take()));
-        let seats_in = |wave: &Wave| Vec::from_iter(self.classes.iter().map(|class| seat_of(wave, class)));
-        let serves = |wave: &Wave| 2 * seats_in(wave).iter().flatten().count() >= self.classes.len();
-        if let Some(index) = kept.iter().position(serves) {
-            self.seats = seats_in(&kept[index]);
-            (self.wave, self.parked) = (Some(kept.remove(index)), kept.pop());
+        let serves_half = |wave: &Wave| 2 * self.seats_in(wave).iter().flatten().count() >= self.classes.len();
+        if let Some(index) = kept.iter().position(serves_half) {
+            self.seats = self.seats_in(&kept[index]);
+            self.wave = Some(kept.remove(index));
+            self.parked = kept.pop();
             return Ok(Vec::new());
         }
         if let Some(index) = self.classes.iter().position(has_too_many_moves) {
@@ -174,24 +174,40 @@ impl Gpu {
             self.parked = kept.pop();
             return Ok(vec![Class { games, values: class.values.clone() }, class]);
         }
-
         let room = self.room(self.host_memory);
-        let known = self.classes.iter().map(|class| class.values.len());
-        let (least, most) = (known.clone().min().unwrap_or(0), known.max().unwrap_or(0));
-        let foreseen = (FORESIGHT * least).max(2 * most).max(256);
-        let need = |last| self.classes.iter().map(|class| Need::of(class, last)).fold(Need::default(), |a, b| a + b);
-        let lasts = [self.goal.last, self.goal.stage.min(foreseen)];
-        let Some(last) = lasts.into_iter().find(|&last| last <= foreseen && room.holds(need(last))) else {
+        let Some(last) = self.last_heap_within(room) else {
             // They have grown since they were opened, or the room has shrunk.
             return Ok(self.release(|_| true));
         };
-        let spare = room.bytes - need(last).bytes();
+        // A wider wave of other classes stays on the card if it fits beside the new one, and a later stage can use it.
+        let spare = room.bytes - self.need_to(last).bytes();
         kept.retain(|wave| wave.bytes <= spare && wave.seats[0].last as usize > self.goal.stage);
-        kept.retain(|wave| wave.seats.len() > self.classes.len() && seats_in(wave).iter().all(Option::is_none));
+        kept.retain(|wave| wave.seats.len() > self.classes.len() && self.seats_in(wave).iter().all(Option::is_none));
         self.parked = kept.into_iter().max_by_key(|wave| wave.seats.len());
-        self.device.wait()?;
+        self.start_wave(last, room)
+    }
 
-        let (layout, bytes) = (Layout::of(&self.classes, last, room), need(last).bytes());
+    fn seats_in(&self, wave: &Wave) -> Vec<Option<usize>> {
+        self.classes.iter().map(|class| seat_of(wave, class)).collect()
+    }
+
+    fn need_to(&self, last: usize) -> Need {
+        self.classes.iter().fold(Need::default(), |need, class| need + Need::of(class, last))
+    }
+
+    /// How far a new wave's tables should serve: to the end of the run if that fits, and else for this stage.
+    fn last_heap_within(&self, room: Room) -> Option<usize> {
+        let known = || self.classes.iter().map(|class| class.values.len());
+        let foreseen = (FORESIGHT * known().min()?).max(2 * known().max()?).max(FIRST_WAVE);
+        let lasts = [self.goal.last, self.goal.stage.min(foreseen)];
+        lasts.into_iter().find(|&last| last <= foreseen && room.holds(self.need_to(last)))
+    }
+
+    /// Uploads the classes in hand. If the memory runs out, it returns them, to be tried again with more room or fewer.
+    fn start_wave(&mut self, last: usize, room: Room) -> Result<Vec<Class>> {
+        // This frees the buffers of the waves that were dropped.
+        self.device.wait()?;
+        let layout = Layout::of(&self.classes, last, room);
         if layout.most_rows(&self.tuning) > u64::from(u32::MAX) {
             return Err(Error::Failed("the wave has more work than the GPU can number; use --backend cpu".into()));
         }
@@ -203,6 +219,7 @@ impl Gpu {
             return Ok(Vec::new());
         }
         if self.parked.take().is_none() {
+            let bytes = self.need_to(last).bytes();
             if self.classes.len() == 1 && last <= self.goal.stage {
                 let game = &self.classes[0].games[0];
                 return Err(Error::Failed(format!("the GPU is out of memory: {game} needs {}", ByteSize(bytes))));
@@ -212,41 +229,29 @@ impl Gpu {
         Ok(self.release(|_| true))
     }
 
-    /// Takes a report's values, and returns the classes that have halted.
+    /// Takes a report's values, and returns the classes that have halted, in two parts where their members disagree.
     fn absorb(&mut self, report: &Report, stage: usize, monitor: &Monitor) -> Result<Vec<Class>> {
-        let mut halts = Vec::new();
-        for (class, id) in self.classes.iter_mut().zip(&self.seats) {
-            let Some(id) = *id else {
-                halts.push(None);
-                continue;
-            };
-            let (seat, known) = (&report.seats[id], class.values.len());
-            let fresh = (seat.start as usize).checked_sub(known).and_then(|count| report.values[id].get(..count));
-            // Tables are sized by this bound, so it is checked for every value.
-            let fits = |value: u32, heap: usize| value as usize <= heap * 32 / seat.step as usize;
-            let fresh = fresh.filter(|fresh| fresh.iter().zip(known..).all(|(&value, heap)| fits(value, heap)));
-            let lacking = (seat.status == DISPUTED).then(|| lacking(class, seat, &report.notes[id]));
-            let parts = |lacking: &Vec<bool>| {
-                lacking.contains(&true) && lacking.contains(&false) && fits(report.notes[id].value, seat.start as usize)
-            };
-            let Some(fresh) = fresh.filter(|_| lacking.as_ref().is_none_or(parts)) else {
+        let mut halted = vec![false; self.classes.len()];
+        let mut disputes = Vec::new();
+        for (at, class) in self.classes.iter_mut().enumerate() {
+            let Some(id) = self.seats[at] else { continue };
+            let Some(advance) = report.advance_of(id, class) else {
                 self.discredited = true;
                 let game = &class.games[0];
-                return Err(Error::Failed(format!(
-                    "the GPU gave an impossible value for {game}, so all its values were dropped"
-                )));
+                let cause = format!("the GPU gave an impossible value for {game}, so all its values were dropped");
+                return Err(Error::Failed(cause));
             };
-            class.values.extend(fresh.iter().copied());
+            let known = class.values.len();
+            class.values.extend(advance.values.iter().copied());
             monitor.advanced(known, class.values.len());
-            let halted = seat.status != RUNNING || class.reaches(stage);
-            halts.push(halted.then_some(lacking.map(|lacking| (lacking, report.notes[id].value))));
+            halted[at] = advance.halted || class.reaches(stage);
+            disputes.extend(halted[at].then_some(advance.dispute));
         }
-        let halted = self.release(|at| halts[at].is_some()).into_iter().zip(halts.into_iter().flatten());
-        let settle = |(class, dispute): (Class, Option<(Vec<bool>, u32)>)| match dispute {
-            Some((lacking, value)) => class.part(&lacking, value).into(),
+        let settle = |(class, dispute): (Class, Option<Dispute>)| match dispute {
+            Some(Dispute { value, lacking }) => class.part(&lacking, value).into(),
             None => vec![class],
         };
-        Ok(halted.flat_map(settle).collect())
+        Ok(self.release(|at| halted[at]).into_iter().zip(disputes).flat_map(settle).collect())
     }
 
     /// Takes the classes at some places out of hand.
@@ -284,15 +289,18 @@ impl Worker for Gpu {
     }
 
     fn misfit(&self, class: &Class, heaps: usize, memory: u64) -> Option<String> {
-        let (need, room) = (Need::of(class, heaps), self.room(memory));
-        let (game, adapter, bytes) = (&class.games[0], &self.adapter, ByteSize(need.bytes()));
+        let need = Need::of(class, heaps);
+        let room = self.room(memory);
+        if room.holds(need) {
+            return None;
+        }
         let limit = if (Room { bytes: u64::MAX, ..room }).holds(need) {
             format!("may use {}; raise --gpu-memory or use", ByteSize(room.bytes))
         } else {
             format!("binds at most {} buffers of {}; use", room.banks, ByteSize(room.bank_bytes))
         };
-        (!room.holds(need))
-            .then(|| format!("{game} needs about {bytes} at {heaps} heaps, and {adapter} {limit} --backend cpu"))
+        let demand = format!("{} needs about {} at {heaps} heaps", class.games[0], ByteSize(need.bytes()));
+        Some(format!("{demand}, and {} {limit} --backend cpu", self.adapter))
     }
 
     fn keeps(&self, class: &Class) -> bool {
@@ -311,7 +319,9 @@ impl Worker for Gpu {
         if !self.room(memory).holds(need) {
             return Err((class, Refusal::Busy));
         }
-        (self.need, self.goal, self.host_memory) = (need, goal, memory);
+        self.need = need;
+        self.goal = goal;
+        self.host_memory = memory;
         self.classes.push(class);
         self.seats.push(None);
         Ok(())
@@ -350,19 +360,16 @@ fn seat_of(wave: &Wave, class: &Class) -> Option<usize> {
     (status == RUNNING && start as usize == class.values.len() && start <= last).then_some(id)
 }
 
-/// How many steps a seat needs if none is divided or ends early.
+/// How many steps a seat needs if none is divided or ends early, up to the most that a submit has.
 fn steps_left(seat: &Seat, stage: usize) -> usize {
     let next = |&start: &usize| Some(start + (start / 2).clamp(1, TILE - seat.reach as usize));
-    std::iter::successors(Some(seat.start as usize), next).take(64).take_while(|&start| start <= stage).count().max(1)
+    std::iter::successors(Some(seat.start as usize), next)
+        .take(MAX_STEPS)
+        .take_while(|&start| start <= stage)
+        .count()
+        .max(1)
 }
 
 fn has_too_many_moves(class: &Class) -> bool {
     RuleSets::of(&class.games, class.values.len()).least.iter().map(|moves| moves.count()).sum::<u32>() > MAX_MOVES
-}
-
-/// For each member, whether it has none of the moves that give the disputed value.
-fn lacking(class: &Class, seat: &Seat, notes: &Notes) -> Vec<bool> {
-    let giving = notes.moves.map(|mask| mask.iter().rev().fold(0, |all, &part| all << 32 | u128::from(part)));
-    let lacks = |game| Moves::of(game, seat.reach as usize).0.iter().zip(giving).all(|(own, giving)| own & giving == 0);
-    class.games.iter().map(lacks).collect()
 }

@@ -194,9 +194,9 @@ fn kernels(report: &mut Report) -> Result<()> {
     report.note("batches of close for a word, at heap 10,000", near.batches)?;
     report.note("its work for a word", near.work)?;
     let far = close_per_word(&adapter, &games, 80_000)?;
-    report.at_most("batches of close for a word, at heap 80,000", far.batches, 60.0)?;
-    report.at_most("those against the batches at 10,000", far.batches / near.batches, 2.0)?;
-    report.at_most("its work for a word", far.work, 11_500.0)?;
+    report.at_most("batches of close for a word, at heap 80,000", far.batches, 15.0)?;
+    report.at_most("those against the batches at 10,000", far.batches / near.batches, 1.33)?;
+    report.at_most("its work for a word", far.work, 4400.0)?;
     report.note("the work of all kernels for a word", far.all_work)
 }
 

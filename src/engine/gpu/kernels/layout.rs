@@ -2,7 +2,7 @@
 
 use std::ops::Add;
 
-use super::shared::{BANK, MASK, ORIGIN, RECORD, RULE, RUNNING, Seat, TILE};
+use super::shared::{BAND, BANK, MASK, ORIGIN, RECORD, RULE, RUNNING, SEVERAL_BANKS, Seat, TILE};
 use crate::engine::gpu::tuning::{HEADROOM, MAX_SEATS, Tuning};
 use crate::engine::moves::RuleSets;
 use crate::engine::{Class, Method};
@@ -10,37 +10,53 @@ use crate::engine::{Class, Method};
 /// The dimensions of one class's storage.
 #[derive(Clone, Copy)]
 struct Extent {
+    /// The last heap that the storage serves.
     last: usize,
+    /// The words of a bitset.
     words: usize,
+    /// The rows of the table.
     sizes: usize,
-    step: usize,
+    /// How many more counters a pair needs to reach one word higher.
+    sizes_per_word: usize,
 }
 
 impl Extent {
     fn of(class: &Class, last: usize) -> Extent {
-        let (peak, triples) = (class.values.peak().0 as usize + 1, class.method() == Method::ThreeHeap);
+        let peak = class.values.peak().0 as usize + 1;
+        let triples = class.method() == Method::ThreeHeap;
         // A nim-sum is at most the sum, so no value exceeds its heap, or twice that if a move may take nothing.
         let slope = if class.games.iter().any(|game| game.digit(0) == 0) { 1 } else { 2 };
+        // A climbing class is taken to keep its slope, with a quarter to spare. Two-heap values grow slowly and by leaps.
         let expected = if triples { peak * last / class.values.len().max(1) / 4 * 5 } else { 4 * peak };
         // The next value is at most the power of two above the peak, so there is always room for it.
         let values = expected.max(2 * peak).max(256).min(slope * last + 1);
         let sizes = if triples { 2 * last / 3 + 1 } else { 0 };
-        Extent { last, words: values.div_ceil(32).next_power_of_two(), sizes, step: 32 / slope }
+        Extent { last, words: values.div_ceil(32).next_power_of_two(), sizes, sizes_per_word: 32 / slope }
     }
 
     /// The table is a triangle: a word's column starts at the least size that could have a value in it.
     fn columns(self) -> usize {
-        self.words.min(self.sizes.div_ceil(self.step))
+        self.words.min(self.sizes.div_ceil(self.sizes_per_word))
     }
 
     /// With the tile of zeros before it, which lets a read hang over either end of a column.
     fn column_cells(self, word: usize) -> usize {
-        TILE + self.sizes - word * self.step
+        TILE + self.sizes - word * self.sizes_per_word
     }
 
-    /// The latest heap of each value follows the records, and only a search for triples needs it.
+    /// The index of heaps. Only a search for triples needs it, or the densities.
+    fn entries(self) -> usize {
+        if self.sizes > 0 { 32 * (self.last / BAND + 1) } else { 0 }
+    }
+
+    /// A search rounds a size to the nearest band, which may be the one after the last.
+    fn densities(self) -> usize {
+        if self.sizes > 0 { (self.sizes / BAND + 2) * self.words.div_ceil(4) } else { 0 }
+    }
+
+    /// The records of the words, and then the two indexes.
     fn lookup(self) -> usize {
-        self.words * (RECORD + if self.sizes > 0 { 32 } else { 0 })
+        RECORD * self.words + self.entries() + self.densities()
     }
 
     fn found(self) -> usize {
@@ -131,7 +147,7 @@ impl Room {
 #[derive(Default)]
 pub struct Layout {
     pub seats: Vec<Seat>,
-    pub catalog: Vec<u32>,
+    pub rules: Vec<u32>,
     /// For each seat, the records that start its part of `lookup`.
     pub records: Vec<Vec<u32>>,
     pub values: usize,
@@ -143,14 +159,8 @@ pub struct Layout {
 impl Layout {
     /// The classes must fit `room`.
     pub fn of(classes: &[Class], last: usize, room: Room) -> Layout {
-        let extents: Vec<Extent> = classes.iter().map(|class| Extent::of(class, last)).collect();
-        let mut layout = Layout { catalog: vec![0], banks: vec![0], ..Layout::default() };
-        for power in 0..=extents.iter().map(|extent| extent.words.ilog2()).max().unwrap_or(0) {
-            let mut words = Vec::from_iter(0..1u32 << power);
-            words.sort_by_key(|word| word.count_ones());
-            layout.catalog.extend(words);
-        }
-        classes.iter().zip(extents).for_each(|(class, extent)| layout.add(class, extent, room));
+        let mut layout = Layout { banks: vec![0], ..Layout::default() };
+        classes.iter().for_each(|class| layout.add(class, Extent::of(class, last), room));
         layout.banks.iter_mut().for_each(|cells| *cells += TILE);
         layout
     }
@@ -166,22 +176,27 @@ impl Layout {
     }
 
     fn add(&mut self, class: &Class, extent: Extent, room: Room) {
-        let (rule_sets, peak) = (RuleSets::of(&class.games, class.values.len()), class.values.peak().0);
-        let take = |length: &mut usize, count: usize| std::mem::replace(length, *length + count) as u32;
-        let (records_at, found_at) = (take(&mut self.lookup, extent.lookup()), take(&mut self.found, extent.found()));
+        let rule_sets = RuleSets::of(&class.games, class.values.len());
+        let peak = class.values.peak().0;
+        let records = self.place_columns(extent, room);
+        let last_bank = self.banks.len() as u32 - 1;
+        let records_at = take(&mut self.lookup, extent.lookup());
+        let found_at = take(&mut self.found, extent.found());
         self.seats.push(Seat {
             values_at: take(&mut self.values, extent.last + 1),
             records_at,
-            latest_at: records_at + (RECORD * extent.words) as u32,
+            entries_at: records_at + (RECORD * extent.words) as u32,
+            density_at: records_at + (RECORD * extent.words + extent.entries()) as u32,
             found_at,
             list_at: found_at + (2 * TILE * extent.words) as u32,
-            rules_at: self.catalog.len() as u32,
-            least: rule_sets.least.len() as u32,
+            bank: if records.get(BANK).is_none_or(|&first| first == last_bank) { last_bank } else { SEVERAL_BANKS },
+            rules_at: self.rules.len() as u32,
+            least_members: rule_sets.least.len() as u32,
             reach: rule_sets.reach as u32,
             last: extent.last as u32,
             words: extent.words as u32,
             sizes: extent.sizes as u32,
-            step: extent.step as u32,
+            sizes_per_word: extent.sizes_per_word as u32,
             has_pairs: rule_sets.union.leaves(2).into(),
             wanted: 1,
             start: class.values.len() as u32,
@@ -194,8 +209,13 @@ impl Layout {
             ..Seat::default()
         });
         for moves in std::iter::once(rule_sets.union).chain(rule_sets.least) {
-            self.catalog.extend((0..RULE).map(|at| (moves.0[at / MASK] >> (32 * (at % MASK))) as u32));
+            self.rules.extend((0..RULE).map(|at| (moves.0[at / MASK] >> (32 * (at % MASK))) as u32));
         }
+        self.records.push(records);
+    }
+
+    /// Finds room in the banks for each column of a table, and returns the records that say where.
+    fn place_columns(&mut self, extent: Extent, room: Room) -> Vec<u32> {
         let mut records = vec![0; RECORD * extent.columns()];
         for (word, record) in records.chunks_mut(RECORD).enumerate() {
             let cells = extent.column_cells(word);
@@ -204,10 +224,16 @@ impl Layout {
             }
             let bank = self.banks.len() - 1;
             let first = take(&mut self.banks[bank], cells) + TILE as u32;
-            (record[BANK], record[ORIGIN]) = (bank as u32, first.wrapping_sub((word * extent.step) as u32));
+            record[BANK] = bank as u32;
+            record[ORIGIN] = first.wrapping_sub((word * extent.sizes_per_word) as u32);
         }
-        self.records.push(records);
+        records
     }
+}
+
+/// Adds `count` to a buffer's `length`, and returns where they start.
+fn take(length: &mut usize, count: usize) -> u32 {
+    std::mem::replace(length, *length + count) as u32
 }
 
 #[cfg(test)]

@@ -16,6 +16,7 @@
 
 mod layout;
 mod profile;
+mod report;
 pub(super) mod shared;
 mod source;
 mod throttle;
@@ -25,8 +26,9 @@ mod wave;
 pub use layout::Room;
 pub(super) use layout::{Layout, Need};
 pub use profile::{KernelProfile, Profile};
+pub(super) use report::{Dispute, Report};
 pub(super) use source::{Compiled, most_banks};
 pub use source::{Kernel, Variant};
 pub(super) use throttle::Throttle;
 pub use twins::check_kernels;
-pub(super) use wave::{Report, Wave};
+pub(super) use wave::Wave;

@@ -13,12 +13,13 @@ macro_rules! constants {
 }
 
 constants! {
-    TILE: usize = 128, PAIR: usize = 2, TRIPLE: usize = 3, KERNELS: usize = 6,
+    TILE: usize = 128, TWO_HEAPS: usize = 2, THREE_HEAPS: usize = 3, KERNELS: usize = 6,
     RUNNING: u32 = 0, DISPUTED: u32 = 1, OVERFLOW: u32 = 2,
     LAUNCHED: usize = 0, FINISHED: usize = 1, IDLE: usize = 2, WORK: usize = 3, TABLE_LINES: usize = 4,
     BATCHES: usize = 5, COUNTERS: usize = 6, STRIPES: usize = 32,
     FIRST_ROW: usize = 0, ORIGIN: usize = 1, BANK: usize = 2, FIRST_HEAP: usize = 3, LAST_HEAP: usize = 4,
     FREE: usize = 5, RECORD: usize = 8,
+    BAND: usize = 64, WORD_BITS: u32 = 25, SEVERAL_BANKS: u32 = u32::MAX,
     MASK: usize = 3, RULE: usize = 12, INDEXED: usize = 1024,
 }
 
@@ -39,9 +40,12 @@ macro_rules! shared {
     };
 }
 
-shared!(Params { stage block pairs bitset parts batches dense look_cells budget most_rows most_searches canary });
+shared!(Params {
+    stage block pairs bitset parts batches dense look_cells look_parts budget most_rows most_searches canary
+});
 shared!(Seat {
-    values_at records_at latest_at found_at list_at rules_at least reach last words sizes step has_pairs wanted
+    values_at records_at entries_at density_at found_at list_at bank rules_at
+    least_members reach last words sizes sizes_per_word has_pairs wanted
     start tabled indexed bits peak top status
     end rows_to slices ranges open first_item
 });

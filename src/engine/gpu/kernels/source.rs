@@ -7,7 +7,7 @@ use std::ops::Range;
 use crate::Result;
 use crate::engine::gpu::device::Device;
 use crate::engine::gpu::shader::{Checks, Shader};
-use crate::engine::gpu::tuning::{HEADROOM, MAX_BANKS, MAX_BITSET, PASSES};
+use crate::engine::gpu::tuning::{HEADROOM, MAX_BANKS, MAX_BITSET};
 
 /// The most storage buffers that a kernel binds, besides the tables.
 const OTHER_BUFFERS: usize = 6;
@@ -75,17 +75,19 @@ impl Kernel {
     pub fn source(self, variant: Variant) -> String {
         let Variant { banks, row_threads, slots, .. } = variant;
         let team = if variant.subgroups { shader!("team_subgroups") } else { shader!("team_plain") };
+        let search = || [shader!("search"), shader!("parts"), shader!("doubts"), team, &table_reader(banks)].concat();
         let own = match self {
             Kernel::Index => shader!("index").into(),
             Kernel::Rows => [shader!("rows"), &table_writer(banks)].concat(),
-            Kernel::Close => [shader!("search"), team, shader!("close"), &table_reader(banks)].concat(),
-            Kernel::Exhaust => [shader!("search"), team, shader!("exhaust"), &table_reader(banks)].concat(),
+            Kernel::Close => search() + shader!("close"),
+            Kernel::Exhaust => search() + shader!("exhaust"),
             Kernel::Mex => [shader!("mex"), &table_reader(banks)].concat(),
             Kernel::Deal => shader!("deal").into(),
         };
         let mut source = [shader!("common"), &own].concat();
-        let fixed = [("MAX_BITSET", MAX_BITSET), ("HEADROOM", HEADROOM), ("PASSES", PASSES)];
-        for (name, value) in fixed.into_iter().chain([("ROW_THREADS", row_threads), ("SLOTS", slots)]) {
+        let fixed = [("MAX_BITSET", MAX_BITSET), ("HEADROOM", HEADROOM)];
+        for (name, value) in fixed.into_iter().chain([("BANKS", banks), ("ROW_THREADS", row_threads), ("SLOTS", slots)])
+        {
             let _ = writeln!(source, "const {name} = {value}u;");
         }
         source
@@ -104,16 +106,23 @@ pub fn bank_name(bank: usize) -> String {
     format!("bank_{bank}")
 }
 
+/// `read_table` gives one cell, and `read_four` four from one bank.
 fn table_reader(banks: usize) -> String {
-    let choice = choose(0..banks, &|bank| format!("cell = {bank}[at];"));
-    let function = format!("fn read_table(bank: u32, at: u32) -> u32 {{ var cell = 0u; {choice} return cell; }}\n");
-    declare(banks, "read", "u32") + &function
+    let one = choose(0..banks, &|bank| format!("cell = {bank}[at];"));
+    let four =
+        choose(0..banks, &|bank| format!("four = vec4({bank}[at.x], {bank}[at.y], {bank}[at.z], {bank}[at.w]);"));
+    declare(banks, "read", "u32")
+        + &format!("fn read_table(bank: u32, at: u32) -> u32 {{ var cell = 0u; {one} return cell; }}\n")
+        + &format!(
+            "fn read_four(bank: u32, at: vec4<u32>) -> vec4<u32> {{ var four = vec4(0u); {four} return four; }}\n"
+        )
 }
 
+/// `add_to_table` returns what the cell held before.
 fn table_writer(banks: usize) -> String {
-    let choice = choose(0..banks, &|bank| format!("atomicOr(&{bank}[at], cell);"));
+    let choice = choose(0..banks, &|bank| format!("old = atomicOr(&{bank}[at], cell);"));
     declare(banks, "read_write", "atomic<u32>")
-        + &format!("fn add_to_table(bank: u32, at: u32, cell: u32) {{ {choice} }}\n")
+        + &format!("fn add_to_table(bank: u32, at: u32, cell: u32) -> u32 {{ var old = 0u; {choice} return old; }}\n")
 }
 
 fn declare(banks: usize, access: &str, cell: &str) -> String {

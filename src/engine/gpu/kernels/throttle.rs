@@ -9,6 +9,9 @@ use std::time::Duration;
 use super::shared::{INDEXED, LINE, Params, STRIPES, TILE};
 use crate::engine::gpu::tuning::{MAX_STEPS, SLOWEST_RATE, SUBMIT_TIME, Tuning};
 
+/// The length of the loop that tells whether an adapter has cut loops short. Any above one would do.
+const CANARY_ROUNDS: u32 = 3;
+
 pub struct Throttle {
     /// Cells a second in the latest submits. The best counts, so that a stall of the host changes nothing.
     rates: [f64; 4],
@@ -44,6 +47,7 @@ impl Throttle {
             batches: tuning.batches as u32,
             dense: tuning.dense as u32,
             look_cells: tuning.look_cells as u32,
+            look_parts: tuning.look_parts as u32,
             budget: (2.0 * rate * SUBMIT_TIME.as_secs_f64() / (LINE * STRIPES as u64) as f64) as u32,
             // A row costs about what it seems to, so it needs no allowance for bad luck.
             most_rows: most(
@@ -51,7 +55,7 @@ impl Throttle {
                 SUBMIT_TIME.min(tuning.worst_dispatch),
             ),
             most_searches: most(TILE * tiles, tuning.worst_dispatch),
-            canary: 3,
+            canary: CANARY_ROUNDS,
         }
     }
 }

@@ -2,12 +2,11 @@
 //!
 //! The order of a search depends on timing, so the twins of `close` and `exhaust` check what those kernels promise.
 
-use super::Kernel;
 use super::layout::Layout;
 use super::shared::*;
 use super::source::bank_name;
 use super::throttle::Throttle;
-use super::wave::{Report, Wave};
+use super::{Kernel, Report, Wave};
 use crate::engine::gpu::Gpu;
 use crate::engine::gpu::tuning::HEADROOM;
 use crate::engine::moves::{Moves, RuleSets};
@@ -61,7 +60,8 @@ fn expect<T: PartialEq + std::fmt::Debug>(what: impl std::fmt::Display, theirs: 
 
 /// The block of seat `id`, and its share of the items.
 fn deal(kernel: Kernel, params: &Params, before: &Seat, report: &Report, id: usize) -> Check {
-    let (seat, start) = (&report.seats[id], before.start);
+    let seat = &report.seats[id];
+    let start = before.start;
     let length = (start / 2).clamp(1, params.block.min(TILE as u32 - seat.reach)).min(params.stage + 1 - start);
     let end = if before.status == RUNNING { start + length } else { start };
     if kernel == Kernel::Index {
@@ -114,7 +114,7 @@ impl Twin<'_> {
     }
 
     fn found(&self, word: usize, kind: usize, index: usize) -> u32 {
-        self.buffers.found[self.seat.found_at as usize + (2 * word + kind - PAIR) * TILE + index]
+        self.buffers.found[self.seat.found_at as usize + (2 * word + kind - TWO_HEAPS) * TILE + index]
     }
 
     fn bitset(&self, values: impl Iterator<Item = u32>) -> Vec<u32> {
@@ -133,47 +133,67 @@ impl Twin<'_> {
     fn splits(&self, kind: usize) -> Vec<Vec<u32>> {
         let g = self.g();
         let of_size = |size: usize| match kind {
-            PAIR => self.bitset(self.pairs(size, 1)),
+            TWO_HEAPS => self.bitset(self.pairs(size, 1)),
             _ => self.bitset((1..=size / 3).flat_map(|a| self.pairs(size - a, a).map(move |sum| sum ^ g[a]))),
         };
         (self.base()..self.seat.end as isize).map(|size| of_size(size.max(0) as usize)).collect()
     }
 
     fn index(&self) -> Check {
-        let words = if self.seat.sizes > 0 { self.seat.words as usize } else { 0 };
-        let (mut latest, mut records) = (vec![0; 32 * words], vec![[0; RECORD]; words]);
-        for (heap, &value) in (0u32..).zip(self.g()).skip(1).filter(|_| words > 0) {
+        if self.seat.sizes == 0 {
+            return Ok(());
+        }
+        let bands = self.seat.last as usize / BAND + 1;
+        let mut entries = vec![0; 32 * bands];
+        let mut records = vec![[0; RECORD]; self.seat.words as usize];
+        for (heap, &value) in (0u32..).zip(self.g()).skip(1) {
+            let entry = (heap % BAND as u32 + 1) << WORD_BITS | (value / 32);
+            entries[value as usize % 32 * bands + heap as usize / BAND] = entry;
             let record = &mut records[value as usize / 32];
-            (latest[value as usize], record[LAST_HEAP]) = (heap, heap);
+            record[LAST_HEAP] = heap;
             record[FIRST_HEAP] = record[FIRST_HEAP].max(!heap);
             record[FREE + heap as usize % 2] |= u32::from(heap as isize + 2 <= self.base()) << (value % 32);
         }
         for (word, ours) in records.iter().enumerate() {
             expect(format_args!("the record of word {word}"), &self.record(word)[FIRST_HEAP..], &ours[FIRST_HEAP..])?;
-            let theirs = &self.buffers.lookup[self.seat.latest_at as usize + 32 * word..][..32];
-            expect(format_args!("the index of word {word}"), theirs, &latest[32 * word..][..32])?;
+        }
+        let theirs = self.buffers.lookup[self.seat.entries_at as usize..].chunks(bands);
+        for (low_bits, (theirs, ours)) in theirs.zip(entries.chunks(bands)).enumerate() {
+            expect(format_args!("the index of the heaps with the low bits {low_bits}"), theirs, ours)?;
         }
         Ok(())
     }
 
     fn rows(&self) -> Check {
         if self.seat.sizes == 0 {
-            for (index, row) in self.splits(PAIR).iter().enumerate().filter(|_| self.seat.has_pairs != 0) {
-                let theirs = Vec::from_iter((0..self.seat.top as usize).map(|word| self.found(word, TRIPLE, index)));
+            for (index, row) in self.splits(TWO_HEAPS).iter().enumerate().filter(|_| self.seat.has_pairs != 0) {
+                let theirs =
+                    Vec::from_iter((0..self.seat.top as usize).map(|word| self.found(word, THREE_HEAPS, index)));
                 expect(format_args!("row {index} of the block"), &theirs[..], &row[..theirs.len()])?;
             }
             return Ok(());
         }
         let mut first_rows = vec![0; self.seat.words as usize];
+        let mut densities = vec![vec![0; self.seat.words as usize]; (self.seat.sizes as usize).div_ceil(BAND)];
         for size in 2..self.seat.rows_to {
             let least = (2 * size).saturating_sub(self.seat.last).max(1);
             let row = self.bitset(self.pairs(size as usize, least as usize));
-            for (word, &cell) in row.iter().enumerate().take((size / self.seat.step) as usize + 1) {
+            for (word, &cell) in row.iter().enumerate().take((size / self.seat.sizes_per_word) as usize + 1) {
                 let record = self.record(word);
                 let theirs = self.buffers.banks[record[BANK] as usize][record[ORIGIN].wrapping_add(size) as usize];
                 expect(format_args!("word {word} of row {size}"), theirs, cell)?;
                 first_rows[word] = first_rows[word].max(if cell == 0 { 0 } else { !size });
+                if matches!(size % 16, 0 | 9) {
+                    let band = size as usize / BAND;
+                    for densities in &mut densities[band.saturating_sub(1)..=band] {
+                        densities[word] += cell.count_ones().div_ceil(2).min(15) as u8;
+                    }
+                }
             }
+        }
+        let bands = self.buffers.lookup[self.seat.density_at as usize..].chunks(self.seat.words.div_ceil(4) as usize);
+        for (band, (ours, theirs)) in densities.iter().zip(bands).enumerate() {
+            expect(format_args!("the density of band {band}"), &bytemuck::cast_slice(theirs)[..ours.len()], &ours[..])?;
         }
         expect("the first rows", (0..first_rows.len()).map(|word| self.record(word)[FIRST_ROW]).collect(), first_rows)
     }
@@ -181,11 +201,12 @@ impl Twin<'_> {
     /// A word that is off the list or settled is closed. One on the list has true splits only, and if the search is
     /// `complete`, all of them at the sizes that a heap in doubt leaves.
     fn search(&self, open: u32, complete: bool) -> Check {
-        let splits = [PAIR, TRIPLE].map(|kind| self.splits(kind));
+        let splits = [TWO_HEAPS, THREE_HEAPS].map(|kind| self.splits(kind));
         let list = &self.buffers.found[self.seat.list_at as usize..][..open as usize];
-        let moves =
-            |rule: Moves| [PAIR, TRIPLE].into_iter().flat_map(move |kind| rule.shifts(kind).map(move |by| (kind, by)));
-        let split = |kind: usize, index: usize, word: usize| splits[kind - PAIR][index][word];
+        let moves = |rule: Moves| {
+            [TWO_HEAPS, THREE_HEAPS].into_iter().flat_map(move |kind| rule.shifts(kind).map(move |by| (kind, by)))
+        };
+        let split = |kind: usize, index: usize, word: usize| splits[kind - TWO_HEAPS][index][word];
         for word in 0..self.seat.top as usize {
             let ours = |kind, index| split(kind, index, word);
             let is_open = list.contains(&(word as u32));
@@ -205,7 +226,10 @@ impl Twin<'_> {
     }
 
     fn mex(&self, after: &Seat, notes: &Notes) -> Check {
-        let (mut g, mut status, mut short) = (self.g().to_vec(), RUNNING, false);
+        let mut g = self.g().to_vec();
+        let mut status = RUNNING;
+        // Whether a mex lies above the words that were searched.
+        let mut short = false;
         while g.len() < self.seat.end as usize && status == RUNNING && !short {
             let next = Vec::from_iter(self.class.games.iter().map(|game| direct::next(game, &g)));
             let least = next.iter().copied().min().unwrap_or(0);

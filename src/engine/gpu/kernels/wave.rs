@@ -1,4 +1,4 @@
-//! The classes that are on the device together: their buffers, their submits and their reports.
+//! The classes that are on the device together: their buffers and their submits.
 
 use std::collections::HashMap;
 use std::mem::offset_of;
@@ -9,27 +9,15 @@ use wgpu::BufferUsages as Usage;
 use super::layout::Layout;
 use super::shared::{Control, FINISHED, LAUNCHED, Notes, Params, Seat, TILE, Tally, head_and_array};
 use super::source::{Compiled, bank_name};
-use super::{Kernel, Profile, Variant};
+use super::{Kernel, Profile, Report, Variant};
 use crate::engine::Class;
 use crate::engine::gpu::device::Device;
 use crate::engine::gpu::shader::Shader;
 use crate::engine::gpu::tuning::MAX_STEPS;
 use crate::{Game, Result};
 
-/// Two for each dispatch of a submit.
+/// Each dispatch of a submit has two, and each kernel of a step has a dispatch of `deal` before its own.
 const TIMESTAMPS: usize = 4 * Kernel::STEP.len() * MAX_STEPS;
-
-/// What the device said after a submit.
-pub struct Report {
-    pub control: Control,
-    pub seats: Vec<Seat>,
-    pub notes: Vec<Notes>,
-    /// For each seat that is wanted: what lies in `values` from its start before the submit.
-    pub values: Vec<Vec<u32>>,
-    pub profile: Profile,
-    /// The adapter cut a loop short, so nothing else here can be trusted.
-    pub capped: bool,
-}
 
 pub struct Wave {
     /// Each seat's members.
@@ -58,19 +46,19 @@ impl Wave {
         let control = Control { kernel: Kernel::Mex as u32, ..Control::default() };
         let control = [bytes_of(&control), cast_slice(&layout.seats)].concat();
         let tally = size_of::<Tally>() + size_of::<Notes>() * classes.len();
-        let news: usize = layout.seats.iter().map(|seat| 4 * news(seat, MAX_STEPS)).sum();
+        let fresh: usize = layout.seats.iter().map(|seat| 4 * most_new_values(seat, MAX_STEPS)).sum();
         let storage = Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST;
         let others = [
             ("params", size_of::<Params>(), Usage::UNIFORM | Usage::COPY_DST),
             ("control", control.len(), storage),
             ("grid", 12, Usage::STORAGE | Usage::INDIRECT),
             ("tally", tally, storage),
-            ("catalog", 4 * layout.catalog.len(), storage),
+            ("rules", 4 * layout.rules.len(), storage),
             ("values", 4 * layout.values, storage),
             ("lookup", 4 * layout.lookup, storage),
             ("found", 4 * layout.found, storage),
             ("times", 8 * TIMESTAMPS, Usage::QUERY_RESOLVE | Usage::COPY_SRC),
-            ("staging", 8 * TIMESTAMPS + news + control.len() + tally, Usage::MAP_READ | Usage::COPY_DST),
+            ("staging", 8 * TIMESTAMPS + fresh + control.len() + tally, Usage::MAP_READ | Usage::COPY_DST),
         ];
         let banks = (0..variant.banks).map(|bank| (bank_name(bank), 4 * layout.banks.get(bank).unwrap_or(&1), storage));
         let all = banks.chain(others.map(|(name, bytes, usage)| (name.to_owned(), bytes, usage)));
@@ -84,7 +72,7 @@ impl Wave {
         let write =
             |name: &str, at: u32, bytes: &[u8]| device.queue.write_buffer(&buffers[name], 4 * u64::from(at), bytes);
         write("control", 0, &control);
-        write("catalog", 0, cast_slice(&layout.catalog));
+        write("rules", 0, cast_slice(&layout.rules));
         for ((class, seat), records) in classes.iter().zip(&layout.seats).zip(&layout.records) {
             write("values", seat.values_at, cast_slice(&class.values.to_vec()));
             write("lookup", seat.records_at, cast_slice(records));
@@ -124,12 +112,13 @@ impl Wave {
 
         let stamps = if self.timestamps.is_some() { 4 * dispatches.len() } else { 0 };
         let steps = turns.div_ceil(Kernel::STEP.len());
-        let fresh = self.seats.iter().map(|seat| ("values", seat.values_at + seat.start, news(seat, steps)));
+        let fresh = self.seats.iter().map(|seat| ("values", seat.values_at + seat.start, most_new_values(seat, steps)));
         let whole = |name: &'static str| (name, 0, self.buffers[name].size() as usize / 4);
         // The counts go last, so that fresh ones vouch for the values too.
         let pieces: Vec<_> =
             [("times", 0, stamps)].into_iter().chain(fresh).chain(["control", "tally"].map(whole)).collect();
-        let (staging, mut bytes) = (&self.buffers["staging"], 0);
+        let staging = &self.buffers["staging"];
+        let mut bytes = 0;
         for &(name, at, words) in pieces.iter().filter(|piece| piece.2 > 0) {
             commands.copy_buffer_to_buffer(&self.buffers[name], 4 * u64::from(at), staging, bytes, 4 * words as u64);
             bytes += 4 * words as u64;
@@ -137,8 +126,8 @@ impl Wave {
         let mut words = device.run(commands, staging, bytes)?.into_iter();
         let mut values: Vec<Vec<u32>> = pieces.iter().map(|piece| words.by_ref().take(piece.2).collect()).collect();
         let [control, tally] = <[_; 2]>::try_from(values.split_off(values.len() - 2)).expect("two were split off");
-        let ((control, seats), (tally, notes)) =
-            (head_and_array::<Control, Seat>(&control), head_and_array::<Tally, Notes>(&tally));
+        let (control, seats) = head_and_array::<Control, Seat>(&control);
+        let (tally, notes) = head_and_array::<Tally, Notes>(&tally);
         let capped = tally.capped != 0;
         if !capped && !is_complete(&control, &tally, self.turns) {
             return Err(device.lost("it skipped some of its work"));
@@ -187,7 +176,7 @@ impl Wave {
 }
 
 /// The most values that a seat can gain in `steps` steps.
-fn news(seat: &Seat, steps: usize) -> usize {
+fn most_new_values(seat: &Seat, steps: usize) -> usize {
     seat.wanted as usize * (steps * TILE).min((seat.last + 1).saturating_sub(seat.start) as usize)
 }
 
@@ -212,7 +201,8 @@ mod tests {
 
     #[test]
     fn work_that_was_dropped_in_silence_is_noticed() {
-        let (control, mut tally) = (Control { turn: 5, ..Control::default() }, Tally::zeroed());
+        let control = Control { turn: 5, ..Control::default() };
+        let mut tally = Tally::zeroed();
         tally.counts[0][Kernel::Close as usize][LAUNCHED] = 2;
         tally.counts[7][Kernel::Close as usize][FINISHED] = 1;
         assert!(!is_complete(&control, &tally, 5));
