@@ -3,8 +3,9 @@
 //! A finding depends on the whole window's values alone, however they were found. That is why retiring early,
 //! resuming and sharding cannot change it.
 
-use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard};
+
+use rustc_hash::FxHashMap;
 
 use super::automata::AutomatonSearch;
 use super::saved::{mismatch, recompute};
@@ -46,7 +47,7 @@ pub(super) struct Decider<'a> {
     full: Prover,
     automata: AutomatonSearch<'a>,
     /// The latest verdict on each game that is still being computed.
-    earlier: Mutex<HashMap<Game, (Pattern, Verdict)>>,
+    earlier: Mutex<FxHashMap<Game, (Pattern, Verdict)>>,
 }
 
 impl<'a> Decider<'a> {
@@ -108,6 +109,9 @@ impl<'a> Decider<'a> {
     /// A finding for each member of `class`, whose values are those of the window.
     pub fn findings(&self, class: &Class) -> Result<Vec<Finding>> {
         let mut findings = self.findings_by_pattern(class)?;
+        if !self.job.aim.tries_automata() {
+            return Ok(findings);
+        }
         let open = class.games.iter().zip(&mut findings).filter(|(_, finding)| finding.proved().is_none());
         let (games, open): (Vec<Game>, Vec<_>) = open.map(|(game, finding)| (game.clone(), finding)).unzip();
         for ((game, finding), decision) in games.iter().zip(open).zip(self.automata.decide(&games, &class.values)?) {
@@ -202,7 +206,7 @@ impl<'a> Decider<'a> {
         self.earlier().get(game).filter(|(earlier, _)| *earlier == pattern).map(|(_, verdict)| verdict.clone())
     }
 
-    fn earlier(&self) -> MutexGuard<'_, HashMap<Game, (Pattern, Verdict)>> {
+    fn earlier(&self) -> MutexGuard<'_, FxHashMap<Game, (Pattern, Verdict)>> {
         self.earlier.lock().expect("nothing panics under this lock")
     }
 }

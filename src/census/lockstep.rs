@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::decide::{Decider, Provenance, Standing};
 use super::memory::MemoryPlan;
-use super::outcome::Finished;
+use super::outcome::Group;
 use super::progress::Tracker;
 use super::saved::{Saved, check_start, together};
 use super::sliding::{Next, Sliding};
@@ -70,18 +70,16 @@ impl<'a> Lockstep<'a> {
             };
             let is_unsettled = job.aim.wants_findings() && findings.iter().any(|finding| finding.pattern().is_none());
             let near = is_unsettled.then(|| near(&class.values)).flatten();
-            Ok(Finished { games: class.games, findings, sequence: Sequence::new(class.values, None, job.heaps), near })
+            Ok(Group::new(class.games, findings, Sequence::new(class.values, None, job.heaps), near))
         };
         let mut all = live.into_par_iter().with_max_len(1).map(unproved).collect::<Result<Vec<_>>>()?;
-        all.extend(retired.into_iter().map(|(class, findings)| Finished {
-            games: class.games,
-            sequence: Sequence::new(class.values, findings.first(), job.heaps),
-            findings,
-            near: None,
+        all.extend(retired.into_iter().map(|(class, findings)| {
+            let sequence = Sequence::new(class.values, findings.first(), job.heaps);
+            Group::new(class.games, findings, sequence, None)
         }));
         if crew.has_wrong_values() {
             // The checkpoint has those values too.
-            let games: Vec<Game> = all.into_iter().flat_map(|finished| finished.games).collect();
+            let games: Vec<Game> = all.into_iter().flat_map(|group| group.games).collect();
             let classes = if saved.destination().is_some() { saved.classes(&games)? } else { None };
             let mut classes = classes.unwrap_or_default();
             let error = crew.disown_wrong_values(&mut classes).expect_err("a verdict is never taken back");

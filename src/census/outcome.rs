@@ -14,10 +14,9 @@ use crate::{Error, Game, Near, Proved, Result, Values};
 #[derive(Clone, Debug)]
 pub struct Outcome {
     rows: Vec<Row>,
-    /// For each row, its finding and the index of its sequence.
-    behind: Vec<(Finding, usize)>,
-    /// The distinct sequences, each with its array once [`Outcome::values`] has had to write that out.
-    sequences: Vec<(Sequence, OnceLock<Option<Values>>)>,
+    /// For each row, the index of its group and its place among that group's findings.
+    places: Vec<(u32, u32)>,
+    groups: Vec<Group>,
     memory: Option<u64>,
     /// The `shard` cell, if this is part of a census.
     shard: Option<String>,
@@ -51,25 +50,72 @@ impl From<Cutoff> for Error {
 }
 
 /// Games with one sequence, and a finding for each.
-pub(super) struct Finished {
+#[derive(Clone, Debug)]
+pub(super) struct Group {
     pub games: Vec<Game>,
-    pub findings: Vec<Finding>,
-    pub sequence: Sequence,
-    /// For those of the games that are unsettled.
-    pub near: Option<Near>,
+    findings: Vec<Finding>,
+    sequence: Sequence,
+    /// The nearest rule, if some of the games are unsettled.
+    near: Option<Near>,
+    /// The window as an array, once [`Outcome::values`] has had to write that out.
+    array: OnceLock<Option<Values>>,
+}
+
+impl Group {
+    pub fn new(games: Vec<Game>, findings: Vec<Finding>, sequence: Sequence, near: Option<Near>) -> Group {
+        Group { games, findings, sequence, near, array: OnceLock::new() }
+    }
+
+    /// The cells that the games share, as the row of the first one before its finding is entered.
+    fn shared_cells(&self) -> Row {
+        let (max_value, max_heap) = self.sequence.peak();
+        // The games of a sequence that have a pattern all have the same one.
+        let pattern = self.findings.iter().find_map(Finding::pattern);
+        Row {
+            game: self.games.iter().min().expect("a group has a game").clone(),
+            pattern: None,
+            proof: None,
+            heaps: self.sequence.heaps() as u64,
+            max_value,
+            max_heap,
+            same_as: None,
+            note: String::new(),
+            near: self.near,
+            name: String::new(),
+            refuted: None,
+            outcomes: pattern.and_then(|pattern| pattern.of_outcomes(|heap| self.sequence.value(heap))),
+        }
+    }
+}
+
+/// The row of `game`, from its finding and the `shared` cells of its group.
+fn row(game: Game, finding: &Finding, shared: &Row) -> Row {
+    let pattern = finding.pattern();
+    let proof = finding.theorem().map(String::from);
+    Row {
+        same_as: Some(&shared.game).filter(|first| **first != game).cloned(),
+        note: finding.note(shared.heaps),
+        near: shared.near.filter(|_| pattern.is_none() && proof.is_none()),
+        refuted: finding.refutation(),
+        outcomes: shared.outcomes.filter(|_| pattern.is_some()),
+        game,
+        pattern,
+        proof,
+        ..shared.clone()
+    }
 }
 
 impl Outcome {
     pub(super) fn new(
         job: &Job,
-        mut all: Vec<Finished>,
+        mut groups: Vec<Group>,
         cutoff: Option<Cutoff>,
         backend: String,
         steps: u64,
     ) -> Outcome {
         // Classes that went different ways through the stages can still be equal in the window.
-        all.sort_by(|a, b| a.sequence.compare(&b.sequence));
-        all.dedup_by(|later, kept| {
+        groups.sort_by(|a, b| a.sequence.compare(&b.sequence));
+        groups.dedup_by(|later, kept| {
             let same = later.sequence.compare(&kept.sequence).is_eq();
             if same {
                 kept.games.append(&mut later.games);
@@ -78,43 +124,19 @@ impl Outcome {
             }
             same
         });
-        let mut entries = Vec::with_capacity(all.iter().map(|found| found.games.len()).sum());
-        let mut sequences = Vec::with_capacity(all.len());
-        for Finished { games, findings, sequence, near } in all {
-            let (first, heaps) = (games.iter().min().cloned(), sequence.heaps() as u64);
-            let (max_value, max_heap) = sequence.peak();
-            // The games of a sequence that have a pattern all have the same one.
-            let shared = findings.iter().find_map(Finding::pattern);
-            let outcomes = shared.and_then(|pattern| pattern.of_outcomes(|heap| sequence.value(heap)));
-            for (game, finding) in games.into_iter().zip(findings) {
-                let (pattern, note) = (finding.pattern(), finding.note(heaps));
-                let proof = finding.theorem().map(String::from);
-                let same_as = first.as_ref().filter(|first| **first != game).cloned();
-                let near = near.filter(|_| pattern.is_none() && proof.is_none());
-                let name = String::new();
-                let refuted = finding.refutation();
-                let outcomes = outcomes.filter(|_| pattern.is_some());
-                let row = Row {
-                    game,
-                    pattern,
-                    proof,
-                    heaps,
-                    max_value,
-                    max_heap,
-                    same_as,
-                    note,
-                    near,
-                    name,
-                    refuted,
-                    outcomes,
-                };
-                entries.push((row, (finding, sequences.len())));
-            }
-            sequences.push((sequence, OnceLock::new()));
+        let shared = Vec::from_iter(groups.iter().map(Group::shared_cells));
+        // Rows are large, so the games are put in order before their rows are made.
+        let mut members = Vec::new();
+        for (index, group) in (0..).zip(&mut groups) {
+            members.extend(std::mem::take(&mut group.games).into_iter().zip((0..).map(|place| (index, place))));
         }
-        entries.sort_unstable_by(|a, b| a.0.game.cmp(&b.0.game));
-        let ((rows, behind), shard) = (entries.into_iter().unzip(), job.shard.map(|shard| shard.tag(job)));
-        Outcome { rows, behind, sequences, memory: job.resources.memory, shard, backend, cutoff, window: None, steps }
+        members.sort_unstable();
+        let places: Vec<(u32, u32)> = members.iter().map(|member| member.1).collect();
+        let rows = Vec::from_iter(members.into_iter().map(|(game, (index, place))| {
+            row(game, &groups[index as usize].findings[place as usize], &shared[index as usize])
+        }));
+        let shard = job.shard.map(|shard| shard.tag(job));
+        Outcome { rows, places, groups, memory: job.resources.memory, shard, backend, cutoff, window: None, steps }
     }
 
     /// One row a game, in digit order.
@@ -137,7 +159,7 @@ impl Outcome {
     /// Those of a proved game are written out by the first call, which gives `None` if they alone would pass the
     /// census's memory. [`Outcome::proved`] gives any of them without that.
     pub fn values(&self, game: &Game) -> Option<&Values> {
-        let (sequence, array) = &self.sequences[self.behind[self.index(game)?].1];
+        let Group { sequence, array, .. } = &self.groups[self.places[self.index(game)?].0 as usize];
         if sequence.is_computed() {
             return Some(sequence.computed());
         }
@@ -151,7 +173,7 @@ impl Outcome {
 
     /// The proved pattern of `game`, which gives its value at any heap.
     pub fn proved(&self, game: &Game) -> Option<&Proved> {
-        self.behind[self.index(game)?].0.proved()
+        self.get(game)?.finding.proved()
     }
 
     /// The value of `heap` in `game`: in the window, or at any heap up to 10^18 if the game's row is proved.
@@ -219,12 +241,13 @@ impl Outcome {
     /// The sequence of `game`, which must be in the census.
     pub(crate) fn into_sequence(mut self, game: &Game) -> Sequence {
         let index = self.index(game).expect("the game is in the census");
-        self.sequences.swap_remove(self.behind[index].1).0
+        self.groups.swap_remove(self.places[index].0 as usize).sequence
     }
 
     fn at(&self, index: usize) -> Entry<'_> {
-        let (finding, sequence) = &self.behind[index];
-        Entry { row: &self.rows[index], finding, sequence: &self.sequences[*sequence].0 }
+        let (group, place) = self.places[index];
+        let Group { findings, sequence, .. } = &self.groups[group as usize];
+        Entry { row: &self.rows[index], finding: &findings[place as usize], sequence }
     }
 
     fn index(&self, game: &Game) -> Option<usize> {

@@ -24,7 +24,7 @@ mod worker;
 pub use backend::{Backend, Hardware};
 pub use class::Class;
 pub(crate) use class::regroup;
-pub(crate) use cpu::ensure_fits;
+pub(crate) use cpu::Together;
 pub(crate) use cpu::three_heap::measured_memory;
 pub use cpu::{SimdLevel, direct, extend, thread_pool, two_heap};
 pub(crate) use cpu::{many_part, subtraction};

@@ -51,17 +51,27 @@ pub struct Game(Form);
 /// Each game has one form, the first that fits it. Forms are compared only where digits cannot decide the order.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Form {
-    /// A hexadecimal code.
-    Code {
-        /// `d0` and the digits before the tail, as few as possible.
-        head: Vec<u8>,
-        /// The shortest repeating block; empty for a finite code.
-        tail: Vec<u8>,
+    /// A finite hexadecimal code of few digits. It takes no allocation, since a census has a million of them.
+    Short {
+        len: u8,
+        digits: [u8; SHORT],
     },
+    Code(Arc<HexadecimalCode>),
     Subtraction(Arc<MoveSet>),
     /// `4!.0`.
     Grundy,
     General(Arc<GeneralCode>),
+}
+
+/// So many digits, `d0` included, fit beside their count in the space of a pointer.
+const SHORT: usize = 7;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct HexadecimalCode {
+    /// `d0` and the digits before the tail, as few as possible.
+    head: Vec<u8>,
+    /// The shortest repeating block; empty for a finite code.
+    tail: Vec<u8>,
 }
 
 /// Shortens `head`, from `d0`, and `tail` as far as they can be without a change to the endless row of digits.
@@ -82,7 +92,11 @@ impl Game {
     /// The hexadecimal code with `head`, from `d0`, followed by `tail` for ever.
     fn new(mut head: Vec<u8>, mut tail: Vec<u8>) -> Game {
         shorten(&mut head, &mut tail);
-        Game(Form::Code { head, tail })
+        if tail.is_empty() && head.len() <= SHORT {
+            let digits = std::array::from_fn(|index| head.get(index).copied().unwrap_or(0));
+            return Game(Form::Short { len: head.len() as u8, digits });
+        }
+        Game(Form::Code(Arc::new(HexadecimalCode { head, tail })))
     }
 
     /// The code with any digits, unless it has too many.
@@ -96,11 +110,11 @@ impl Game {
             return Err(format!("it has {count} digits, and the limit is {MAX_DIGITS}"));
         }
         let hexadecimal = |digits: &[Digit]| digits.iter().map(|digit| digit.hexadecimal()).collect::<Option<_>>();
-        Ok(Game(match hexadecimal(&head).zip(hexadecimal(&tail)) {
-            Some((head, tail)) => Form::Code { head, tail },
-            None if head == [Digit::GRUNDY] && tail.is_empty() => Form::Grundy,
-            None => Form::General(Arc::new(GeneralCode { head, tail })),
-        }))
+        Ok(match hexadecimal(&head).zip(hexadecimal(&tail)) {
+            Some((head, tail)) => Game::new(head, tail),
+            None if head == [Digit::GRUNDY] && tail.is_empty() => Game(Form::Grundy),
+            None => Game(Form::General(Arc::new(GeneralCode { head, tail }))),
+        })
     }
 
     /// Every non-zero code `0.d1…` of at most `digits` hexadecimal digits, in digit order.

@@ -2,7 +2,7 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use super::{Game, MoveRange, MoveSet, Rules};
+use super::{Form, Game, MoveRange, MoveSet, Rules};
 
 /// Two games that agree in so many non-zero digits are told apart by their form. Only long sets of moves get that far,
 /// and `S(1..10^9)` would otherwise take a billion steps to compare with Nim.
@@ -10,6 +10,9 @@ const COMPARED_DIGITS: usize = 10_001;
 
 impl Ord for Game {
     fn cmp(&self, other: &Self) -> Ordering {
+        if let (Form::Short { digits: ours, .. }, Form::Short { digits: theirs, .. }) = (&self.0, &other.0) {
+            return ours.cmp(theirs);
+        }
         match (Rules::of(self), Rules::of(other)) {
             (Rules::Finite(ours), Rules::Finite(theirs)) => ours.cmp(theirs),
             (Rules::Subtraction(MoveSet::Finite(ours)), Rules::Subtraction(MoveSet::Finite(theirs))) => {

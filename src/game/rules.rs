@@ -46,8 +46,9 @@ impl<'a> Rules<'a> {
     /// The rules of `game`. A finite code's last digit is not 0, unless it is `d0`.
     pub fn of(game: &'a Game) -> Self {
         match &game.0 {
-            Form::Code { head, tail } if tail.is_empty() => Rules::Finite(head),
-            Form::Code { head, tail } => Rules::Repeating { head, tail },
+            Form::Short { len, digits } => Rules::Finite(&digits[..usize::from(*len)]),
+            Form::Code(code) if code.tail.is_empty() => Rules::Finite(&code.head),
+            Form::Code(code) => Rules::Repeating { head: &code.head, tail: &code.tail },
             Form::Subtraction(set) => Rules::Subtraction(set),
             Form::Grundy => Rules::Grundy,
             Form::General(code) => Rules::General(code),

@@ -10,21 +10,23 @@ use super::table::BlockSums;
 use super::theorem::{Dimensions, PatternTheorem};
 use super::verdict::Theorem;
 use super::{Budget, Proved, Prover, Verdict, exact, no_split};
-use crate::engine::{MAX_HEAPS, Watch};
+use crate::engine::{MAX_HEAPS, Together, Watch};
 use crate::{Error, Game, Pattern};
 
 /// One step in this many may go on looking for an early break, and as many on listing types.
 const SHARE: u64 = 16;
 
-pub(super) struct Case<'a> {
+pub(super) struct Case<'a, 'c> {
     pub prover: &'a Prover,
     pub game: &'a Game,
     pub pattern: Pattern,
     pub evidence: Evidence<'a>,
+    /// The games that are being decided with this one.
+    pub class: &'a mut Together<'c>,
     pub watch: Watch<'a>,
 }
 
-impl Case<'_> {
+impl Case<'_, '_> {
     /// `table` is the last one that another game used.
     pub fn decide(mut self, table: &mut Option<BlockSums>) -> Result<Verdict, Halt> {
         let theorem = self.prover.theorem.unwrap_or_else(|| PatternTheorem::best(self.game, self.pattern));
@@ -68,7 +70,9 @@ impl Case<'_> {
         let watch = self.watch;
         let pulse = || if watch(first_claim as usize) { Ok(()) } else { Err(Error::Cancelled) };
         // Most false patterns fail within a few periods.
-        self.search((first_claim + self.pattern.period).min(reach(self.game, budget / SHARE)))?;
+        let early = first_claim + self.pattern.period;
+        let is_paid = self.price(early).is_some_and(|steps| steps <= budget / SHARE);
+        self.search(if is_paid { early } else { reach(self.game, budget / SHARE) })?;
 
         let blocks = Blocks::new(dimensions, self.pattern, self.evidence.start());
         let Some(types) = self.prover.catalogue.get(blocks.family, budget / SHARE, &pulse)? else {
@@ -112,7 +116,7 @@ impl Case<'_> {
     /// Checks the pattern up to `heap`, or answers `false` at once if the budget does not go so far.
     fn holds_to(&mut self, heap: u64) -> Result<bool, Halt> {
         if self.price(heap).is_some_and(|steps| steps <= self.prover.budget.0) {
-            self.evidence.extend(self.game, heap, self.watch)?;
+            self.evidence.extend(self.game, heap, self.class, self.watch)?;
         }
         Ok(self.evidence.covers(heap))
     }
@@ -120,7 +124,7 @@ impl Case<'_> {
     /// Looks for a break up to `heap`, if the pattern claims anything by then.
     fn search(&mut self, heap: u64) -> Result<(), Halt> {
         if self.evidence.first_claim() <= heap {
-            self.evidence.extend(self.game, heap, self.watch)?;
+            self.evidence.extend(self.game, heap, self.class, self.watch)?;
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Break;
-use crate::engine::{self, Values, Watch, with_cells};
+use crate::engine::{Together, Values, Watch, with_cells};
 use crate::{Error, Game, Pattern, Result};
 
 /// A long computation stops at this heap first, to see how much memory the rest will take.
@@ -48,15 +48,14 @@ impl<'a> Evidence<'a> {
         self.covers(self.first_claim()).then(|| self.values.len() as u64 - 1)
     }
 
-    /// Computes `game` up to `heap`, in doubling steps so that an early break is cheap.
-    pub fn extend(&mut self, game: &Game, heap: u64, watch: Watch) -> Result<(), Halt> {
+    /// Computes `game`, a member of `class`, up to `heap`, in doubling steps so that an early break is cheap.
+    pub fn extend(&mut self, game: &Game, heap: u64, class: &mut Together, watch: Watch) -> Result<(), Halt> {
         while !self.covers(heap) {
             let from = self.values.len();
             let step = (2 * from as u64).max(self.first_claim()).max(64);
             let to = if heap / 3 < step / 2 { heap } else { step } as usize;
             let to = if from <= SAMPLE && to > 4 * SAMPLE { SAMPLE } else { to };
-            engine::ensure_fits(game, &self.values, to)?;
-            engine::extend(game, self.values.to_mut(), to, watch)?;
+            class.extend(game, self.values.to_mut(), to, watch)?;
             if self.values.len() <= to {
                 return Err(Error::Cancelled.into());
             }

@@ -31,7 +31,7 @@ use self::case::Case;
 use self::evidence::{Evidence, Halt};
 use self::theorem::PatternTheorem;
 use self::types::Catalogue;
-use crate::engine::{Values, Watch};
+use crate::engine::{Together, Values, Watch};
 use crate::{Error, Game, Pattern, Result};
 
 /// Keeps every predicted value within 64 bits.
@@ -95,8 +95,9 @@ impl Prover {
             Err(stop) => return Ok(vec![stopped(stop)?; games.len()]),
         };
         let mut table = None;
+        let mut class = Together::new(games);
         let decide = |&game| {
-            let case = Case { prover: self, game, pattern, evidence: shared.clone(), watch };
+            let case = Case { prover: self, game, pattern, evidence: shared.clone(), class: &mut class, watch };
             case.decide(&mut table).or_else(stopped)
         };
         games.iter().map(decide).collect()

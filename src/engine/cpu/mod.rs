@@ -7,10 +7,12 @@ mod simd;
 pub mod subtraction;
 mod table_cache;
 pub mod three_heap;
+mod together;
 pub mod two_heap;
 mod worker;
 
 pub use simd::SimdLevel;
+pub use together::Together;
 pub use worker::CoreKind;
 
 use bytesize::ByteSize;
@@ -36,7 +38,7 @@ pub fn extend(game: &Game, values: &mut Values, heaps: usize, watch: Watch) -> R
 }
 
 /// Refuses an [`extend`] whose tables this process could not hold, where allocating them would end it.
-pub(crate) fn ensure_fits(game: &Game, values: &Values, heaps: usize) -> Result<()> {
+fn ensure_fits(game: &Game, values: &Values, heaps: usize) -> Result<()> {
     /// Below this it is not worth asking the system.
     const SMALL: u64 = 16 << 20;
     let method = Method::of(game);
