@@ -80,6 +80,9 @@ def settings(
     """Checks those arguments."""
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be a function, not {progress!r}")
+    if backend in ("auto", "gpu"):
+        # Mesa's device-select layer only reorders adapters, and complains on stderr where there is no desktop.
+        os.environ.setdefault("NODEVICE_SELECT", "1")
     return Settings(
         backend,
         optional("threads", threads, 1, MAX_THREADS),
