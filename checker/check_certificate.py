@@ -734,6 +734,15 @@ PATTERN_THEOREMS = {
 }
 
 
+def check_misere_play(data: Any) -> str:
+    # The import is here so that this file alone is enough for every other certificate.
+    try:
+        import check_misere
+    except ModuleNotFoundError as error:
+        raise FileNotFoundError(0, "a certificate of misère play needs check_misere.py beside this program") from error
+    return check_misere.check(data)
+
+
 def check(text: bytes) -> str:
     """Says what a true certificate proves. Any other raises a VerdictError."""
     try:
@@ -742,7 +751,10 @@ def check(text: bytes) -> str:
         raise MalformedError(f"it is not JSON: {error}") from error
     number(field(data, "format"), "`format`", 1, 1)
     field(data, "version", str)
-    code, theorem = Code(field(data, "code", str)), field(data, "theorem", str)
+    theorem = field(data, "theorem", str)
+    if theorem == "misere-quotient":
+        return check_misere_play(data)
+    code = Code(field(data, "code", str))
     last_heap = number(field(data, "last_heap"), "`last_heap`", 0, 2**128 - 1)
     stated, evidence, pattern = field(data, "claim"), field(data, "evidence"), None
     form(field(stated, "kind") in ("pattern", "automatic"), "the claim is of no known kind")
@@ -790,4 +802,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 if __name__ == "__main__":
+    # Otherwise check_misere would load this file again, and raise errors of classes that `main` does not catch.
+    sys.modules["check_certificate"] = sys.modules[__name__]
     sys.exit(main())
