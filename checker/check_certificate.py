@@ -92,7 +92,8 @@ def read_digit(text: str) -> int:
         return LETTERS.index(text)
     counts = [int(j) for j in text.strip("{+}").split(",")]
     digit = sum(1 << j for j in counts) - (2 << counts[-1] if "+" in text else 0)
-    shortest = ",".join(str(j) for j in range(digit.bit_length() + (digit < 0)) if digit >> j & 1)
+    last = (~digit).bit_length() if digit < 0 else max(counts)
+    shortest = ",".join(str(j) for j in range(last + 1) if digit >> j & 1)
     form(text.strip("{+}") == shortest and counts[-1] <= 62, "a list of `code` is not in its shortest form")
     form(digit == 33 or not 0 <= digit < 36, "a list of `code` has a letter")
     return digit
