@@ -90,7 +90,7 @@ impl SimdLevel {
         )
     }
 
-    /// The same, and gives `work` the level as a constant, so that asking about it costs nothing.
+    /// Runs `work` as [`SimdLevel::run`] does, and gives it the level as a constant, so that asking about it costs nothing.
     #[inline(always)]
     pub(super) fn run_with<R>(self, work: impl FnOnce(SimdLevel) -> R) -> R {
         #[cfg(target_arch = "x86_64")]
@@ -107,7 +107,7 @@ impl SimdLevel {
             match self.0 {
                 // SAFETY: a `SimdLevel` only ever holds a level that is available.
                 Level::Avx512 => return unsafe { with_avx512(work) },
-                // SAFETY: the same.
+                // SAFETY: a `SimdLevel` only ever holds a level that is available.
                 Level::Avx2 => return unsafe { with_avx2(work) },
                 Level::Portable | Level::Neon => {}
             }

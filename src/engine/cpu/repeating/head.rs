@@ -10,9 +10,13 @@ use crate::{Error, Result};
 /// Searching a heap's pairs for a value is several times cheaper than listing them, so the first few are searched for.
 const SEARCHES: usize = 4;
 
+/// The pairs that a search compares, by vector, between two branches.
+const STEP: usize = 256;
+
 pub struct Head {
-    /// The number of digits, and by the heaps left what their moves take.
+    /// The number of digits.
     len: usize,
+    /// By the number of heaps left, the counters that a move may take.
     takes: [Vec<usize>; MAX_PARTS + 1],
     heap: usize,
     /// How often this heap's pairs have been searched.
@@ -20,7 +24,7 @@ pub struct Head {
     pairs: PairSets,
 }
 
-/// For the counts from `first` on, a bitset of the values of their splits in two; empty until it is needed.
+/// For the sizes from `first` on, a bitset of the values of their splits in two; empty until it is needed.
 #[derive(Default)]
 struct PairSets {
     rows: VecDeque<Vec<u64>>,
@@ -38,7 +42,9 @@ impl Head {
         let fewest = heap.saturating_sub(self.len);
         let first = if self.takes[3].is_empty() { fewest } else { fewest - fewest / 3 };
         self.pairs.rows.drain(..self.pairs.rows.len().min(first - self.pairs.first));
-        (self.heap, self.searches, self.pairs.first) = (heap, 0, first);
+        self.pairs.first = first;
+        self.heap = heap;
+        self.searches = 0;
     }
 
     /// Whether the heap has an option of this value.
@@ -89,8 +95,8 @@ fn search<T: Copy + Eq + BitXor<Output = T> + TryFrom<usize>>(g: &[T], rest: usi
     let Ok(value) = T::try_from(value) else { return false };
     let small = g.get(1..=rest / 2).unwrap_or_default();
     small
-        .chunks(256)
-        .zip(g[..rest].rchunks(256))
+        .chunks(STEP)
+        .zip(g[..rest].rchunks(STEP))
         .any(|(small, large)| small.iter().zip(large.iter().rev()).fold(false, |hit, (&a, &b)| hit | (a ^ b == value)))
 }
 

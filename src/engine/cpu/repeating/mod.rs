@@ -1,8 +1,10 @@
 //! Codes with a repeating tail, such as Nim and Lasker's Nim.
 //!
-//! A move of the tail that is open to heap `n` is open, a lap of the tail further on, to every later heap of the
-//! same residue. So each residue keeps one growing set of options, and only the values missing from it are tried
-//! against the head's few moves. That is linear if no move splits, and about quadratic if one does.
+//! In `0.[03]` a move takes any even number of counters. So heap 9 can move to 7, and to all that 7 can move to. In
+//! general, a move of the tail that is open to one heap is open, a lap of the tail further on, to every later heap of
+//! the same residue. Each residue therefore keeps one growing set of options, and only the values missing from it are
+//! tried against the few digits before the tail, its *head*. That is linear if no move splits, and about quadratic if one
+//! does.
 
 mod head;
 mod set;
@@ -15,6 +17,9 @@ use crate::engine::{Values, Watch};
 use crate::game::Rules;
 use crate::{Error, Game, Result};
 
+/// A heap with no splits costs so little that the watch is called only this often.
+const UNSPLIT_HEAPS_PER_WATCH: usize = 4096;
+
 /// Appends exact values of `game` up to heap `heaps`.
 pub fn extend(game: &Game, values: &mut Values, heaps: usize, watch: Watch) -> Result<()> {
     let rules = Rules::of(game);
@@ -24,8 +29,9 @@ pub fn extend(game: &Game, values: &mut Values, heaps: usize, watch: Watch) -> R
     if values.len() > heaps {
         return Ok(());
     }
-    let (mut head, mut tail) = (Head::new(digits), Tail::new(tail));
-    let stride = if rules.most_parts() > 1 { 1 } else { 4096 };
+    let mut head = Head::new(digits);
+    let mut tail = Tail::new(tail);
+    let stride = if rules.most_parts() > 1 { 1 } else { UNSPLIT_HEAPS_PER_WATCH };
     // The heaps that are known only rebuild the tail's sets.
     for heap in 0..=heaps {
         let rest = heap.checked_sub(digits.len());
@@ -73,7 +79,8 @@ mod tests {
                 (0..len).map(digit).collect()
             };
             let tail_radix = if round % 2 == 0 { radix } else { 4 };
-            let (head, tail) = (digits(round % 7 * (round % 5), radix), digits(1 + round % 11, tail_radix));
+            let head = digits(round % 7 * (round % 5), radix);
+            let tail = digits(1 + round % 11, tail_radix);
             let game: Game = format!("{:x}.{head}[{tail}]", rng.u32(0..radix) & 12).parse().unwrap();
             if !Rules::of(&game).is_finite() {
                 let expected = direct::values(&game, heaps);
@@ -100,7 +107,8 @@ mod tests {
 
     #[test]
     fn stopping_leaves_an_exact_prefix() {
-        let (game, mut values) = ("4.[7]".parse().unwrap(), Values::default());
+        let game = "4.[7]".parse().unwrap();
+        let mut values = Values::default();
         extend(&game, &mut values, 1000, &|heap| heap < 50).unwrap();
         assert_eq!(values.to_vec(), direct::values(&game, 50));
     }

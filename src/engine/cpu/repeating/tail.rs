@@ -10,8 +10,9 @@ use crate::game::{MAX_PARTS, Rules};
 const NEVER: u32 = u32::MAX;
 
 pub struct Tail {
-    /// The number of digits, and by the heaps left the indices of those that allow it.
+    /// The number of digits.
     lap: usize,
+    /// By the number of heaps left, the indices of the digits that allow it.
     takes: [Vec<usize>; MAX_PARTS + 1],
     /// For each residue of the rest, the options found so far. Splits into three are entered only when asked for.
     options: Vec<Set>,
@@ -23,14 +24,16 @@ pub struct Tail {
 
 impl Tail {
     pub fn new(digits: &[u8]) -> Self {
-        let (lap, rules) = (digits.len(), Rules::Finite(digits));
+        let lap = digits.len();
+        let rules = Rules::Finite(digits);
         let fewest = vec![Vec::new(); if rules.most_parts() > 1 { lap } else { 0 }];
         Tail { lap, takes: rules.takes_by_parts(), options: vec![Set::default(); lap], fewest, bound: 1 }
     }
 
     /// Enters the moves that leave `rest` counters in at most two heaps. Every smaller rest has been entered.
     pub fn open(&mut self, values: &Values, rest: usize) {
-        let (lap, value) = (self.lap, values.at(rest) as usize);
+        let lap = self.lap;
+        let value = values.at(rest) as usize;
         let mut enter = |parts: usize, value: usize| {
             for i in &self.takes[parts] {
                 self.options[(rest + i) % lap].insert(value);

@@ -1,26 +1,27 @@
-//! Finds the values of one block's heaps in turn, from the groups that its search leaves open.
+//! Finds the values of one block's heaps in turn.
+//!
+//! A closed group cannot hold a mex, so each heap looks only at the open ones. An earlier heap of the block can be a
+//! part of a later one's split. Those few splits are added to the open groups as the values become known.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::band::WORD;
 use super::closing::Closing;
-use super::cover::{Cover, PAIRS, TRIPLES};
-use super::fresh::SmallRests;
-use super::search::{BlockSearch, Open};
+use super::options::Offsets;
+use super::search::{BlockSearch, OpenGroup};
+use super::small_rests::SmallRests;
 use super::splits::Reader;
-use super::tile::{GROUP, GroupBits, Heaps, single};
-use crate::engine::Counts;
+use super::tile::{GROUP, GroupBits, Heaps, Split, WORD, single};
 
 pub struct Block<'a, const L: usize> {
     search: &'a BlockSearch<'a, L>,
-    /// Of one heap, and of two.
+    /// By kind of split.
     small_rests: [&'a SmallRests<L>; 2],
     /// The values found so far.
     pub values: Vec<u32>,
     /// Ascending.
-    open: Vec<Open<L>>,
+    open: Vec<OpenGroup<L>>,
     /// The first group that has not been searched.
     searched: usize,
     pub reader: Reader,
@@ -39,38 +40,30 @@ impl<'a, const L: usize> Block<'a, L> {
             }
             (closing.open, closing.reader.counts)
         };
-        let unite = |mut all: (Vec<_>, Counts), (mut open, counts)| {
-            all.0.append(&mut open);
-            all.1 += counts;
-            all
+        let closings: Vec<_> = match search.threads.min(free.len().div_ceil(WORD)) {
+            threads @ ..=1 => (0..threads).map(close).collect(),
+            threads => (0..threads).into_par_iter().with_max_len(1).map(close).collect(),
         };
-        let (mut open, counts) = match search.threads.min(free.len().div_ceil(WORD)) {
-            0 => Default::default(),
-            1 => close(0),
-            threads => (0..threads).into_par_iter().with_max_len(1).map(close).reduce(Default::default, unite),
-        };
+        let mut open = Vec::new();
+        let mut reader = Reader::default();
+        for (groups, counts) in closings {
+            open.extend(groups);
+            reader.counts += counts;
+        }
         open.sort_unstable_by_key(|open| open.group);
-        let mut block = Block {
-            search,
-            small_rests,
-            values: Vec::with_capacity(L),
-            open,
-            searched: free.len(),
-            reader: Reader::default(),
-        };
-        block.reader.counts = counts;
-        block
+        Block { search, small_rests, values: Vec::with_capacity(L), open, searched: free.len(), reader }
     }
 
-    /// Finds values until the block is full, and says so; or until the members disagree.
+    /// Finds values until the block is full. Returns false if it stops at a heap on which the members disagree.
     pub fn fill(&mut self) -> bool {
         self.search.simd.run(
             #[inline(always)]
             || {
                 while self.search.heaps >> self.values.len() != 0 {
                     let (index, options) = self.first_incomplete(0);
-                    let (open, low) = (&self.open[index], options.trailing_ones());
-                    if self.search.covers.union.options(&open.found, self.values.len()) >> low & 1 != 0 {
+                    let open = &self.open[index];
+                    let low = options.trailing_ones();
+                    if self.search.rules.union.options(&open.found, self.values.len()) >> low & 1 != 0 {
                         return false;
                     }
                     self.values.push((GROUP * open.group) as u32 + low);
@@ -82,7 +75,7 @@ impl<'a, const L: usize> Block<'a, L> {
 
     /// The next heap's value for a member with these `moves`.
     #[cold]
-    pub fn mex(&mut self, moves: &Cover<L>) -> u32 {
+    pub fn mex(&mut self, moves: &Offsets) -> u32 {
         let mut from = 0;
         loop {
             let (index, _) = self.first_incomplete(from);
@@ -93,11 +86,12 @@ impl<'a, const L: usize> Block<'a, L> {
         }
     }
 
-    /// The first open group from index `from` on of which some member lacks a value at the next heap, and the values
-    /// that all have.
+    /// Finds the first open group, from index `from` on, of which some member lacks a value at the next heap. Returns
+    /// its index and the values that all members have.
     #[inline(always)]
     fn first_incomplete(&mut self, from: usize) -> (usize, GroupBits) {
-        let (search, heap) = (self.search, self.values.len());
+        let search = self.search;
+        let heap = self.values.len();
         let bit: Heaps = 1 << heap;
         for index in from.. {
             if index == self.open.len() {
@@ -108,23 +102,21 @@ impl<'a, const L: usize> Block<'a, L> {
             if open.doubtful & bit == 0 {
                 continue;
             }
-            for own in open.fresh..heap {
-                let (size, value) = (search.g.len() - search.base + own, self.values[own]);
-                open.found[0][size] = single(value, open.group);
-                self.small_rests[0].add(open.group, value, size, &mut open.found[PAIRS]);
-                self.small_rests[1].add(open.group, value, size, &mut open.found[TRIPLES]);
+            for (own, &value) in self.values.iter().enumerate().skip(open.own_parts) {
+                let size = search.g.len() - search.base + own;
+                open.found.singles()[size] = single(value, open.group);
+                for split in Split::ALL {
+                    self.small_rests[split].add(open.group, value, size, open.found.of(split));
+                }
             }
-            open.fresh = heap;
+            open.own_parts = heap;
             if open.settled & bit == 0 {
-                // A group that was settled before has only been spared the heaps that seemed to drop.
-                search.settle(
-                    open,
-                    if open.settled == 0 { search.heaps >> heap << heap } else { bit },
-                    &mut self.reader,
-                );
+                // A group that was settled before has left out only the few heaps that seemed to have a lower mex.
+                let heaps = if open.settled == 0 { search.heaps >> heap << heap } else { bit };
+                search.settle(open, heaps, &mut self.reader);
             }
             let options =
-                search.covers.least.iter().fold(GroupBits::MAX, |all, cover| all & cover.options(&open.found, heap));
+                search.rules.least.iter().fold(GroupBits::MAX, |all, moves| all & moves.options(&open.found, heap));
             if options != GroupBits::MAX {
                 return (index, options);
             }

@@ -1,10 +1,12 @@
 //! The last few values that a group's search lacks. Asking for each is cheaper than reading whole tiles.
 
-use super::cover::{Common, Cover};
-use super::tile::{GroupBits, Heaps, bits};
+use super::options::SharedOptions;
+use super::tile::{GROUP, GroupBits, Heaps, bits};
 
-/// With more doubtful heaps than this for each move, the gaps are not worth listing.
+/// If the doubtful heaps times the moves are more than this, the gaps would seldom fit the list.
 const MOST_DOUBTS: usize = 12;
+
+/// Asking for more gaps than this costs more than reading the tiles.
 const MOST_GAPS: usize = 28;
 
 /// One value of a group, at one size of a tile.
@@ -20,7 +22,7 @@ pub struct Gap {
 #[derive(Clone, Copy)]
 pub struct Gaps {
     list: [Gap; MOST_GAPS],
-    /// Past the length of the list if they do not fit.
+    /// `u8::MAX` if there are too many to list.
     len: u8,
 }
 
@@ -32,28 +34,28 @@ impl Gaps {
         self.len = u8::MAX;
     }
 
-    /// Lists what would give the `doubtful` heaps a new option by one of the `moves`. Until they are forgotten, the
-    /// gaps can only become fewer.
+    /// Lists what would give the `doubtful` heaps a new option by a move with one of these `shifts`. Once there
+    /// is a list, gaps are only struck from it, until it is forgotten.
     #[inline(always)]
-    pub fn find<const L: usize>(&mut self, common: &Common<L>, doubtful: Heaps, moves: &Cover<L>) {
+    pub fn find<const L: usize>(&mut self, options: &SharedOptions<L>, doubtful: Heaps, shifts: &[usize]) {
         if let Some(list) = self.list.get_mut(..self.len as usize) {
             let mut kept = 0;
             for index in 0..list.len() {
                 let gap = list[index];
                 list[kept] = gap;
-                kept += usize::from(common.0[usize::from(gap.heap) % L] >> (gap.low % 16) & 1 == 0);
+                kept += usize::from(options.0[usize::from(gap.heap) % L] >> (gap.low % GROUP as u8) & 1 == 0);
             }
             self.len = kept as u8;
             return;
         }
-        if doubtful.count_ones() as usize * moves.0.len() > MOST_DOUBTS {
+        if doubtful.count_ones() as usize * shifts.len() > MOST_DOUBTS {
             return;
         }
         let mut len = 0;
         for half in 0..L / 64 {
             for heap in bits((doubtful >> (64 * half)) as u64).map(|heap| 64 * half + heap) {
-                for low in bits(u64::from(common.0[heap] ^ GroupBits::MAX)) {
-                    for shift in &moves.0 {
+                for low in bits(u64::from(options.0[heap] ^ GroupBits::MAX)) {
+                    for shift in shifts {
                         let Some(gap) = self.list.get_mut(len) else { return };
                         *gap = Gap { size: (heap + shift) as u8, low: low as u8, heap: heap as u8 };
                         len += 1;

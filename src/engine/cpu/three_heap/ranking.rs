@@ -1,158 +1,170 @@
-//! For all the groups of a word at once, picks the clusters whose rests are densest.
+//! For all 64 groups of a word at once, picks the clusters whose rests are densest.
 //!
-//! The clusters are dealt into heats. Each group takes the best of each heat, and sorts those winners.
+//! Sorting every cluster for every group would cost more than it saves. So the clusters are dealt into 16 buckets.
+//! Each group keeps the best of each bucket, and only those 16 are sorted. Every step works on one byte a group, which
+//! makes it a vector instruction.
 
-use super::band::{Densities, WORD};
-use super::parts::Cluster;
+use super::band::Densities;
+use super::clusters::Cluster;
 use super::splits::BlockSplits;
-use super::tile::BAND;
+use super::tile::{BAND, WORD};
 use super::vector::{prefetch, shuffle};
 use crate::engine::SimdLevel;
 
-/// A key's low four bits name its heat, and the others are its score.
-const HEATS: usize = 16;
+/// The low four bits of a sort key name its bucket, and the others are its score.
+const BUCKETS: usize = 16;
 
-/// A dense run of rests is often shorter than a tile, so the first band of sizes and the second are ranked apart.
-pub const SPOTS: usize = 2;
+/// A dense run of rests is often shorter than a tile, so the block's first band of heaps and its later ones each get a
+/// ranking.
+pub const RANKINGS: usize = 2;
 
-/// Thin clusters enter only where the fat ones are fewer than this.
-const FEWEST_ENTRANTS: usize = 384;
+/// With this many large clusters to choose from, a small one is seldom picked, so none is ranked.
+const ENOUGH_CANDIDATES: usize = 384;
 
-/// A byte must number the entrants of a heat.
-const MOST_ENTRANTS: usize = 64 * HEATS;
+/// Of more clusters only an even sample is ranked, or the cost of ranking would be cubic.
+const MOST_CANDIDATES: usize = 64 * BUCKETS;
 
-struct Entrant<'a> {
+/// Few parts make poor use of a strip, so a cluster's score is its density less this over its number of parts.
+const PENALTY: usize = 100;
+
+struct Candidate<'a> {
     cluster: &'a Cluster,
-    densities: &'a [Densities; SPOTS],
+    densities: &'a [Densities; RANKINGS],
 }
 
-#[repr(align(64))]
-struct Order {
-    /// By rank and group.
-    keys: [[u8; WORD]; HEATS],
-    /// By heat and group: the winner's place in the heat.
-    winners: [[u8; WORD]; HEATS],
+/// For each group, the best score in one bucket so far, and the place in the bucket of the candidate that has it.
+struct Best {
+    scores: [u8; WORD],
+    places: [u8; WORD],
 }
 
-impl Order {
-    #[inline(always)]
-    fn record(&mut self, heat: usize, Heat { best, winners }: Heat) {
-        self.winners[heat] = winners;
-        self.keys[heat] = best.map(|score| score.saturating_add(15) & !15 | heat as u8);
-    }
-}
-
-/// By group: the best score so far, and whose it is.
-struct Heat {
-    best: [u8; WORD],
-    winners: [u8; WORD],
-}
-
-impl Heat {
-    const EMPTY: Heat = Heat { best: [0; WORD], winners: [0; WORD] };
+impl Best {
+    const NONE: Best = Best { scores: [0; WORD], places: [0; WORD] };
 
     #[inline(always)]
-    fn run(&mut self, place: u8, densities: [u8; WORD], handicap: u8) {
-        for ((best, winner), density) in self.best.iter_mut().zip(&mut self.winners).zip(densities) {
-            let score = density.saturating_sub(handicap).max(density.min(1));
+    fn consider(&mut self, place: u8, densities: [u8; WORD], penalty: u8) {
+        for ((best, best_place), density) in self.scores.iter_mut().zip(&mut self.places).zip(densities) {
+            let score = density.saturating_sub(penalty).max(density.min(1));
             // Places only rise, so a maximum stands in for a choice.
-            *winner = (*winner).max(place & if score > *best { u8::MAX } else { 0 });
+            *best_place = (*best_place).max(place & if score > *best { u8::MAX } else { 0 });
             *best = score.max(*best);
         }
     }
 }
 
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Order {
+    /// By rank and group.
+    keys: [[u8; WORD]; BUCKETS],
+    /// By bucket and group: the place of the best candidate.
+    places: [[u8; WORD]; BUCKETS],
+}
+
+impl Order {
+    #[inline(always)]
+    fn record(&mut self, bucket: usize, best: Best) {
+        self.places[bucket] = best.places;
+        self.keys[bucket] = best.scores.map(|score| score.saturating_add(15) & !15 | bucket as u8);
+    }
+}
+
 pub struct Ranking<'a> {
-    entrants: Vec<Entrant<'a>>,
-    orders: [Order; SPOTS],
+    candidates: Vec<Candidate<'a>>,
+    orders: [Order; RANKINGS],
 }
 
 impl<'a> Ranking<'a> {
     pub fn new() -> Self {
-        let order = || Order { keys: [[0; WORD]; HEATS], winners: [[0; WORD]; HEATS] };
-        Ranking { entrants: Vec::with_capacity(MOST_ENTRANTS), orders: [order(), order()] }
+        let order = Order { keys: [[0; WORD]; BUCKETS], places: [[0; WORD]; BUCKETS] };
+        Ranking { candidates: Vec::with_capacity(MOST_CANDIDATES), orders: [order; RANKINGS] }
     }
 
     /// Ranks the clusters for the groups of `word`.
     #[inline(always)]
     pub fn rank<const L: usize>(&mut self, simd: SimdLevel, triples: &BlockSplits<'a, L>, word: usize) {
-        self.enter(triples, word);
-        for heat in 0..HEATS {
-            let (mut early, mut late) = (Heat::EMPTY, Heat::EMPTY);
-            for place in 0..(self.entrants.len() + HEATS - 1 - heat) / HEATS {
-                let Entrant { cluster, densities } = &self.entrants[place * HEATS + heat];
-                let (by, handicap) = (cluster.group as usize % WORD, HANDICAPS[cluster.len()]);
-                early.run(place as u8, shuffle(simd, &densities[0].0, by), handicap);
-                late.run(place as u8, shuffle(simd, &densities[1].0, by), handicap);
+        self.list_candidates(triples, word);
+        for bucket in 0..BUCKETS {
+            let [mut early, mut late] = [Best::NONE; RANKINGS];
+            for place in 0..(self.candidates.len() + BUCKETS - 1 - bucket) / BUCKETS {
+                let Candidate { cluster, densities } = &self.candidates[place * BUCKETS + bucket];
+                // The nim-sum with the cluster's group takes each group of rests to the group that it serves.
+                let by = cluster.group as usize % WORD;
+                let penalty = PENALTIES[cluster.len()];
+                early.consider(place as u8, shuffle(simd, &densities[0].0, by), penalty);
+                late.consider(place as u8, shuffle(simd, &densities[1].0, by), penalty);
             }
-            self.orders[0].record(heat, early);
-            self.orders[1].record(heat, late);
+            self.orders[0].record(bucket, early);
+            self.orders[1].record(bucket, late);
         }
         for order in &mut self.orders {
             for (a, b) in NETWORK {
-                let (x, y) = (order.keys[a], order.keys[b]);
+                let [x, y] = [order.keys[a], order.keys[b]];
                 for group in 0..WORD {
-                    (order.keys[a][group], order.keys[b][group]) = (x[group].max(y[group]), x[group].min(y[group]));
+                    order.keys[a][group] = x[group].max(y[group]);
+                    order.keys[b][group] = x[group].min(y[group]);
                 }
             }
         }
     }
 
-    /// Lists the clusters that may have rests for `word`. Of too many it takes an even sample, or the cost of ranking
-    /// would be cubic.
+    /// Lists the clusters that may have rests for `word`.
     #[inline(always)]
-    fn enter<const L: usize>(&mut self, triples: &BlockSplits<'a, L>, word: usize) {
-        let of =
-            |fat| triples.runs.iter().filter(move |run| run.fat == fat).filter_map(|&run| triples.between(run, word));
+    fn list_candidates<const L: usize>(&mut self, triples: &BlockSplits<'a, L>, word: usize) {
+        let runs_of = |large| {
+            triples.runs.iter().filter(move |run| run.large == large).filter_map(|&run| triples.clusters_of(run, word))
+        };
         let count = |runs: &[(&[Cluster], _)]| runs.iter().map(|(clusters, _)| clusters.len()).sum::<usize>();
-        let mut runs: Vec<_> = of(true).collect();
-        if count(&runs) < FEWEST_ENTRANTS {
-            runs.extend(of(false));
+        let mut runs: Vec<_> = runs_of(true).collect();
+        if count(&runs) < ENOUGH_CANDIDATES {
+            runs.extend(runs_of(false));
         }
-        let stride = count(&runs).div_ceil(MOST_ENTRANTS).max(1);
-        self.entrants.clear();
-        let mut skip = 0;
+        let stride = count(&runs).div_ceil(MOST_CANDIDATES).max(1);
+        self.candidates.clear();
+        let mut next = 0;
         for (clusters, column) in runs {
-            let densities = column.densities();
-            while let Some(cluster) = clusters.get(skip) {
-                if let Some(densities) = densities(triples.rest(cluster, BAND / 2)) {
+            while let Some(cluster) = clusters.get(next) {
+                if let Some(densities) = column.densities(triples.rest(cluster, BAND / 2)) {
                     densities.iter().for_each(prefetch);
-                    self.entrants.push(Entrant { cluster, densities });
+                    self.candidates.push(Candidate { cluster, densities });
                 }
-                skip += stride;
+                next += stride;
             }
-            skip -= clusters.len();
+            next -= clusters.len();
         }
     }
 
     /// The cluster of some `rank` for the word's group `index`, if there are so many with any rest.
     #[inline(always)]
-    pub fn get(&self, spot: usize, index: usize, rank: usize) -> Option<&'a Cluster> {
-        let order = &self.orders[spot];
+    pub fn get(&self, ranking: usize, index: usize, rank: usize) -> Option<&'a Cluster> {
+        let order = &self.orders[ranking];
         let key = usize::from(order.keys.get(rank)?[index]);
-        (key >= HEATS)
-            .then(|| self.entrants[usize::from(order.winners[key % HEATS][index]) * HEATS + key % HEATS].cluster)
+        let bucket = key % BUCKETS;
+        (key >= BUCKETS).then(|| self.candidates[usize::from(order.places[bucket][index]) * BUCKETS + bucket].cluster)
     }
 }
 
-/// By its number of parts, what a cluster loses of its score: few parts make poor use of a strip.
-const HANDICAPS: [u8; BAND + 1] = {
-    let (mut handicaps, mut len) = ([0; BAND + 1], 1);
-    while len <= BAND {
-        handicaps[len] = (100 / len) as u8;
-        len += 1;
+/// The penalty for each number of parts.
+const PENALTIES: [u8; BAND + 1] = {
+    let mut penalties = [0; BAND + 1];
+    let mut parts = 1;
+    while parts <= BAND {
+        penalties[parts] = (PENALTY / parts) as u8;
+        parts += 1;
     }
-    handicaps
+    penalties
 };
 
-/// Batcher's odd-even merge sort of sixteen keys.
+/// The comparisons of Batcher's odd-even merge sort, for sixteen keys.
 const NETWORK: [(usize, usize); 63] = {
-    let (mut network, mut count, mut run) = ([(0, 0); 63], 0, 1);
-    while run < HEATS {
+    let mut network = [(0, 0); 63];
+    let mut count = 0;
+    let mut run = 1;
+    while run < BUCKETS {
         let mut gap = run;
         while gap > 0 {
             let mut a = gap % run;
-            while a + gap < HEATS {
+            while a + gap < BUCKETS {
                 if (a - gap % run) & gap == 0 && (a ^ (a + gap)) < 2 * run {
                     network[count] = (a, a + gap);
                     count += 1;

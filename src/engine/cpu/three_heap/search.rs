@@ -4,112 +4,114 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::band::WORD;
-use super::cover::{Common, Covers, PAIRS, Reached, TRIPLES};
-use super::flat::FlatTable;
+use super::clusters::Cluster;
+use super::flat::{FlatTable, TilesByLow};
 use super::gaps::Gaps;
-use super::parts::Cluster;
+use super::options::{ClassOffsets, Found, SharedOptions};
 use super::splits::{BlockSplits, ClusterRun, Reader, Reading, STRIPS_AT_ONCE};
-use super::tile::{Heaps, Tile, merge, single};
+use super::tile::{Heaps, Split, Tile, WORD, merge, single};
 use crate::engine::SimdLevel;
 
 /// So many runs are worth handing to another thread.
 const RUNS_PER_SLICE: usize = 8;
 
-/// So many parts are read from a flat table between two looks at what a group lacks.
-const FLAT_AT_ONCE: usize = 512;
+/// A look at what a group lacks costs about as much as reading 40 parts from a flat table. So at least this many are
+/// read between two looks, and more as the search goes on.
+const FLAT_PARTS_PER_LOOK: usize = 128;
+
+/// Once this many groups of a block have needed pairs, the others probably do too.
+const ENOUGH_CLOSED_BY_PAIRS: usize = 2;
 
 /// A group with a value that some heap of the block may lack as an option.
 #[derive(Clone, Copy)]
-pub struct Open<const L: usize> {
+pub struct OpenGroup<const L: usize> {
     pub group: usize,
-    pub found: Reached<L>,
+    pub found: Found<L>,
     /// The heaps for which some member is not known to have the whole group as options.
     pub doubtful: Heaps,
-    /// The heaps to whose options no split with its largest part before the block would add.
+    /// The heaps for which the search is over: no split whose largest part is before the block would add an option.
     pub settled: Heaps,
     /// How many of the block's own heaps `found` has as largest parts.
-    pub fresh: usize,
+    pub own_parts: usize,
 }
 
 /// What a block's searches share. None of it depends on the block's own values.
 pub struct BlockSearch<'a, const L: usize> {
     pub simd: SimdLevel,
-    pub covers: &'a Covers<L>,
+    pub rules: &'a ClassOffsets,
     /// The least size that a move leaves of the block's first heap: the first of every tile.
     pub base: usize,
     /// The values before the block.
     pub g: &'a [u32],
     /// The block's heaps.
     pub heaps: Heaps,
-    /// Into two heaps, and into three.
+    /// By kind of split.
     pub splits: [BlockSplits<'a, L>; 2],
+    /// By kind of split, if the game's values are scattered.
+    pub flat: Option<&'a [FlatTable; 2]>,
     /// How many threads may share the work.
     pub threads: usize,
 }
 
 impl<'a, const L: usize> BlockSearch<'a, L> {
-    #[inline(always)]
-    pub fn splits(&self, kind: usize) -> &BlockSplits<'a, L> {
-        &self.splits[kind - PAIRS]
-    }
-
     /// A group of which these `triples` are known.
-    pub fn open(&self, group: usize, triples: Tile<L>) -> Open<L> {
-        let mut found = [[0; L], [0; L], triples, [0; L]];
-        found[0].iter_mut().zip(&self.g[self.base..]).for_each(|(cell, &value)| *cell = single(value, group));
-        Open { group, found, doubtful: self.heaps, settled: 0, fresh: 0 }
+    pub fn open(&self, group: usize, triples: Tile<L>) -> OpenGroup<L> {
+        let mut found = Found([[0; L], [0; L], triples, [0; L]]);
+        found.singles().iter_mut().zip(&self.g[self.base..]).for_each(|(cell, &value)| *cell = single(value, group));
+        OpenGroup { group, found, doubtful: self.heaps, settled: 0, own_parts: 0 }
     }
 
     /// Clears the doubts that what is found has settled, and gives the options that all members have.
     #[inline(always)]
-    fn look(&self, simd: SimdLevel, open: &mut Open<L>) -> Common<L> {
-        let common = Common::new(&self.covers.least, &open.found);
-        open.doubtful &= common.doubtful(simd);
-        common
-    }
-
-    /// Tries the splits in which the largest part, or else the rest, has a low value. Where some heaps always have low
-    /// values, these splits can be the only ones, and they are few.
-    fn try_low(&self, open: &mut Open<L>, heaps: Heaps, reader: &mut Reader) {
-        let word = open.group / WORD;
-        let runs = [0, word].map(|rests| [true, false].map(|fat| ClusterRun { rests, fat }));
-        let runs = &runs[..if word == 0 { 1 } else { 2 }];
-        for kind in [PAIRS, TRIPLES] {
-            self.scan(kind, runs.as_flattened(), open, heaps, reader);
-        }
+    fn look(&self, simd: SimdLevel, open: &mut OpenGroup<L>) -> SharedOptions<L> {
+        let options = SharedOptions::new(&self.rules.least, &open.found.0);
+        open.doubtful &= options.doubtful(simd);
+        options
     }
 
     /// Searches until each of `heaps` has the whole group, or no part is left.
-    pub fn settle(&self, open: &mut Open<L>, heaps: Heaps, reader: &mut Reader) {
-        // With few words, that would be most of the search, and done twice.
-        if reader.by_pairs > 1 && self.splits(TRIPLES).runs.len() > 4 {
-            self.try_low(open, heaps, reader);
-            reader.by_pairs -= usize::from(open.doubtful & heaps != 0);
-        }
-        for kind in [TRIPLES, PAIRS] {
-            let (runs, doubted) = (&self.splits(kind).runs, open.doubtful & heaps != 0);
-            if let Some(flat) = self.splits(kind).flat {
-                self.scan_flat(kind, flat, open, heaps, reader);
-            } else if self.threads > 1 && doubted {
-                self.scan_in_slices(kind, runs, open, heaps, reader);
-            } else {
-                self.scan(kind, runs, open, heaps, reader);
-            }
-            reader.by_pairs += usize::from(kind == PAIRS && doubted && open.doubtful & heaps == 0);
-        }
+    pub fn settle(&self, open: &mut OpenGroup<L>, heaps: Heaps, reader: &mut Reader) {
         open.settled |= heaps;
+        if let Some(flat) = self.flat {
+            return self.scan_flat(flat, open, heaps, reader);
+        }
+        // With one or two words, the low splits would be most of the search, and be read twice.
+        if reader.closed_by_pairs >= ENOUGH_CLOSED_BY_PAIRS && self.splits[Split::Triple].runs.len() > 4 {
+            self.scan_low(open, heaps, reader);
+            reader.closed_by_pairs -= usize::from(open.doubtful & heaps != 0);
+        }
+        for split in [Split::Triple, Split::Pair] {
+            if open.doubtful & heaps == 0 {
+                return;
+            } else if self.threads > 1 {
+                self.scan_in_slices(split, open, heaps, reader);
+            } else {
+                self.scan(split, &self.splits[split].runs, open, heaps, reader);
+            }
+        }
+        reader.closed_by_pairs += usize::from(open.doubtful & heaps == 0);
+    }
+
+    /// Tries the splits in which the largest part or the rest has a value in the first word. In a game such as
+    /// `0.205200c`, where some heaps always have low values, these few splits close groups that no others can.
+    fn scan_low(&self, open: &mut OpenGroup<L>, heaps: Heaps, reader: &mut Reader) {
+        let word = open.group / WORD;
+        let runs = [0, word].map(|rests| [true, false].map(|large| ClusterRun { rests, large }));
+        let runs = &runs[..if word == 0 { 1 } else { 2 }];
+        for split in Split::ALL {
+            self.scan(split, runs.as_flattened(), open, heaps, reader);
+        }
     }
 
     /// A scan in which idle threads can help. Each slice starts from all that the finished ones have found.
-    fn scan_in_slices(&self, kind: usize, runs: &[ClusterRun], open: &mut Open<L>, heaps: Heaps, reader: &mut Reader) {
-        let ledger = Mutex::new((&mut *open, &mut reader.counts));
-        let lock = || ledger.lock().expect("nothing panics under this lock");
-        runs.par_chunks(RUNS_PER_SLICE).for_each_init(Reader::default, |reader, runs| {
+    fn scan_in_slices(&self, split: Split, open: &mut OpenGroup<L>, heaps: Heaps, reader: &mut Reader) {
+        let shared = Mutex::new((&mut *open, &mut reader.counts));
+        let lock = || shared.lock().expect("nothing panics under this lock");
+        self.splits[split].runs.par_chunks(RUNS_PER_SLICE).for_each_init(Reader::default, |reader, runs| {
             let mut own = *lock().0;
-            self.scan(kind, runs, &mut own, heaps, reader);
+            self.scan(split, runs, &mut own, heaps, reader);
             let (open, counts) = &mut *lock();
-            merge(&mut open.found[kind], &own.found[kind]);
+            merge(open.found.of(split), own.found.of(split));
             open.doubtful &= own.doubtful;
             **counts += std::mem::take(&mut reader.counts);
         });
@@ -117,45 +119,70 @@ impl<'a, const L: usize> BlockSearch<'a, L> {
         self.look(self.simd, open);
     }
 
-    /// Reads every part from a flat table, for as long as one of `heaps` is doubtful.
-    fn scan_flat(&self, kind: usize, flat: &FlatTable, open: &mut Open<L>, heaps: Heaps, reader: &mut Reader) {
-        let least = (self.base / (kind + 1)).max(1);
+    /// Reads the flat tables, for as long as one of `heaps` is doubtful. Pairs and triples take turns, since a group
+    /// often needs a few of each.
+    fn scan_flat(&self, flat: &[FlatTable; 2], open: &mut OpenGroup<L>, heaps: Heaps, reader: &mut Reader) {
         self.simd.run_with(
             #[inline(always)]
             |simd| {
-                for (first, values) in (least..).step_by(FLAT_AT_ONCE).zip(self.g[least..].chunks(FLAT_AT_ONCE)) {
-                    if open.doubtful & heaps == 0 {
-                        return;
+                let mut tiles = [const { TilesByLow::EMPTY }; 2];
+                let groups = flat[Split::Pair].groups().max(flat[Split::Triple].groups());
+                // A group with thousands of parts often needs only its first few, so the others wait for a second round.
+                let rounds = [0..FLAT_PARTS_PER_LOOK, FLAT_PARTS_PER_LOOK..usize::MAX];
+                let mut reads = 0..rounds.len() * groups;
+                let mut parts = 0;
+                while open.doubtful & heaps != 0 {
+                    let next_look = parts + parts / 2 + FLAT_PARTS_PER_LOOK;
+                    while parts < next_look
+                        && let Some(read) = reads.next()
+                    {
+                        let round = usize::from(read >= groups);
+                        for (flat, tiles) in flat.iter().zip(&mut tiles) {
+                            parts +=
+                                flat.read(open.group, read - round * groups, rounds[round].clone(), self.base, tiles);
+                        }
                     }
-                    flat.read(open.group, self.base, first, values, &mut open.found[kind]);
-                    reader.count(values.len(), size_of::<Tile<L>>());
+                    for (split, tiles) in Split::ALL.into_iter().zip(&mut tiles) {
+                        tiles.add_to(open.found.of(split));
+                    }
                     self.look(simd, open);
+                    if reads.is_empty() {
+                        // Whole tiles were read, so the search is over for every heap.
+                        open.settled = self.heaps;
+                        break;
+                    }
                 }
+                reader.count(parts, size_of::<Tile<L>>());
             },
         );
     }
 
     /// Reads the parts of `runs`, for as long as one of `heaps` is doubtful.
-    fn scan(&self, kind: usize, runs: &[ClusterRun], open: &mut Open<L>, heaps: Heaps, reader: &mut Reader) {
+    fn scan(&self, split: Split, runs: &[ClusterRun], open: &mut OpenGroup<L>, heaps: Heaps, reader: &mut Reader) {
         if open.doubtful & heaps == 0 || runs.is_empty() {
             return;
         }
         self.simd.run_with(
             #[inline(always)]
             |simd| {
-                let (splits, group, mut gaps) = (self.splits(kind), open.group, Gaps::MANY);
-                let mut runs = runs.iter().filter_map(|&run| splits.between(run, group / WORD));
-                let (mut run, mut changed) = (runs.next(), true);
+                let splits = &self.splits[split];
+                let group = open.group;
+                let mut gaps = Gaps::MANY;
+                let mut runs = runs.iter().filter_map(|&run| splits.clusters_of(run, group / WORD));
+                let mut run = runs.next();
+                let mut changed = true;
                 let mut readings = [Reading::NONE; STRIPS_AT_ONCE];
                 loop {
                     if changed {
-                        let common = self.look(simd, open);
-                        gaps.find(&common, open.doubtful & heaps, &self.covers.kinds[kind]);
+                        let options = self.look(simd, open);
+                        gaps.find(&options, open.doubtful & heaps, &self.rules.shifts[split]);
                     }
                     if run.is_none() || open.doubtful & heaps == 0 {
                         return;
                     }
-                    let (mut useful, mut count) = ([&Cluster::NONE; STRIPS_AT_ONCE], 0);
+                    // Gathers the next clusters whose strips hold anything, with no branch that could be mispredicted.
+                    let mut useful = [&Cluster::NONE; STRIPS_AT_ONCE];
+                    let mut count = 0;
                     while let Some((clusters, column)) = &mut run {
                         while count < STRIPS_AT_ONCE
                             && let Some(cluster) = clusters.split_off_last()
@@ -171,7 +198,7 @@ impl<'a, const L: usize> BlockSearch<'a, L> {
                     for (reading, cluster) in readings.iter_mut().zip(&useful[..count]) {
                         *reading = splits.locate(group, cluster);
                     }
-                    changed = splits.read(simd, &readings[..count], &gaps, &mut open.found[kind], reader);
+                    changed = splits.read(simd, &readings[..count], &gaps, open.found.of(split), reader);
                 }
             },
         );

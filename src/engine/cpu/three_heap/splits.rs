@@ -1,36 +1,33 @@
-//! Finds which values of a group are nim-sums of splits into two heaps, or into three, for a tile of sizes.
+//! Reads the table for one cluster: which values of a group do the splits with those largest parts have?
 //!
-//! A split is its largest part and the rest: one heap, or a pair. So each part costs one tile of the table of rests,
-//! and a cluster of parts costs nothing where the table is empty.
+//! For the group `V` and a cluster of the group `C`, the rests must lie in the group `V ^ C`. So each part costs one
+//! tile of that group, and the whole cluster costs nothing where the table is empty.
 
-use super::flat::FlatTable;
+use super::clusters::{Cluster, Clusters, Parts};
 use super::gaps::Gaps;
-use super::parts::{Cluster, Members, Parts};
-use super::rests::Rests;
 use super::table::{RestTable, TableSize, WordIndex};
-use super::tile::{BAND, Chunk, EMPTY, Strip, StripCopy, Tile, strip_bands};
+use super::tile::{BAND, Chunk, EMPTY, Split, Strip, StripCopy, Tile, strip_bands};
 use super::vector::{add_tiles, meets, prefetch};
 use crate::engine::{Counts, SimdLevel};
 
-/// The most readings that [`BlockSplits::read`] takes.
+/// The most readings that [`BlockSplits::read`] takes: about as many cache misses as a core can overlap.
 pub const STRIPS_AT_ONCE: usize = 16;
 
-/// The fat clusters, or the thin ones, whose rests for some target lie in one word.
+/// The large clusters, or the small ones, that need their rests in the word `rests` to reach the group in hand.
 #[derive(Clone, Copy)]
 pub struct ClusterRun {
     pub rests: usize,
-    pub fat: bool,
+    pub large: bool,
 }
 
 /// The splits of one kind of the sizes from `base`, whose largest part comes before the block.
 pub struct BlockSplits<'a, const L: usize> {
     rests: &'a RestTable,
-    pub flat: Option<&'a FlatTable>,
-    parts: &'a Parts,
-    /// By word: those that are large enough to hold a largest part.
+    all: &'a Clusters,
+    /// By word: the clusters whose heaps are large enough to be a largest part.
     clusters: Vec<[&'a [Cluster]; 2]>,
-    /// In the order of search. Fat runs go first, since a strip costs much the same for any cluster. Then words with few
-    /// bits set do, since their values are those of rests of the most sizes.
+    /// In the order of search: large clusters first, and then words with few bits set, whose values occur at the most
+    /// sizes.
     pub runs: Vec<ClusterRun>,
     base: usize,
 }
@@ -39,11 +36,11 @@ pub struct BlockSplits<'a, const L: usize> {
 #[derive(Clone, Copy)]
 pub struct Reading<'a> {
     strip: Strip<'a>,
-    parts: Members<'a>,
+    parts: Parts<'a>,
 }
 
 impl Reading<'_> {
-    pub const NONE: Self = Reading { strip: [&EMPTY; _], parts: Members::NONE };
+    pub const NONE: Self = Reading { strip: [&EMPTY; _], parts: Parts::NONE };
 }
 
 /// One thread's room to read in, and the work that it has done.
@@ -51,30 +48,30 @@ impl Reading<'_> {
 pub struct Reader {
     copies: [StripCopy; STRIPS_AT_ONCE],
     pub counts: Counts,
-    /// How many searches were ended by pairs, after all triples had been tried.
-    pub by_pairs: usize,
+    /// How many groups were closed by pairs, after all their triples had been tried in vain.
+    pub closed_by_pairs: usize,
 }
 
 impl<'a, const L: usize> BlockSplits<'a, L> {
-    /// Those into `heaps` heaps.
-    pub fn new(rests: &'a Rests<L>, parts: &'a Parts, base: usize, heaps: usize) -> Self {
-        let (rests, flat) = (&rests.table, rests.flat.as_ref());
-        let clusters = if rests.words() == 0 { Vec::new() } else { parts.from(base / heaps) };
-        let runs =
-            [true, false].into_iter().flat_map(|fat| (0..rests.words()).map(move |rests| ClusterRun { rests, fat }));
+    pub fn new(split: Split, rests: &'a RestTable, all: &'a Clusters, base: usize) -> Self {
+        let clusters = if rests.words() == 0 { Vec::new() } else { all.from(base / split.parts()) };
+        let runs = [true, false]
+            .into_iter()
+            .flat_map(|large| (0..rests.words()).map(move |rests| ClusterRun { rests, large }));
         let mut runs = Vec::from_iter(runs);
-        runs.sort_by_key(|run| (!run.fat, run.rests.count_ones()));
-        BlockSplits { rests, flat, parts, clusters, runs, base }
+        runs.sort_by_key(|run| (!run.large, run.rests.count_ones()));
+        BlockSplits { rests, all, clusters, runs, base }
     }
 
     /// The clusters of `run` that can have a rest which carries them to the word `target`, and the index of those rests.
     #[inline(always)]
-    pub fn between(&self, run: ClusterRun, target: usize) -> Option<(&'a [Cluster], &'a WordIndex)> {
-        let (mut clusters, column) =
-            (self.clusters.get(run.rests ^ target)?[usize::from(run.fat)], self.rests.column(run.rests)?);
+    pub fn clusters_of(&self, run: ClusterRun, target: usize) -> Option<(&'a [Cluster], &'a WordIndex)> {
+        let mut clusters = self.clusters.get(run.rests ^ target)?[usize::from(run.large)];
+        let column = self.rests.column(run.rests)?;
         let (start, end) = column.span();
-        let (reaches, passes) =
-            (|cluster: &Cluster| self.place(cluster) >= start, |cluster: &Cluster| self.place(cluster) >= end);
+        // Later clusters leave smaller rests.
+        let reaches = |cluster: &Cluster| self.place(cluster) >= start;
+        let passes = |cluster: &Cluster| self.place(cluster) >= end;
         if !reaches(clusters.first()?) || passes(clusters.last()?) {
             return None;
         }
@@ -102,12 +99,13 @@ impl<'a, const L: usize> BlockSplits<'a, L> {
     /// Finds the strip that carries `cluster` to `group`. Finding many before reading any lets their cache misses overlap.
     #[inline(always)]
     pub fn locate(&self, group: usize, cluster: &Cluster) -> Reading<'a> {
-        let parts = self.parts.of(cluster);
+        let parts = self.all.parts(cluster);
         prefetch(parts.lows);
         Reading { strip: self.rests.strip::<L>(group ^ cluster.group as usize, self.place(cluster)), parts }
     }
 
-    /// Adds to `found` what some `readings` have of the `gaps`, and perhaps more. Says whether that may be anything.
+    /// Adds the values of `readings` to `found`: only the `gaps` if they are few, and otherwise whole tiles. Returns
+    /// false if it has certainly added nothing.
     #[inline(always)]
     pub fn read(
         &self,

@@ -1,13 +1,19 @@
-//! For each size, the set of the values of its rests, with an index of where they are dense.
+//! For each size, the set of the values of its rests.
+//!
+//! Only the chunks that hold something are stored, which at depth is fewer than half. An index says where they are,
+//! and how many values each has.
 
 use std::hint::select_unpredictable;
 
-use super::band::{Band, Densities, WORD};
-use super::tile::{BAND, Chunk, EMPTY, Strip, strip_bands};
+use super::band::{Band, Densities};
+use super::tile::{BAND, Chunk, EMPTY, LONG_TILE, Strip, WORD, strip_bands};
 use super::vector::prefetch;
 
 /// Empty bands before size 0, so that a tile may hang over that end.
-const MARGIN: usize = 4;
+const MARGIN: usize = LONG_TILE / BAND;
+
+/// How many bands a strip reaches past its first.
+const OVERHANG: usize = strip_bands::<LONG_TILE>() - 1;
 
 /// Where one word of groups has its chunks in one band.
 #[derive(Clone, Copy)]
@@ -19,7 +25,7 @@ struct Slot {
 
 // SAFETY: the chunks belong to the same table as the slot, and are never written again.
 unsafe impl Send for Slot {}
-// SAFETY: the same.
+// SAFETY: the chunks are only read.
 unsafe impl Sync for Slot {}
 
 impl Slot {
@@ -29,6 +35,7 @@ impl Slot {
 /// The index of one word of groups, by band. It starts near their first size, which halves it for a climbing game.
 #[derive(Default)]
 pub struct WordIndex {
+    /// The band of the first slot.
     first: usize,
     /// The band after the last that has anything.
     end: usize,
@@ -36,7 +43,7 @@ pub struct WordIndex {
     slots: Vec<Slot>,
     /// The groups with a chunk in the strip from that band on.
     strips: Vec<u64>,
-    /// Only for pairs.
+    /// Empty in a table of single heaps, whose clusters are not ranked.
     densities: Vec<Densities>,
 }
 
@@ -49,22 +56,25 @@ impl WordIndex {
 
     /// Gives how dense each group is in the band of a place, and in the next.
     #[inline(always)]
-    pub fn densities<'a>(&'a self) -> impl Fn(TableSize) -> Option<&'a [Densities; 2]> {
-        let (pairs, first) = (&self.densities[..], self.first);
-        move |place| pairs.get((place.0 / BAND).wrapping_sub(first)..)?.first_chunk()
+    pub fn densities(&self, place: TableSize) -> Option<&[Densities; 2]> {
+        self.densities.get(self.slot_of(place)..)?.first_chunk()
     }
 
     /// Whether the strip of `group` that begins with the band of `place` holds anything.
     #[inline(always)]
     pub fn holds(&self, group: usize, place: TableSize) -> bool {
-        self.strips
-            .get((place.0 / BAND).wrapping_sub(self.first))
-            .is_some_and(|groups| groups >> (group % WORD) & 1 != 0)
+        self.strips.get(self.slot_of(place)).is_some_and(|groups| groups >> (group % WORD) & 1 != 0)
     }
 
     #[inline(always)]
     fn slots<const L: usize>(&self, place: TableSize) -> Option<&[Slot]> {
-        self.slots.get((place.0 / BAND).wrapping_sub(self.first)..)?.get(..strip_bands::<L>())
+        self.slots.get(self.slot_of(place)..)?.get(..strip_bands::<L>())
+    }
+
+    /// A place before the first band wraps round, and so lies past the last.
+    #[inline(always)]
+    fn slot_of(&self, place: TableSize) -> usize {
+        (place.0 / BAND).wrapping_sub(self.first)
     }
 }
 
@@ -73,7 +83,7 @@ impl WordIndex {
 pub struct TableSize(usize);
 
 impl TableSize {
-    /// What `part` leaves of `size`. It may be up to three bands larger than that.
+    /// What `part` leaves of `size`. The part may be the larger of the two, by less than the margin.
     #[inline(always)]
     pub fn of(size: usize, part: usize) -> TableSize {
         TableSize(size + MARGIN * BAND - part)
@@ -84,25 +94,22 @@ impl TableSize {
         self.0
     }
 
+    /// Its place in its band.
     #[inline(always)]
     pub fn shift(self) -> usize {
         self.0 % BAND
     }
 }
 
+#[derive(Default)]
 pub struct RestTable {
     /// What the slots point into.
     bands: Vec<Vec<Chunk>>,
+    /// By word.
     columns: Vec<WordIndex>,
 }
 
-const OVERHANG: usize = strip_bands::<128>() - 1;
-
 impl RestTable {
-    pub fn new() -> Self {
-        RestTable { bands: Vec::new(), columns: Vec::new() }
-    }
-
     /// How many bands have been added.
     pub fn len(&self) -> usize {
         self.bands.len()
@@ -122,7 +129,8 @@ impl RestTable {
     /// Adds the next band.
     #[inline(always)]
     pub fn push<const L: usize>(&mut self, band: Band) {
-        let (at, mut chunks) = (MARGIN + self.len(), &band.chunks[..]);
+        let at = MARGIN + self.len();
+        let mut chunks = &band.chunks[..];
         self.columns.resize_with(self.columns.len().max(band.occupied.len()), WordIndex::default);
         for (word, column) in self.columns.iter_mut().enumerate() {
             let occupied = band.occupied.get(word).copied().unwrap_or(0);

@@ -1,4 +1,13 @@
-//! Sixteen values by a run of sizes, as one array that vector instructions work through.
+//! The units in which sets of values are stored and read.
+//!
+//! ```text
+//!              sizes →   band 0      band 1      band 2      band 3
+//!   group 0 (0..16)    [ chunk ]   [ chunk ]   [ chunk ]   [ chunk ]
+//!   group 1 (16..32)               [ chunk ]   [ chunk ]   [ chunk ]
+//!                                       |<------ tile ------>|
+//! ```
+//!
+//! A *cell* holds one group at one size, a bit for each value. A tile may start at any size.
 
 /// Values that share all but their low four bits. A nim-sum with a fixed value maps a group onto a group.
 pub const GROUP: usize = 16;
@@ -9,22 +18,55 @@ pub type GroupBits = u16;
 /// One cell for each of `L` consecutive sizes.
 pub type Tile<const L: usize> = [GroupBits; L];
 
-/// Tables are stored in *bands* of this many sizes, and parts are filed by runs of as many heaps.
+/// The lengths of tiles: two cache lines, or four for a long code.
+pub const SHORT_TILE: usize = 64;
+pub const LONG_TILE: usize = 128;
+
+/// Sizes and heaps are cut into *bands* of this many, so that a chunk is one cache line.
 pub const BAND: usize = 32;
 
-/// One group's cells in one band: a cache line.
+/// How many groups share a *word* of a table's index, which has one bit for each.
+pub const WORD: usize = 64;
+
+/// One group's cells in one band.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub struct Chunk(pub Tile<BAND>);
 
 /// One group's chunks in consecutive bands. Tiles of length `L` reach the first [`strip_bands`] of them.
-pub type Strip<'a> = [&'a Chunk; strip_bands::<128>()];
+pub type Strip<'a> = [&'a Chunk; strip_bands::<LONG_TILE>()];
 
 /// A copy of a strip, in which a tile can start anywhere.
-pub type StripCopy = [Chunk; strip_bands::<128>()];
+pub type StripCopy = [Chunk; strip_bands::<LONG_TILE>()];
 
 /// Some heaps of a block, one bit each.
 pub type Heaps = u128;
+
+/// What a move leaves: a largest part, and a rest of one heap or of two.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Split {
+    Pair = 2,
+    Triple = 3,
+}
+
+impl Split {
+    pub const ALL: [Split; 2] = [Split::Pair, Split::Triple];
+
+    /// How many heaps it leaves.
+    pub fn parts(self) -> usize {
+        self as usize
+    }
+}
+
+/// An array made from [`Split::ALL`] has one item for each kind of split.
+impl<T> std::ops::Index<Split> for [T; 2] {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, split: Split) -> &T {
+        &self[split as usize - Split::Pair as usize]
+    }
+}
 
 /// How many bands the tiles of one band of parts can reach.
 pub const fn strip_bands<const L: usize>() -> usize {

@@ -1,8 +1,9 @@
 //! The splits whose largest part is one of the block's own heaps. Their rests are smaller than a tile.
 
-use super::tile::{GROUP, GroupBits, Tile, bit_of, group_of, merge, nim_sum, tile_at};
+use super::tile::{GROUP, GroupBits, LONG_TILE, Tile, bit_of, group_of, merge, nim_sum, tile_at};
 
-/// By value: the rests below `L` whose nim-sum with that value is in group 0, after a tile of empty cells.
+/// For each value, its nim-sums in group 0 with the rests of each size below `L`. An empty tile comes before each of
+/// these tiles, so that one read also slides it to the place of the part.
 #[derive(Default)]
 pub struct SmallRests<const L: usize>(Vec<[Tile<L>; 2]>);
 
@@ -10,7 +11,7 @@ impl<const L: usize> SmallRests<L> {
     /// Records the `values` of the rests of `size` counters.
     pub fn mark(&mut self, size: usize, values: impl Iterator<Item = u32>) {
         // A small rest has a value below twice its size.
-        let mut cells = [0 as GroupBits; 2 * 128 / GROUP];
+        let mut cells = [0 as GroupBits; 2 * LONG_TILE / GROUP];
         values.for_each(|value| cells[group_of(value)] |= bit_of(value));
         for (group, &cell) in cells.iter().enumerate().filter(|&(_, &cell)| cell != 0) {
             self.0.resize(self.0.len().max(GROUP * (group + 1)), [[0; L]; 2]);
