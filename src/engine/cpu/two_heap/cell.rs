@@ -30,13 +30,13 @@ cell!(u8, u16, u32);
 
 /// Unpacks cells through a general register, which takes fewer loads than reading them one by one.
 #[derive(Clone, Copy)]
-pub struct Splat<T> {
+pub struct Unpacker<T> {
     /// The bound less one, in every cell of a word.
     keep: u64,
     cell: PhantomData<T>,
 }
 
-impl<T: Cell> Splat<T> {
+impl<T: Cell> Unpacker<T> {
     const BITS: usize = 8 * size_of::<T>();
     const CELL: u64 = (1 << Self::BITS) - 1;
     const ONES: u64 = u64::MAX / Self::CELL;
@@ -45,13 +45,14 @@ impl<T: Cell> Splat<T> {
     #[inline(always)]
     pub fn new(bound: usize) -> Self {
         let last = bound.checked_sub(1).expect("the bound is positive");
-        Splat { keep: (last as u64 & Self::CELL) * Self::ONES, cell: PhantomData }
+        Unpacker { keep: (last as u64 & Self::CELL) * Self::ONES, cell: PhantomData }
     }
 
     /// Visits each index and `cells[index] ^ value`. Whatever the cells hold, that is cut to below the bound.
     #[inline(always)]
     pub fn xor_each(self, cells: &[T; 8], value: u32, mut visit: impl FnMut(usize, usize)) {
-        let (per_word, value) = (64 / Self::BITS, u64::from(value).wrapping_mul(Self::ONES));
+        let per_word = 64 / Self::BITS;
+        let value = u64::from(value).wrapping_mul(Self::ONES);
         for (index, bytes) in bytemuck::cast_slice::<T, u8>(cells).as_chunks().0.iter().enumerate() {
             let word = (u64::from_ne_bytes(*bytes) ^ value) & self.keep;
             for cell in 0..per_word {

@@ -2,10 +2,14 @@
 
 use std::ops::Range;
 
-use super::cell::{Cell, Splat};
+use super::cell::{Cell, Unpacker};
 use crate::Game;
 use crate::engine::SimdLevel;
 use crate::game::Rules;
+
+/// A search for a witness takes each digit in turn, in stretches of parts that double from the first of these lengths to
+/// the second. So one digit's long search does not hide another's early witness.
+const STRETCHES: Range<usize> = 1024..8192;
 
 /// How many counters each kind of move removes, in ascending order.
 #[derive(Clone, Debug)]
@@ -31,6 +35,11 @@ impl Takes {
         }
         let [clears, takes, splits, _] = rules.takes_by_parts();
         Some(Takes { clears, takes, splits, unequal: rules == Rules::Grundy, simd })
+    }
+
+    /// The moves of a game that the sparse method covers, which must have a split.
+    pub fn of_splitting(game: &Game) -> Option<Takes> {
+        Takes::of(game, SimdLevel::current()).filter(|moves| !moves.splits.is_empty())
     }
 
     /// The fewest counters that a split removes.
@@ -71,28 +80,31 @@ impl Takes {
         }
     }
 
-    /// The same for several stretches of parts.
+    /// Marks the pairs of several stretches of parts.
     pub fn mark_all<T: Cell>(&self, row: &mut [u8], g: &[T], rest: usize, all: impl Iterator<Item = Range<usize>>) {
+        /// The nim-sums that are made at once.
         const STEP: usize = 32;
+        /// Four steps are stored before any is read back, so that no load waits for its store.
         #[repr(align(64))]
         struct Sums<T>([[T; STEP]; 4]);
         self.simd.run(
             #[inline(always)]
             || {
                 // The nim-sums are made by vector, which leaves little more than one store a pair.
-                let (splat, mut sums) = (Splat::<T>::new(row.len()), Sums([[T::default(); STEP]; 4]));
+                let unpacker = Unpacker::<T>::new(row.len());
+                let mut sums = Sums([[T::default(); STEP]; 4]);
+
                 for parts in all.filter(|parts| !parts.is_empty()) {
-                    let (small, large) = (&g[parts.clone()], &g[rest + 1 - parts.end..=rest - parts.start]);
-                    let ((small, small_end), (large_end, large)) =
-                        (small.as_chunks::<STEP>(), large.as_rchunks::<STEP>());
+                    let (large_end, large) = g[rest + 1 - parts.end..=rest - parts.start].as_rchunks::<STEP>();
+                    let (small, small_end) = g[parts.clone()].as_chunks::<STEP>();
                     for (small, large) in small.chunks(4).zip(large.rchunks(4)) {
                         for ((sums, small), large) in sums.0.iter_mut().zip(small).zip(large.iter().rev()) {
                             *sums = std::array::from_fn(|i| small[i] ^ large[STEP - 1 - i]);
                         }
                         for sums in &sums.0[..small.len()] {
                             for eight in sums.as_chunks().0 {
-                                // SAFETY: `Splat` keeps the value below the row's length.
-                                splat.xor_each(eight, 0, |_, sum| unsafe { *row.get_unchecked_mut(sum) = 1 });
+                                // SAFETY: `Unpacker` keeps the value below the row's length.
+                                unpacker.xor_each(eight, 0, |_, sum| unsafe { *row.get_unchecked_mut(sum) = 1 });
                             }
                         }
                     }
@@ -102,8 +114,8 @@ impl Takes {
         )
     }
 
-    /// The least smaller part, up to `most`, among the options of `heap` with this value, where a move that does not
-    /// split counts as 0.
+    /// A *witness* of a value is an option of `heap` that has it. Returns the least smaller part of any witness, if that
+    /// is at most `most`. A move that does not split counts as 0.
     pub fn least_witness<T: Cell>(&self, g: &[T], heap: usize, value: usize, most: usize) -> Option<usize> {
         if self.unsplit(g, heap).any(|option| option == value) {
             return Some(0);
@@ -136,22 +148,23 @@ impl Takes {
     }
 }
 
-/// The parts from 1 to `last`. Stretches grow, so that one digit's long search does not hide another's early witness.
+/// The parts from 1 to `last`, in [`STRETCHES`].
 #[inline(always)]
 fn stretches(last: usize) -> impl Iterator<Item = Range<usize>> {
     let from = move |start: usize, len: usize| (start <= last).then(|| start..(start + len).min(last + 1));
-    std::iter::successors(from(1, 1024), move |parts| from(parts.end, (2 * parts.len()).min(8192)))
+    std::iter::successors(from(1, STRETCHES.start), move |parts| from(parts.end, (2 * parts.len()).min(STRETCHES.end)))
 }
 
 /// A part shortly before the first `a` in `parts` with `G(a) ^ G(rest - a) = value`.
 #[inline(always)]
 fn first_step<T: Cell>(g: &[T], rest: usize, parts: Range<usize>, value: T) -> Option<usize> {
+    /// The pairs that are compared, by vector, between two branches.
     const STEP: usize = 256;
     if parts.is_empty() {
         return None;
     }
-    let (small, large) = (&g[parts.clone()], &g[rest + 1 - parts.end..=rest - parts.start]);
-    let ((small, small_end), (large_end, large)) = (small.as_chunks::<STEP>(), large.as_rchunks::<STEP>());
+    let (large_end, large) = g[rest + 1 - parts.end..=rest - parts.start].as_rchunks::<STEP>();
+    let (small, small_end) = g[parts.clone()].as_chunks::<STEP>();
     for (step, (small, large)) in small.iter().zip(large.iter().rev()).enumerate() {
         let mut hit = false;
         for i in 0..STEP {

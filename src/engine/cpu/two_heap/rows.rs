@@ -1,15 +1,18 @@
-//! Pair rows: for each of some consecutive counts of counters, the values that its splits are known to have.
+//! Pair rows: for each of some consecutive sizes, the values that its splits in two are known to have.
 //!
-//! A row serves every digit that splits, so its pairs are visited once. It holds a byte a value, because a
-//! plain store is the cheapest way to mark one.
+//! A size, or `rest`, is the number of counters that a move leaves. Its row serves every digit that splits, so its
+//! pairs are visited once. A row holds a byte a value, because a plain store is the cheapest way to mark one.
 
-use super::cell::Cell;
-use super::moves::Takes;
+use super::cell::{Cell, Unpacker};
+use super::{Rare, Takes};
+
+/// How many consecutive rows [`mark_lanes`] fills: the cells that [`Unpacker`] takes at once.
+pub const LANES: usize = 8;
 
 /// Rows are searched this many bytes at a time.
 const WORD: usize = 16;
 
-/// So many marks.
+/// Sixteen bytes of a row that are all marked.
 pub const FULL: u128 = u128::from_le_bytes([1; WORD]);
 
 /// A ring of rows.
@@ -19,12 +22,12 @@ pub struct RowRing {
     bound: usize,
     /// The ring's length less one.
     wrap: usize,
-    /// The count whose row comes first.
+    /// The size whose row comes first.
     origin: usize,
 }
 
 impl RowRing {
-    /// Empty rows for at least `count` consecutive counts.
+    /// Empty rows for at least `count` consecutive sizes.
     pub fn new(count: usize, bound: usize) -> RowRing {
         let count = count.next_power_of_two();
         RowRing { marks: vec![0; count * RowRing::stride(bound)], bound, wrap: count - 1, origin: 0 }
@@ -69,10 +72,11 @@ impl RowRing {
         marks
     }
 
-    /// The same in the row of `rest`, for eight runs of values, each in its own bit of the bytes.
+    /// The marks of eight runs of 16 values in the row of `rest`. Each run has its own bit of the bytes.
     #[inline(always)]
     pub fn marks_of_runs(&self, rest: usize, runs: &[u32; 8]) -> u128 {
-        let (row, mut marks) = (&self.marks[self.offset(rest)..], [0; 2]);
+        let row = &self.marks[self.offset(rest)..];
+        let mut marks = [0; 2];
         for (bit, &run) in runs.iter().enumerate() {
             let run = word(row, run as usize);
             marks = [marks[0] | (run as u64) << bit, marks[1] | ((run >> 64) as u64) << bit];
@@ -80,31 +84,39 @@ impl RowRing {
         u128::from(marks[1]) << 64 | u128::from(marks[0])
     }
 
-    /// The least value from `from` that is marked neither in a row that `heap` splits into nor in `skip`, which is
-    /// empty or as long as a stride. It is the bound if there is none.
-    #[inline(always)]
-    pub fn hole(&self, moves: &Takes, heap: usize, from: usize, skip: &[u8]) -> usize {
-        let mut at = from;
-        while at < self.bound {
-            let marks = self.marks(moves, heap, at) | if skip.is_empty() { 0 } else { word(skip, at) };
-            if marks != FULL {
-                return self.bound.min(at + (marks ^ FULL).trailing_zeros() as usize / 8);
-            }
-            at += WORD;
-        }
-        self.bound
-    }
-
-    /// Like [`RowRing::hole`] for the heap that follows `g`, and also passes over the moves that leave one heap.
+    /// The least value from `from` that is not known to be an option of the heap that follows `g`, and is not marked
+    /// in `skip`, which is empty or as long as a stride. It is the bound if there is none.
     #[inline(always)]
     pub fn next_hole<T: Cell>(&self, moves: &Takes, g: &[T], mut from: usize, skip: &[u8]) -> usize {
-        loop {
-            let hole = self.hole(moves, g.len(), from, skip);
-            if !moves.takes.iter().any(|k| g[g.len() - k].index() == hole) {
-                return hole;
+        while from < self.bound {
+            let marks = self.marks(moves, g.len(), from) | if skip.is_empty() { 0 } else { word(skip, from) };
+            if marks == FULL {
+                from += WORD;
+                continue;
             }
-            from = hole + 1;
+            from += (marks ^ FULL).trailing_zeros() as usize / 8;
+            if !moves.takes.iter().any(|k| g[g.len() - k].index() == from) {
+                break;
+            }
+            from += 1;
         }
+        from.min(self.bound)
+    }
+}
+
+/// Marks the splits with a part in `rare`, in the [`LANES`] rows of the sizes from `rest` on.
+#[inline(never)]
+pub fn mark_lanes<T: Cell>(rows: &mut [u8], bound: usize, g: &[T], rest: usize, rare: &[Rare]) {
+    let stride = RowRing::stride(bound);
+    let unpacker = Unpacker::<T>::new(bound);
+    assert!(rows.len() >= LANES * stride);
+    for rare in rare {
+        let at = rest - rare.heap as usize;
+        let partners = g[at..at + LANES].try_into().expect("the length is right");
+        unpacker.xor_each(partners, rare.value, |lane, value| {
+            // SAFETY: `Unpacker` keeps the value below the bound, which is at most the stride, and the lane below 8.
+            unsafe { *rows.get_unchecked_mut(lane * stride + value) = 1 }
+        });
     }
 }
 

@@ -28,7 +28,7 @@ fn pool(threads: usize) -> rayon::ThreadPool {
 }
 
 /// Extends the first `known` values of `expected` and compares.
-fn check(game: &Game, simd: SimdLevel, method: Option<Method>, expected: &[u32], known: usize) {
+fn check(game: &Game, simd: SimdLevel, method: Option<PhaseMethod>, expected: &[u32], known: usize) {
     let mut values: Values = expected[..known].iter().copied().collect();
     extend_by(&Takes::of(game, simd).unwrap(), method, &mut values, expected.len() - 1, &|_| true).unwrap();
     assert_eq!(values.len(), expected.len());
@@ -38,11 +38,10 @@ fn check(game: &Game, simd: SimdLevel, method: Option<Method>, expected: &[u32],
 
 fn check_every_method(rng: &mut Rng, game: &Game, expected: &[u32], known: usize) {
     let moves = Takes::of(game, SimdLevel::current()).unwrap();
-    let mut tally = ValueCounts::default();
-    tally.update(expected);
-    let (good, bad) = (best_mask(tally.counts(), &moves.splits).0, random_mask(rng, &moves));
-    let masked = [good, bad].map(|mask| [Method::Sparse(mask), Method::Dense(Some(mask))]);
-    for method in masked.into_iter().flatten().map(Some).chain([None, Some(Method::Dense(None))]) {
+    let good = best_mask(ValueCounts::of(expected).by_value(), &moves.splits).0;
+    let bad = random_mask(rng, &moves);
+    let masked = [good, bad].map(|mask| [PhaseMethod::Sparse(mask), PhaseMethod::Dense(Some(mask))]);
+    for method in masked.into_iter().flatten().map(Some).chain([None, Some(PhaseMethod::Dense(None))]) {
         for simd in SimdLevel::all() {
             check(game, simd, method, expected, known);
         }
@@ -91,12 +90,13 @@ fn a_value_that_needs_wider_cells_is_kept() {
     for bound in [256, 65_536] {
         // Zeros, then every value below the bound: the next heap has them all as options.
         let mut g: Vec<u32> = std::iter::repeat_n(0, bound as usize + 9).chain(0..bound).collect();
-        let (game, known) = ("4.0".parse().unwrap(), g.len());
+        let game = "4.0".parse().unwrap();
+        let known = g.len();
         (0..2).for_each(|_| g.push(direct::next(&game, &g)));
         assert_eq!(g[known], bound);
         for simd in SimdLevel::all() {
-            check(&game, simd, Some(Method::Dense(None)), &g, known);
-            check(&game, simd, Some(Method::Sparse(Mask { bits: 0, parity: None })), &g[..=known], known);
+            check(&game, simd, Some(PhaseMethod::Dense(None)), &g, known);
+            check(&game, simd, Some(PhaseMethod::Sparse(Mask { bits: 0, parity: None })), &g[..=known], known);
         }
     }
 }
@@ -105,10 +105,11 @@ fn a_value_that_needs_wider_cells_is_kept() {
 fn grundys_game_never_splits_evenly() {
     // Only the even split of the next heap has the value 0, and its part is rare.
     let mut g = [vec![0], vec![1; 2499], vec![3], vec![2; 2499]].concat();
-    let (game, mask) = ("grundy".parse().unwrap(), Mask { bits: 3, parity: None });
+    let game = "grundy".parse().unwrap();
+    let mask = Mask { bits: 3, parity: None };
     g.push(direct::next(&game, &g));
     assert_eq!(g[5000], 0);
-    for method in [Method::Sparse(mask), Method::Dense(Some(mask)), Method::Dense(None)] {
+    for method in [PhaseMethod::Sparse(mask), PhaseMethod::Dense(Some(mask)), PhaseMethod::Dense(None)] {
         SimdLevel::all().into_iter().for_each(|simd| check(&game, simd, Some(method), &g, 5000));
     }
 }
@@ -117,7 +118,9 @@ fn grundys_game_never_splits_evenly() {
 fn stopping_leaves_an_exact_prefix() {
     for code in ["0.16", "0.004", "0.33"] {
         let game = code.parse().unwrap();
-        let (expected, mut values, mut calls) = (direct::values(&game, 5000), Values::default(), 0);
+        let expected = direct::values(&game, 5000);
+        let mut values = Values::default();
+        let mut calls = 0;
         while values.len() <= 5000 {
             let told = AtomicUsize::new(0);
             let stop = |heap| {
@@ -132,19 +135,14 @@ fn stopping_leaves_an_exact_prefix() {
     }
 }
 
-/// Long enough for every window to move. The dense method, which shares no window, is the reference.
+/// Long enough for every window to move. The dense method, which slices no window, is the reference.
 #[test]
 fn sparse_games_far_past_their_rare_heaps() {
     for (code, heaps) in [("0.16", 60_000), ("0.104", 40_000), ("0.354", 40_000), ("0.6", 70_000), ("0.744", 40_000)] {
-        let (game, mut expected) = (code.parse().unwrap(), Values::default());
-        extend_by(
-            &Takes::of(&game, SimdLevel::current()).unwrap(),
-            Some(Method::Dense(None)),
-            &mut expected,
-            heaps,
-            &|_| true,
-        )
-        .unwrap();
+        let game = code.parse().unwrap();
+        let moves = Takes::of_splitting(&game).unwrap();
+        let mut expected = Values::default();
+        extend_by(&moves, Some(PhaseMethod::Dense(None)), &mut expected, heaps, &|_| true).unwrap();
         for simd in SimdLevel::all() {
             pool(2).install(|| check(&game, simd, None, &expected.to_vec(), 0));
         }
@@ -169,12 +167,13 @@ fn depth_is_the_largest_least_witness() {
     let mut rng = Rng::with_seed(4);
     for _ in 0..60 {
         let game = random_game(&mut rng);
-        let (g, moves) = (direct::values(&game, rng.usize(0..1500)), Takes::of(&game, SimdLevel::current()).unwrap());
-        let mut tally = ValueCounts::default();
-        tally.update(&g);
-        let mask = if rng.bool() { best_mask(tally.counts(), &moves.splits).0 } else { random_mask(&mut rng, &moves) };
+        let g = direct::values(&game, rng.usize(0..1500));
+        let moves = Takes::of(&game, SimdLevel::current()).unwrap();
+        let counts = ValueCounts::of(&g);
+        let mask =
+            if rng.bool() { best_mask(counts.by_value(), &moves.splits).0 } else { random_mask(&mut rng, &moves) };
         let deepest = |heap: usize| {
-            let mut least = vec![usize::MAX; tally.bound()];
+            let mut least = vec![usize::MAX; counts.bound()];
             moves.unsplit(&g, heap).for_each(|value| least[value] = 0);
             for rest in moves.splits.iter().filter_map(|&k| heap.checked_sub(k)) {
                 for a in 1..moves.parts_end(rest) {

@@ -6,12 +6,18 @@ use super::mask::Mask;
 /// A histogram that grows with the sequence.
 #[derive(Default)]
 pub struct ValueCounts {
-    /// For each value, how many even and how many odd heaps have it.
     counts: Vec<[u64; 2]>,
     len: usize,
 }
 
 impl ValueCounts {
+    /// Those of all of `g`.
+    pub fn of<T: Cell>(g: &[T]) -> Self {
+        let mut counts = ValueCounts::default();
+        counts.update(g);
+        counts
+    }
+
     /// Counts the values of `g` that are new since the last call.
     pub fn update<T: Cell>(&mut self, g: &[T]) {
         let new = &g[self.len..];
@@ -28,7 +34,7 @@ impl ValueCounts {
     }
 
     /// For each value, how many even and how many odd heaps have it.
-    pub fn counts(&self) -> &[[u64; 2]] {
+    pub fn by_value(&self) -> &[[u64; 2]] {
         &self.counts
     }
 }
@@ -70,14 +76,13 @@ mod tests {
         for _ in 0..300 {
             let g: Vec<u8> = (0..rng.usize(1..40)).map(|_| rng.u8(0..16)).collect();
             let k = rng.u8(0..2);
-            let mut tally = ValueCounts::default();
-            tally.update(&g[..g.len() / 2]);
-            tally.update(&g);
+            let mut counts = ValueCounts::of(&g[..g.len() / 2]);
+            counts.update(&g);
             let rare = |mask: Mask| (0..g.len()).filter(|&heap| mask.is_rare(heap, g[heap].into())).count();
             let least = |parity| (0..16).map(|bits| rare(Mask { bits, parity })).min().unwrap();
-            let (mask, count) = best_mask(tally.counts(), &[k.into(), usize::from(k) + 2]);
+            let (mask, count) = best_mask(counts.by_value(), &[k.into(), usize::from(k) + 2]);
             assert_eq!((rare(mask), count), (count, least(None).min(least(Some(k)))));
-            assert_eq!(best_mask(tally.counts(), &[1, 2]).1, least(None));
+            assert_eq!(best_mask(counts.by_value(), &[1, 2]).1, least(None));
         }
     }
 }

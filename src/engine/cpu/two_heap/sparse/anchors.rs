@@ -3,19 +3,20 @@
 //! Fix a small heap `a`, an anchor. A split with that part has the value `x` when its other part, the partner, has the
 //! value `x ^ G(a)`. So the best anchors are those whose partner needs a frequent value.
 
-use super::cell::Cell;
-use super::moves::Takes;
+use super::super::{Cell, Takes};
 use super::planes::Planes;
 
 /// The most reads that share one shift.
-pub const BATCH: usize = 32;
+const BATCH: usize = 32;
 
-/// The witnesses that a heap can expect from all the reads for one value.
+/// The reads for one value stop once a heap can expect this many witnesses. Hardly any heap then has none.
 const ENOUGH: f32 = 12.0;
 
-/// The same from one partner. Nearly periodic values favour some residues, so no one partner is relied on.
+/// The most witnesses expected from one partner. Nearly periodic values favour some residues, so no one partner is
+/// relied on.
 const ENOUGH_OF_ONE: f32 = 4.0;
 
+/// A value that needs more reads than this is cheaper to search for, heap by heap.
 const MOST_READS: usize = 2048;
 
 /// Reads whose distances back are equal modulo 8.
@@ -63,7 +64,8 @@ impl Anchors {
     /// The reads for `value`, the best first.
     pub fn batches(&self, value: usize, planes: &Planes) -> Vec<Batch> {
         let empty = |shift: usize| Batch { shift: shift as u8, ..Batch::default() };
-        let (mut full, mut filling) = (Vec::new(), std::array::from_fn::<_, 8, _>(empty));
+        let mut full = Vec::new();
+        let mut filling: [Batch; 8] = std::array::from_fn(empty);
         let mut expected = 0.0;
         for &(partner, share) in &self.frequent {
             let places = &self.places[value ^ partner];
@@ -71,7 +73,8 @@ impl Anchors {
             for &place in places {
                 let batch = &mut filling[place as usize % 8];
                 batch.reads[usize::from(batch.len)] = planes.start(partner) + place / 8;
-                (batch.len, batch.expected) = (batch.len + 1, batch.expected + share);
+                batch.len += 1;
+                batch.expected += share;
                 if usize::from(batch.len) == BATCH || batch.expected > 1.0 {
                     full.push(std::mem::replace(batch, empty(place as usize % 8)));
                 }

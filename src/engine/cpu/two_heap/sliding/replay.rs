@@ -2,15 +2,9 @@
 
 use std::ops::Range;
 
-use super::Phase;
-use super::depth::{deepen, depth};
-use super::guess::Guesser;
-use super::head_and_tail::HeadAndTail;
-use super::landmarks::Landmark;
-use super::mask::Mask;
-use super::sparse::longest_block;
-use super::window::SlidingWindow;
-use super::witness::Witnesses;
+use super::super::sparse::{Guesser, Witnesses, deepen, depth, longest_block};
+use super::super::{Mask, OVERRUN, Phase};
+use super::{HeadAndTail, Landmark, SlidingWindow};
 use crate::engine::{Values, Watch, with_cells};
 use crate::{Error, Result};
 
@@ -37,7 +31,8 @@ impl SlidingWindow {
         let mut values = self.values(0..width, watch)?;
         values.reserve(width + 1)?;
         values.extend(self.values(skipped + width..self.len(), watch)?.iter());
-        (self.state.held, self.state.width) = (HeadAndTail { values, skipped }, width);
+        self.state.held = HeadAndTail { values, skipped };
+        self.state.width = width;
         self.state.held.widen(self.bound());
         Ok(())
     }
@@ -50,11 +45,12 @@ impl SlidingWindow {
         last: bool,
         watch: Watch,
     ) -> Result<Option<Mismatch>> {
-        let (mut strips, mut found) = (starts.map(|start| self.start_before(start)), None);
+        let mut strips = starts.map(|start| self.start_before(start));
+        let mut found = None;
         for from in (0..count).step_by(self.stride()) {
             let to = count.min(from + self.stride());
             let [a, b] = [0, 1].map(|side| self.read(&mut strips[side], starts[side] + from..starts[side] + to, watch));
-            let (a, b) = (a?, b?);
+            let [a, b] = [a?, b?];
             let all = (from..to).zip(a.iter().zip(b.iter())).filter(|(_, (a, b))| a != b);
             let mut all = all.map(|(distance, (a, b))| Mismatch { distance, values: [a, b] });
             found = if last { all.next_back().or(found) } else { all.next() };
@@ -68,19 +64,21 @@ impl SlidingWindow {
     /// Visits the first `len` values a stretch at a time, each with its first heap, and gives their depth under `mask`.
     /// They are exact if it has passed them, or if their period is proved.
     pub fn review(&self, len: usize, mask: Mask, watch: Watch, mut visit: impl FnMut(usize, &Values)) -> Result<usize> {
-        let (width, mut held) = (self.width(), self.start_at_first(0));
+        let width = self.width();
+        let mut held = self.start_at_first(0);
         visit(0, &held.values);
         let mut depth = depth(self.game(), &held.values, mask, &|_| watch(width))?.unwrap_or(0);
         while held.len() < len {
             held.cut(width, width);
-            let (start, end) = (held.values.len(), len.min(held.len() + width));
+            let start = held.values.len();
+            let end = len.min(held.len() + width);
             self.guess(&mut held, end, watch)?;
             let heaps = start..held.values.len();
             with_cells!(&held.values.0, g => {
                 let mut witnesses = Witnesses::new(&self.moves, self.bound(), mask, g, heaps.clone(), depth);
                 for first in heaps.clone().step_by(witnesses.block()) {
                     let block = first..heaps.end.min(first + witnesses.block());
-                    let doubts = witnesses.doubts(g, block, rayon::current_num_threads() > 1);
+                    let doubts = witnesses.doubts(g, 0, block, rayon::current_num_threads() > 1);
                     // A value that is common under its own mask has a witness with a rare part.
                     if deepen(&self.moves, g, &doubts, self.deepest(), &mut depth).is_some() {
                         return Err(self.unsound());
@@ -119,8 +117,9 @@ impl SlidingWindow {
 
     /// Guesses until `held` has passed `len` heaps.
     fn guess(&self, held: &mut HeadAndTail, len: usize, watch: Watch) -> Result<()> {
-        held.values.reserve(len - held.len() + 64)?;
-        let (end, threaded) = (len - held.skipped, rayon::current_num_threads() > 1);
+        held.values.reserve(len - held.len() + OVERRUN)?;
+        let end = len - held.skipped;
+        let threaded = rayon::current_num_threads() > 1;
         let phase = Phase { moves: &self.moves, bound: self.bound(), end, threaded, watch };
         with_cells!(&mut held.values.0, g => {
             let mut guesser = Guesser::new(&phase, self.mask(), g, &self.rare);

@@ -1,21 +1,24 @@
 //! The first half of the sparse-space method: each heap's least common value that is not an option.
 //!
-//! A split has a common value only if exactly one part is rare, so the pairs with a rare heap give every common
-//! option. The result is the heap's value unless a smaller, rare value is missing too, which `witness` checks.
-//! Where `one_hot` does not pay, each rare heap is paired with eight consecutive heaps at a time.
+//! There are two ways to pair a heap with all the rare ones. `one_hot` does so by vector, at a cost that grows with the
+//! values. [`Marking`] takes one store a pair whatever the values are, and wins once they often pass a thousand.
 
 use rayon::prelude::*;
 
-use super::Phase;
-use super::cell::Cell;
-use super::mask::Mask;
-use super::moves::Takes;
+use super::super::{Cell, LANES, Mask, Phase, Rare, RowRing, Takes, mark_lanes, split_at_heap};
 use super::one_hot::OneHot;
-use super::rows::RowRing;
-use super::space::{LANES, Rare, mark_lanes, split_at_heap};
 
 /// With threads, the rare heaps from this one on are paired with this many heaps at a time.
 const BATCH: usize = 512;
+
+/// Waking a thread costs about half as much as marking this many pairs.
+const FEWEST_SHARED_PAIRS: usize = 200_000;
+
+/// Each thread that helps should have this many rare heaps to mark.
+const RARE_PER_THREAD: usize = 2000;
+
+/// Finding a heap's hole costs about as much as marking this many pairs.
+const HOLE_COST: usize = 40;
 
 /// The rare heaps, by how they can be paired while the rows from `first` on are filled.
 struct Tiers<'a> {
@@ -57,10 +60,10 @@ pub enum Guesser<'a> {
 impl<'a> Guesser<'a> {
     /// The faster way for the heaps after `g`.
     pub fn new<T: Cell>(phase: &Phase<'a>, mask: Mask, g: &[T], rare: &[Rare]) -> Self {
-        let (moves, bound) = (phase.moves, phase.bound);
+        let Phase { moves, bound, .. } = *phase;
         let threads = if phase.threaded { rayon::current_num_threads() } else { 1 };
         let (own, shared) = split_at_heap(rare, BATCH);
-        let marking = 40 + own.len() + shared.len() / threads.min(1 + shared.len() / 2000);
+        let marking = HOLE_COST + own.len() + shared.len() / threads.min(1 + shared.len() / RARE_PER_THREAD);
         match OneHot::new(moves, mask, bound, g, rare, marking) {
             Some(one_hot) => Guesser::OneHot(Box::new(one_hot)),
             None => Guesser::Marking(Marking::new(moves, mask, bound, phase.threaded)),
@@ -98,13 +101,16 @@ impl<'a> Marking<'a> {
     }
 
     fn guess<T: Cell>(&mut self, g: &mut [T], rare: &[Rare], start: usize) -> usize {
-        let (moves, bound, first) = (self.moves, self.bound, start - self.moves.most_split());
-        let (tiers, least) = (Tiers::new(rare, moves, first), moves.least_split());
+        let Marking { moves, bound, .. } = *self;
+        let first = start - moves.most_split();
+        let least = moves.least_split();
+        let tiers = Tiers::new(rare, moves, first);
         let rests = first..g.len() - LANES - least;
         let (mut own, mut shared) = split_at_heap(tiers.lanes, BATCH);
-        // Waking a thread costs about as much as 100,000 pairs.
-        if !self.threaded || shared.len() * rests.len().min(BATCH) < 200_000 {
-            (own, shared) = (tiers.lanes, &[]);
+
+        if !self.threaded || shared.len() * rests.len().min(BATCH) < FEWEST_SHARED_PAIRS {
+            own = tiers.lanes;
+            shared = &[];
         }
         self.rows.start_at(first);
         for base in rests.clone().step_by(LANES) {

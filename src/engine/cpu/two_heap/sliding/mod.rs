@@ -1,24 +1,29 @@
 //! A sparse game in bounded memory: only its first heaps and its latest ones are kept.
 //!
-//! A split with a small part pairs one of the first heaps with one of the latest. With the heaps between them cut
+//! ```text
+//! heap   0 ........ W                          n - W ........ n
+//!        [ first    ]   (dropped, but for a    [ latest       ]
+//!          a  ───────── few landmarks) ───────────→ n - k - a
+//! ```
+//!
+//! A split with a small part `a` pairs one of the first heaps with one of the latest. With the heaps between them cut
 //! out, those pairs lie in one array just as they did, so the sparse method runs on it unchanged. It must not look at
 //! any other pair. So a value that has no witness with a small part ends the run: it is never taken to be missing.
+//!
+//! `landmarks` keeps enough of the dropped heaps to see a period, and for `replay` to compute them again.
+
+mod head_and_tail;
+mod landmarks;
+mod replay;
 
 use std::fmt;
 
-use super::cell::Cell;
-use super::depth::{deepen, depth};
-use super::head_and_tail::HeadAndTail;
-use super::landmarks::{Landmarks, Recurrence};
-use super::mask::Mask;
-use super::moves::Takes;
-use super::pipeline::Relay;
-use super::space::{Rare, Space};
-use super::sparse::longest_block;
-use super::value_counts::{ValueCounts, best_mask};
-use super::witness::Doubt;
-use super::{Phase, Stop};
-use crate::engine::{MAX_HEAPS, MAX_SLIDING_HEAPS, SimdLevel, Values, Watch, with_cells};
+pub use head_and_tail::HeadAndTail;
+pub use landmarks::{Landmark, Landmarks, Recurrence};
+
+use super::sparse::{Doubt, Pipeline, deepen, depth, longest_block};
+use super::{Cell, Mask, OVERRUN, Phase, Rare, RareHeaps, Stop, Takes, ValueCounts, best_mask};
+use crate::engine::{MAX_HEAPS, MAX_SLIDING_HEAPS, Values, Watch, with_cells};
 use crate::{Game, Result};
 
 /// Rare heaps and witnesses stay this far inside the width, which leaves room for the counters that a move takes.
@@ -28,9 +33,9 @@ const MARGIN: usize = 128;
 #[derive(Clone)]
 pub struct SlidingWindow {
     pub(crate) state: WindowState,
-    pub(super) moves: Takes,
+    moves: Takes,
     /// All the rare heaps but heap 0. They are among the first `width`.
-    pub(super) rare: Vec<Rare>,
+    rare: Vec<Rare>,
 }
 
 /// What a checkpoint keeps of a [`SlidingWindow`].
@@ -63,12 +68,12 @@ impl SlidingWindow {
 
     /// Whether the moves of `game` are those of the sparse method.
     pub fn suits(game: &Game) -> bool {
-        Takes::of(game, SimdLevel::current()).is_some_and(|moves| !moves.splits.is_empty())
+        Takes::of_splitting(game).is_some()
     }
 
     /// The share of `values` that is rare under their best mask, for a game that [`SlidingWindow::suits`].
     pub fn rare_share(game: &Game, values: &Values) -> f64 {
-        let rare = Takes::of(game, SimdLevel::current()).map_or(values.len(), |moves| mask_of(&moves, values).1);
+        let rare = Takes::of_splitting(game).map_or(values.len(), |moves| mask_of(&moves, values).1);
         rare as f64 / values.len() as f64
     }
 
@@ -76,13 +81,14 @@ impl SlidingWindow {
     pub fn open(game: &Game, values: &Values, watch: Watch) -> Result<Option<SlidingWindow>> {
         let width = values.len();
         assert!(width.is_power_of_two() && width >= Self::LEAST_WIDTH);
-        let Some(moves) = Takes::of(game, SimdLevel::current()).filter(|_| Self::suits(game)) else { return Ok(None) };
+        let Some(moves) = Takes::of_splitting(game) else { return Ok(None) };
         let mask = mask_of(&moves, values).0;
         if (width / 4 * 3..width).any(|heap| mask.is_rare(heap, values.at(heap) as usize)) {
             return Ok(None);
         }
         let Some(depth) = depth(game, values, mask, watch)? else { return Ok(None) };
-        let (held, landmarks) = (HeadAndTail { values: values.clone(), skipped: 0 }, Landmarks::default());
+        let held = HeadAndTail { values: values.clone(), skipped: 0 };
+        let landmarks = Landmarks::default();
         let state = WindowState { game: game.clone(), width, mask, held, peak: values.peak(), depth, landmarks };
         Ok(Self::restore(state).map(|mut window| {
             window.end_lap();
@@ -93,7 +99,7 @@ impl SlidingWindow {
     /// `None` if `state` cannot be that of a window.
     pub(crate) fn restore(state: WindowState) -> Option<SlidingWindow> {
         let WindowState { ref game, width, mask, ref held, peak, depth, .. } = state;
-        let moves = Takes::of(game, SimdLevel::current()).filter(|_| Self::suits(game))?;
+        let moves = Takes::of_splitting(game)?;
         let shaped = width.is_power_of_two()
             && (Self::LEAST_WIDTH..MAX_HEAPS).contains(&width)
             && held.values.len() >= if held.skipped == 0 { width } else { 2 * width }
@@ -102,9 +108,9 @@ impl SlidingWindow {
             && depth <= width - MARGIN
             && (held.values.peak().0..width as u32).contains(&peak.0)
             && mask.parity.is_none_or(|parity| moves.splits.iter().all(|k| k % 2 == usize::from(parity)));
-        let mut space = shaped.then(|| Space::new(mask))?;
-        with_cells!(&held.values.0, g => space.sort(g));
-        let mut window = SlidingWindow { state, moves, rare: space.rare };
+        let mut rare = shaped.then(|| RareHeaps::new(mask))?;
+        with_cells!(&held.values.0, g => rare.sort(g));
+        let mut window = SlidingWindow { state, moves, rare: rare.list };
         let WindowState { landmarks, .. } = &window.state;
         let sound = window.last_rare() <= width - MARGIN && landmarks.fit(window.memory_len(), window.len(), peak.0);
         let bound = window.bound();
@@ -117,7 +123,8 @@ impl SlidingWindow {
         let had_recurred = self.recurrence().is_some();
         rayon::scope(|_| {
             while self.len() <= heaps && self.recurrence().is_some() == had_recurred {
-                let (from, lap_end) = (self.len(), (self.len() + 1).next_multiple_of(self.width()));
+                let from = self.len();
+                let lap_end = (from + 1).next_multiple_of(self.width());
                 let stop = self.extend(lap_end.min(heaps + 1), watch)?;
                 let stop = if let Some(Stop::AtBound) = stop { self.append_bound() } else { stop };
                 self.state.landmarks.search(&self.state.held, from);
@@ -136,10 +143,12 @@ impl SlidingWindow {
 
     /// Appends values until there are `len`. `None` if the window is too narrow for the next.
     fn extend(&mut self, len: usize, watch: Watch) -> Result<Option<Stop>> {
-        let (bound, skipped) = (self.bound(), self.state.held.skipped);
-        self.state.held.values.reserve(len - self.len() + 64)?;
+        let bound = self.bound();
+        let skipped = self.state.held.skipped;
+        self.state.held.values.reserve(len - self.len() + OVERRUN)?;
         let mut values = std::mem::take(&mut self.state.held.values);
-        let (moves, threaded) = (self.moves.clone(), rayon::current_num_threads() > 1);
+        let moves = self.moves.clone();
+        let threaded = rayon::current_num_threads() > 1;
         let phase = Phase { moves: &moves, bound, end: len - skipped, threaded, watch: &|heap| watch(heap + skipped) };
         let stop = with_cells!(&mut values.0, g => self.run(g, &phase));
         self.state.held.values = values;
@@ -147,8 +156,9 @@ impl SlidingWindow {
     }
 
     fn run<T: Cell>(&mut self, g: &mut Vec<T>, phase: &Phase) -> Option<Stop> {
-        let (deepest, WindowState { mask, peak, depth, held, .. }) = (self.deepest(), &mut self.state);
-        let mut pipeline = Relay::new(phase, *mask, g, &self.rare, *depth);
+        let deepest = self.deepest();
+        let WindowState { mask, peak, depth, held, .. } = &mut self.state;
+        let mut pipeline = Pipeline::new(phase, *mask, g, &self.rare, *depth);
         while g.len() < phase.end {
             let start = g.len();
             let (end, doubts) = pipeline.next(g, &self.rare, longest_block(self.rare.len()));
@@ -171,7 +181,8 @@ impl SlidingWindow {
 
     /// The next heap has every common value below the bound as an option. With the rare ones too, the bound is its value.
     fn append_bound(&mut self) -> Option<Stop> {
-        let (bound, len, deepest) = (self.bound(), self.len(), self.deepest());
+        let bound = self.bound();
+        let deepest = self.deepest();
         let WindowState { mask, peak, depth, held, .. } = &mut self.state;
         let heap = held.values.len();
         let rare = (0..bound).filter(|&value| mask.is_rare(heap, value));
@@ -183,14 +194,15 @@ impl SlidingWindow {
         if mask.is_rare(heap, bound) {
             mask.bits ^= bound as u32;
         }
+        *peak = (bound as u32, held.len());
         held.values.push(bound as u32);
-        *peak = (bound as u32, len);
         Some(Stop::Done)
     }
 
-    /// A lap is as many heaps as the width.
+    /// Keeps a landmark and drops the older heaps. This happens once a *lap*, which is as many heaps as the width.
     fn end_lap(&mut self) {
-        let (memory_len, WindowState { width, held, landmarks, .. }) = (self.memory_len(), &mut self.state);
+        let memory_len = self.memory_len();
+        let WindowState { width, held, landmarks, .. } = &mut self.state;
         landmarks.pass(held, memory_len, *width);
         held.cut(*width, *width);
     }
@@ -248,6 +260,7 @@ impl SlidingWindow {
 
     /// About the most bytes that it takes at this `width` on the way to heap `heaps`, a replay included.
     pub fn bytes(&self, width: usize, heaps: usize) -> u64 {
+        // The window holds up to three widths, and a replay as many again.
         let cells = 6 * width + Landmarks::most_values(self.memory_len(), width, heaps);
         // The values may yet pass their bound.
         cells as u64 * if self.bound() < 256 { 1 } else { 2 + 2 * u64::from(self.bound() >= 1 << 16) }
@@ -258,12 +271,12 @@ impl SlidingWindow {
         (self.last_rare() + MARGIN).next_multiple_of(2).max(Self::LEAST_WIDTH / 2)
     }
 
-    pub(super) fn bound(&self) -> usize {
+    fn bound(&self) -> usize {
         (self.state.peak.0 as usize + 1).next_power_of_two()
     }
 
     /// The largest smaller part of the pairs that it may look at.
-    pub(super) fn deepest(&self) -> usize {
+    fn deepest(&self) -> usize {
         self.width() - MARGIN
     }
 
@@ -279,7 +292,6 @@ impl fmt::Debug for SlidingWindow {
 }
 
 fn mask_of(moves: &Takes, values: &Values) -> (Mask, usize) {
-    let mut tally = ValueCounts::default();
-    with_cells!(&values.0, g => tally.update(g));
-    best_mask(tally.counts(), &moves.splits)
+    let counts = with_cells!(&values.0, g => ValueCounts::of(g));
+    best_mask(counts.by_value(), &moves.splits)
 }

@@ -5,12 +5,16 @@
 
 use memchr::memmem::Finder;
 
-use super::cell::Cell;
+use super::super::Cell;
 use super::head_and_tail::HeadAndTail;
 use crate::engine::{Values, with_cells};
 
 /// A landmark at a power of two is sought up to this many times its heap further on.
 const SPAN: usize = 3;
+
+/// The landmarks of one spacing hold at most one part in this many of a width, and are at most this many.
+const WIDTH_SHARE: usize = 16;
+const LONGEST_SPAN: usize = 256;
 
 /// The values of the heaps just before `end`.
 #[derive(Clone)]
@@ -76,16 +80,17 @@ impl Landmarks {
     }
 }
 
-/// How many times the largest power of two in its heap a landmark of `len` values lasts. Short ones are kept longer,
-/// which shortens replays.
+/// A landmark is kept for this many times the largest power of two that divides its heap. Those with a short `len` are
+/// kept longer, which shortens replays.
 fn span(len: usize, width: usize) -> usize {
-    (width / len / 16).clamp(SPAN, 256)
+    (width / len / WIDTH_SHARE).clamp(SPAN, LONGEST_SPAN)
 }
 
 /// The first index after `from` before which `g` holds `values`.
 fn find<T: Cell>(g: &[T], from: usize, values: &Values) -> Option<usize> {
     let sought: Vec<T> = with_cells!(&values.0, cells => cells.iter().map(|value| T::of(value.index())).collect());
-    let (finder, bytes) = (Finder::new(bytemuck::cast_slice::<T, u8>(&sought)), bytemuck::cast_slice::<T, u8>(g));
+    let finder = Finder::new(bytemuck::cast_slice::<T, u8>(&sought));
+    let bytes = bytemuck::cast_slice::<T, u8>(g);
     let mut at = (from + 1 - sought.len()) * size_of::<T>();
     loop {
         at += finder.find(&bytes[at..])?;

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::cell::Cell;
+use super::super::Cell;
 
-/// The most 64-bit words of one read.
+/// The most 64-bit words of one read. Their union then still fits in the vector registers.
 pub const MOST_WORDS: usize = 32;
 
 /// One bitset for each value that occurs in a window of heaps.
@@ -24,7 +24,8 @@ impl Planes {
     pub fn new(values: impl Iterator<Item = usize>, bound: usize, capacity: usize) -> Planes {
         // An odd number of cache lines, so that the planes fall in different sets.
         let stride = ((capacity / 512 + 2 + MOST_WORDS / 8) | 1) * 64;
-        let (mut starts, mut len) = (vec![0; bound], stride);
+        let mut starts = vec![0; bound];
+        let mut len = stride;
         for value in values {
             starts[value] = len as u32;
             len += stride;

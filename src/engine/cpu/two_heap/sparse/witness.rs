@@ -1,7 +1,9 @@
 //! The second half of the sparse-space method: a witness for each rare value below a heap's own.
 //!
-//! Each value has a bitset of the heaps that have it. Shifted by one of the `anchors`, that gives witnesses to 2,040
-//! heaps at once. The last few heaps are searched one by one.
+//! Each value has a bitset of the heaps that have it, its *plane*. Say that we want the value 6, that a move takes one
+//! counter, and that `G(5) = 2`. Heap `n` splits into 5 and `n - 6`, which is a witness if `G(n - 6) = 4`. So the plane
+//! of 4, shifted by six heaps, answers for 2,040 heaps at once. `anchors` picks the small parts to try. The few heaps
+//! that they leave are searched one by one.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -9,16 +11,15 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
+use super::super::{Cell, Mask, Takes};
 use super::anchors::{Anchors, Batch};
-use super::cell::Cell;
-use super::mask::Mask;
-use super::moves::Takes;
 use super::planes::{MOST_WORDS, PlaneView, Planes};
+use crate::game::MAX_DIGITS;
 
 /// The heaps that are checked together. The last byte of a read is lost to the shift.
-pub const GROUP: usize = 64 * MOST_WORDS - 8;
+pub const CHECKED_TOGETHER: usize = 64 * MOST_WORDS - 8;
 
-/// A group that fits in this many words reads no more.
+/// A short block that fits in this many words reads no more.
 const FEW_WORDS: usize = 8;
 
 /// How far the search for one heap goes before it becomes a doubt.
@@ -26,6 +27,23 @@ const SEARCHED: usize = 1 << 16;
 
 /// That search costs about as much as reading this many words of the planes.
 const SEARCH_WORDS: f32 = 500.0;
+
+/// The frequencies of the values are taken from this many of the latest heaps for each value.
+const SAMPLE_PER_VALUE: usize = 64;
+
+/// The planes reach back this many heaps for each value that occurs, which gives each value enough anchors. But they
+/// stay within these bounds.
+const REACH_PER_VALUE: usize = 256;
+const REACHES: Range<usize> = 1 << 12..1 << 15;
+
+/// The most bits of all planes for their reach, and again for a block. They should fit the second-level cache.
+const PLANE_BITS: usize = 1 << 24;
+
+/// The most checks of one block.
+const MOST_CHECKS: usize = 32;
+
+/// With fewer checks times values than this, waking a thread costs more than it saves.
+const FEWEST_SHARED: usize = 512;
 
 /// A value for which the check gave a heap no witness. The heap may still have one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,7 +79,7 @@ impl<'a> Witnesses<'a> {
         heaps: Range<usize>,
         limit: usize,
     ) -> Self {
-        let recent = &g[heaps.start - (heaps.start / 2).min(64 * bound)..heaps.start];
+        let recent = &g[heaps.start - (heaps.start / 2).min(SAMPLE_PER_VALUE * bound)..heaps.start];
         let mut counts = vec![0u32; bound];
         recent.iter().for_each(|value| counts[value.index()] += 1);
         let mut values: Vec<usize> = (0..bound).filter(|&value| counts[value] > 0).collect();
@@ -70,11 +88,12 @@ impl<'a> Witnesses<'a> {
 
         // An anchor stays the strictly smaller part, as Grundy's game needs.
         let largest = limit.min((heaps.start - moves.most_split() - 1) / 2);
-        let useful = (256 * values.len()).min((1 << 24) / values.len()).clamp(1 << 12, 1 << 15);
-        let reach = (largest + 64).min(useful).next_multiple_of(8);
-        let block = heaps.len().min(((1 << 24) / values.len() / GROUP).clamp(1, 32) * GROUP);
+        let useful = (REACH_PER_VALUE * values.len()).min(PLANE_BITS / values.len()).clamp(REACHES.start, REACHES.end);
+        let reach = (largest + MAX_DIGITS).min(useful).next_multiple_of(8);
+        let block =
+            heaps.len().min((PLANE_BITS / values.len() / CHECKED_TOGETHER).clamp(1, MOST_CHECKS) * CHECKED_TOGETHER);
         let planes = Planes::new(values.into_iter(), bound, reach + block + 16);
-        let anchors = Anchors::new(moves, bound, &g[..=largest.min(reach - 64)], reach, frequent);
+        let anchors = Anchors::new(moves, bound, &g[..=largest.min(reach - MAX_DIGITS)], reach, frequent);
         let batches = vec![OnceLock::new(); bound];
         Witnesses { moves, mask, limit: limit.min(SEARCHED), reach, block, anchors, batches, planes }
     }
@@ -84,28 +103,25 @@ impl<'a> Witnesses<'a> {
         self.block
     }
 
-    /// In order, the rare values below `G(heap)` that are left without a witness, for each of `heaps`.
-    pub fn doubts<T: Cell>(&mut self, g: &[T], heaps: Range<usize>, threaded: bool) -> Vec<Doubt> {
-        self.doubts_in(g, 0, heaps, threaded)
-    }
-
     /// Copies what the check of `heaps` reads of `g`: the first values and the latest. Gives how many lie between.
     pub fn excerpt<T: Cell>(&self, g: &[T], heaps: Range<usize>, copy: &mut Vec<T>) -> usize {
-        let side = self.limit.max(self.reach) + 128;
-        let (first, skipped) = (side.min(heaps.start), heaps.start.saturating_sub(2 * side));
+        let side = self.limit.max(self.reach) + 2 * MAX_DIGITS;
+        let first = side.min(heaps.start);
+        let skipped = heaps.start.saturating_sub(2 * side);
         copy.clear();
         copy.extend_from_slice(&g[..first]);
         copy.extend_from_slice(&g[first + skipped..heaps.end]);
         skipped
     }
 
-    /// [`Witnesses::doubts`], from an excerpt.
-    pub fn doubts_in<T: Cell>(&mut self, g: &[T], skipped: usize, heaps: Range<usize>, threaded: bool) -> Vec<Doubt> {
+    /// In order, the rare values below `G(heap)` that are left without a witness, for each of `heaps`. If `g` is an
+    /// excerpt, it lacks `skipped` heaps.
+    pub fn doubts<T: Cell>(&mut self, g: &[T], skipped: usize, heaps: Range<usize>, threaded: bool) -> Vec<Doubt> {
         let first = heaps.start / 8 * 8;
         self.planes.cover(g, skipped, first - self.reach..heaps.end);
         let check = |group: usize| {
-            let base = first + group * GROUP;
-            let heaps = base.max(heaps.start)..heaps.end.min(base + GROUP);
+            let base = first + group * CHECKED_TOGETHER;
+            let heaps = base.max(heaps.start)..heaps.end.min(base + CHECKED_TOGETHER);
             self.moves.simd.run(
                 #[inline(always)]
                 || match heaps.end - base <= 64 * FEW_WORDS - 8 {
@@ -114,8 +130,8 @@ impl<'a> Witnesses<'a> {
                 },
             )
         };
-        let groups = 0..(heaps.end - first).div_ceil(GROUP);
-        let mut doubts: Vec<Doubt> = if threaded && groups.len() * self.batches.len() >= 512 {
+        let groups = 0..(heaps.end - first).div_ceil(CHECKED_TOGETHER);
+        let mut doubts: Vec<Doubt> = if threaded && groups.len() * self.batches.len() >= FEWEST_SHARED {
             groups.into_par_iter().with_max_len(1).flat_map_iter(check).collect()
         } else {
             groups.flat_map(check).collect()
@@ -141,7 +157,9 @@ impl<'a> Witnesses<'a> {
         let below = |heap: usize, word: usize| ((1u128 << (heap - base).saturating_sub(64 * word).min(64)) - 1) as u64;
         // The heaps whose own value is larger than the one sought.
         let mut above: [u64; WORDS] = std::array::from_fn(|word| below(heaps.end, word) & !below(heaps.start, word));
-        let (here, earliest, mut doubts) = (self.planes.from(base), self.planes.from(base - self.reach), Vec::new());
+        let here = self.planes.from(base);
+        let earliest = self.planes.from(base - self.reach);
+        let mut doubts = Vec::new();
         for value in 0..self.batches.len() {
             if self.planes.start(value) != 0 {
                 let equal = here.read::<WORDS>(self.planes.start(value));
@@ -157,7 +175,7 @@ impl<'a> Witnesses<'a> {
             }
             let mut open = above;
             (0..WORDS).for_each(|word| open[word] &= rare);
-            self.thin(&mut open, value, earliest);
+            self.strike_witnessed(&mut open, value, earliest);
             let mut words = (0..WORDS).fold(0u64, |words, word| words | u64::from(open[word] != 0) << word);
             while words != 0 {
                 let word = words.trailing_zeros() as usize;
@@ -174,11 +192,12 @@ impl<'a> Witnesses<'a> {
 
     /// Takes heaps with an option of this value out of `open`, for as long as that beats searching each.
     #[inline(always)]
-    fn thin<const WORDS: usize>(&self, open: &mut [u64; WORDS], value: usize, earliest: PlaneView) {
+    fn strike_witnessed<const WORDS: usize>(&self, open: &mut [u64; WORDS], value: usize, earliest: PlaneView) {
         let mut left = count(open) as f32;
         // Counting costs as much as several reads, so it waits until few heaps should be left.
         let mut uncounted = false;
         for batch in self.batches[value].get_or_init(|| self.anchors.batches(value, &self.planes)) {
+            // The shift costs about as much as four reads.
             let cost = (WORDS * (batch.reads().len() + 4)) as f32;
             let pays = |left: f32| left * batch.expected * SEARCH_WORDS > cost;
             if !pays(left) {
@@ -196,11 +215,13 @@ impl<'a> Witnesses<'a> {
             }
             // Through memory the shift is two vector loads. Left to itself, the compiler takes the words apart.
             let padded = [hits, [0; WORDS]];
-            let (hits, shift) = (std::hint::black_box(&padded).as_flattened(), batch.shift % 8);
+            let hits = std::hint::black_box(&padded).as_flattened();
+            let shift = batch.shift % 8;
             for word in 0..WORDS {
                 open[word] &= !(hits[word] >> shift | hits[word + 1] << 1 << (63 - shift));
             }
-            (left, uncounted) = (left / (1.0 + batch.expected).powi(2), true);
+            left /= (1.0 + batch.expected).powi(2);
+            uncounted = true;
         }
     }
 }

@@ -1,23 +1,37 @@
 //! Guesses by vector, for games whose values are mostly below a thousand.
 //!
-//! A heap's common options form a bitset, by their ranks among the common values. `unions` makes most of it for many
-//! heaps at once, and the few pairs with a part in those same heaps are added one by one. Only the bytes that nearly
-//! always hold the result are made. A heap that fills them is done pair by pair.
+//! Number the common values in order, and call that number a value's *rank*. A heap's common options are then a bitset
+//! of ranks, and its guess is the first bit that is not set. `unions` makes most of that bitset for many heaps at once.
+//! The few pairs with a part among those same heaps are added one by one.
+//!
+//! Only the low bytes of the bitset, which nearly always hold the guess, are made. A heap that fills them all is done
+//! pair by pair.
 
-use super::cell::Cell;
-use super::mask::Mask;
-use super::moves::Takes;
-use super::space::{Rare, split_at_heap};
+use super::super::{Cell, Mask, Rare, Takes, split_at_heap};
 use super::unions::{Partner, Unions};
 
-/// The heaps that a small rare heap is paired with at once, and those of a larger one.
+/// How many heaps a rare heap is paired with at once. All their other parts must be known, so a rare heap smaller than
+/// `WIDE` takes only `NARROW` at a time.
 const NARROW: usize = 32;
 const WIDE: usize = 256;
 
 /// Bounds the largest rare heap that is paired by vector, times the planes.
 const MOST_BYTES: usize = 1 << 22;
 
+/// The most words of a bitset. With more, marking each pair is cheaper.
 const MOST_WORDS: usize = 8;
+
+/// So many of the latest values show how many bytes a bitset needs.
+const SAMPLE: usize = 2048;
+
+/// Costs, in marked pairs: a byte of a bitset costs one for every so many rare heaps, and one more.
+const RARE_PER_BYTE_COST: usize = 50;
+/// A pair costs this much if its heap is done pair by pair, and this much if it is only added singly.
+const PAIR_BY_PAIR_COST: usize = 3;
+const SINGLE_COST: usize = 2;
+
+/// The planes are filled afresh when they run out, which they do at most once in this many heaps.
+const LEAST_SLACK: usize = 8192;
 
 /// More rows than a heap can split into.
 const RING: usize = 128;
@@ -30,7 +44,7 @@ pub struct OneHot<'a> {
     mask: Mask,
     /// For even and odd heaps, each value's rank.
     ranks: [Vec<u32>; 2],
-    /// The same as bitsets, one after another. That of a value that is rare or too large is empty.
+    /// Those ranks as bitsets, one after another. That of a value that is rare or too large is empty.
     bitsets: [Vec<u64>; 2],
     /// For even and odd heaps, the common values in order.
     commons: [Vec<u32>; 2],
@@ -39,13 +53,13 @@ pub struct OneHot<'a> {
     unions: (Unions<{ NARROW / 8 }>, Unions<{ WIDE / 8 }>),
     /// The rare heaps that are too small for those: the place of each one's partner among the last heaps, and its value.
     near: Vec<(usize, usize)>,
-    /// Those that are too large, or new.
+    /// The rare heaps that are too large for the planes, or newer than the unions.
     singles: Vec<Rare>,
-    /// How many rare heaps are in those three.
+    /// How many rare heaps are in `partners`, `near` and `singles`.
     sorted: usize,
     /// The largest of the partners.
     reach: usize,
-    /// How many bytes of a row are made.
+    /// How many bytes of a bitset are made.
     made: usize,
     /// The planes of the heaps from `origin`, written up to `filled`. Those from `used` on are empty.
     planes: Vec<u8>,
@@ -68,24 +82,26 @@ impl<'a> OneHot<'a> {
         // The mask's lowest bit follows from the higher ones, so dropping it keeps both order and nim-sums.
         let low = Some(1usize << mask.bits.trailing_zeros().min(31)).filter(|&low| low < bound)? - 1;
         let rank = |value: usize| (value >> 1 & !low) | (value & low);
-        let (recent, all) = (&g[g.len() - (g.len() / 2).min(2048)..], bound.div_ceil(16));
+        let recent = &g[g.len() - (g.len() / 2).min(SAMPLE)..];
+        let all = bound.div_ceil(16);
+        // For each number of bytes, the recent heaps whose rank lies beyond them.
         let mut beyond = [0; 8 * MOST_WORDS + 1];
         recent.iter().for_each(|value| beyond[(rank(value.index()) / 8).min(8 * MOST_WORDS)] += 1);
         (0..8 * MOST_WORDS).rev().for_each(|plane| beyond[plane] += beyond[plane + 1]);
         let cost = |made: usize| {
-            let by_pairs = (3 * rare.len() + bound) * moves.splits.len() * beyond[made] / recent.len();
-            (rare.len() + 50) * made / 50 + by_pairs
+            let by_pairs = (PAIR_BY_PAIR_COST * rare.len() + bound) * moves.splits.len() * beyond[made] / recent.len();
+            (rare.len() + RARE_PER_BYTE_COST) * made / RARE_PER_BYTE_COST + by_pairs
         };
         let made = (1..=all.min(8 * MOST_WORDS)).min_by_key(|&made| cost(made))?;
         let (inside, far) = split_at_heap(rare, (MOST_BYTES / all).min(g.len() - moves.most_split()));
         let (near, grouped) = split_at_heap(inside, NARROW.saturating_sub(moves.least_split()));
-        if cost(made) + 2 * (near.len() + far.len()) > rival {
+        if cost(made) + SINGLE_COST * (near.len() + far.len()) > rival {
             return None;
         }
 
         let reach = grouped.last().map_or(0, |rare| rare.heap as usize);
         // An odd number of cache lines, so that the planes fall in different sets.
-        let stride = ((reach + reach.max(8192)).div_ceil(64) | 1) * 64;
+        let stride = ((reach + reach.max(LEAST_SLACK)).div_ceil(64) | 1) * 64;
         let partner = |rare: &Rare| Partner { place: reach - rare.heap as usize, rank: rank(rare.value as usize) };
         let partners = <[_; 2]>::from(split_at_heap(grouped, WIDE)).map(|rare| rare.iter().map(partner).collect());
         let ranks: [Vec<u32>; 2] = [0, 1].map(|heap| {
@@ -135,14 +151,16 @@ impl<'a> OneHot<'a> {
 
     #[inline(always)]
     fn guess_in<T: Cell, const WORDS: usize>(&mut self, g: &mut [T], rare: &[Rare], start: usize) -> usize {
-        let (moves, least) = (self.moves, self.moves.least_split());
+        let OneHot { moves, made, .. } = *self;
+        let least = moves.least_split();
         let rests = start - moves.most_split()..g.len() - least;
-        let (mut rows, mut wide) = ([[0; WORDS]; RING], vec![[0; WIDE / 8]; self.made]);
+        let mut rows = [[0; WORDS]; RING];
+        let mut wide = vec![[0; WIDE / 8]; made];
         let mut narrow = [[[0; NARROW / 8]; 8]; WORDS];
         let add = |row: &mut [u64; WORDS], other: &[u64; WORDS]| (0..WORDS).for_each(|word| row[word] |= other[word]);
         for base in rests.clone().step_by(NARROW) {
             self.fill(g, base, start.max(base + least).min(base + NARROW + least));
-            let (planes, made) = (&self.planes[base - self.reach - self.origin..], self.made);
+            let planes = &self.planes[base - self.reach - self.origin..];
             let offset = (base - rests.start) % WIDE / 8;
             if offset == 0 {
                 wide.fill([0; WIDE / 8]);
@@ -159,11 +177,12 @@ impl<'a> OneHot<'a> {
                 transpose::<4>(planes);
             }
             let bitsets = [0, 1].map(|parity| self.bitsets[parity].as_chunks::<WORDS>().0);
-            let (near, singles, commons) =
-                (&self.near[..], &self.singles[..], [&self.commons[0][..], &self.commons[1][..]]);
+            let commons = [&self.commons[0][..], &self.commons[1][..]];
+            let near = &self.near[..];
+            let singles = &self.singles[..];
             for (lane, rest) in (base..rests.end.min(base + NARROW)).enumerate() {
                 let heap = rest + least;
-                let (bitsets, commons) = (bitsets[heap % 2], commons[heap % 2]);
+                let bitsets = bitsets[heap % 2];
                 let mut row = std::array::from_fn(|word| lanes[word][lane % 8][lane / 8 % (NARROW / 8)]);
                 // A part of no counters, or fewer, falls outside.
                 let parts = &g[1..rest];
@@ -187,7 +206,7 @@ impl<'a> OneHot<'a> {
                     let rank = row.iter().rev().fold(0, |above, word| {
                         std::hint::select_unpredictable(*word == u64::MAX, 64 + above, word.trailing_ones() as usize)
                     });
-                    g[heap] = match commons.get(rank) {
+                    g[heap] = match commons[heap % 2].get(rank) {
                         Some(&value) if rank < 8 * made => T::of(value as usize),
                         _ => match self.pair_by_pair(&g[..heap], rare) {
                             Some(value) => T::of(value),
@@ -215,10 +234,13 @@ impl<'a> OneHot<'a> {
         let first = base - self.reach;
         if first < self.origin || base + WIDE + RING > self.origin + self.stride {
             self.forget(0);
-            (self.origin, self.filled) = (first, first);
+            self.origin = first;
+            self.filled = first;
         }
-        let (heaps, mut used) = (self.filled.min(end)..end, self.used);
-        let (ranks, planes) = ([&self.ranks[0][..], &self.ranks[1][..]], &mut self.planes[..]);
+        let heaps = self.filled.min(end)..end;
+        let ranks = [&self.ranks[0][..], &self.ranks[1][..]];
+        let planes = &mut self.planes[..];
+        let mut used = self.used;
         for (heap, value) in heaps.clone().zip(&g[heaps]) {
             let rank = ranks[heap % 2][value.index()];
             if rank != NO_RANK {
@@ -232,9 +254,10 @@ impl<'a> OneHot<'a> {
         }
     }
 
+    /// Lists the reads again, now that `used` planes hold something.
     #[cold]
     fn plan(&mut self, used: usize) {
-        let (made, stride, [narrow, wide]) = (self.made, self.stride, &self.partners);
+        let OneHot { made, stride, partners: [ref narrow, ref wide], .. } = *self;
         self.unions = (Unions::new(narrow, made, used, stride), Unions::new(wide, made, used, stride));
         self.used = used;
     }
@@ -242,7 +265,8 @@ impl<'a> OneHot<'a> {
     /// The guess for the heap that follows `g`.
     #[inline(never)]
     fn pair_by_pair<T: Cell>(&self, g: &[T], rare: &[Rare]) -> Option<usize> {
-        let (heap, mut seen) = (g.len(), vec![false; self.ranks[0].len()]);
+        let heap = g.len();
+        let mut seen = vec![false; self.ranks[0].len()];
         self.moves.unsplit(g, heap).for_each(|value| seen[value] = true);
         for rest in self.moves.splits.iter().map(|k| heap - k) {
             for rare in rare.iter().take_while(|rare| (rare.heap as usize) < rest) {
@@ -253,7 +277,7 @@ impl<'a> OneHot<'a> {
     }
 }
 
-/// Compiled apart, which leaves it all the registers.
+/// This is not inlined, so that its loop has all the registers.
 #[inline(never)]
 fn add_unions<const WORDS: usize>(moves: &Takes, unions: &Unions<WORDS>, planes: &[u8], result: &mut [[u64; WORDS]]) {
     moves.simd.run(
@@ -268,7 +292,7 @@ fn transpose<const STEP: usize>(planes: &mut [[u64; NARROW / 8]; 8]) {
     let low = u64::MAX / ((1 << (8 * STEP)) + 1);
     for pair in 0..4 {
         let plane = pair / STEP * 2 * STEP + pair % STEP;
-        let (a, b) = (planes[plane], planes[plane + STEP]);
+        let [a, b] = [planes[plane], planes[plane + STEP]];
         planes[plane] = std::array::from_fn(|word| a[word] & low | (b[word] & low) << (8 * STEP));
         planes[plane + STEP] = std::array::from_fn(|word| a[word] >> (8 * STEP) & low | b[word] & !low);
     }

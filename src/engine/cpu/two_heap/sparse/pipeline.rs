@@ -1,16 +1,13 @@
 //! Guessing and checking, block by block. Guessing is sequential, so with threads it runs one block ahead of the checks.
 
-use super::Phase;
-use super::cell::Cell;
+use super::super::{Cell, Mask, Phase, Rare};
 use super::guess::Guesser;
-use super::mask::Mask;
-use super::space::Rare;
-use super::witness::{Doubt, GROUP, Witnesses};
+use super::witness::{CHECKED_TOGETHER, Doubt, Witnesses};
 
 /// A shorter block is not worth waking a thread for, and is likely to be withdrawn.
-const LONG: usize = 2000;
+const SHORTEST_AHEAD: usize = 2000;
 
-pub struct Relay<'a, T> {
+pub struct Pipeline<'a, T> {
     guesser: Guesser<'a>,
     witnesses: Witnesses<'a>,
     end: usize,
@@ -20,19 +17,20 @@ pub struct Relay<'a, T> {
     ahead_end: Option<usize>,
     /// What the check reads while the guesses are written.
     excerpt: Vec<T>,
-    /// The most heaps of the next block. It starts small, since the other threads wait for the first.
-    ramp: usize,
+    /// The most heaps of the next block. With threads it starts small and grows, since they wait for the first block.
+    longest: usize,
 }
 
-impl<'a, T: Cell> Relay<'a, T> {
+impl<'a, T: Cell> Pipeline<'a, T> {
     /// For the heaps after `g`, with witnesses whose smaller part is at most `limit`.
     pub fn new(phase: &Phase<'a>, mask: Mask, g: &[T], rare: &[Rare], limit: usize) -> Self {
         let guesser = || Guesser::new(phase, mask, g, rare);
         let witnesses = || Witnesses::new(phase.moves, phase.bound, mask, g, g.len()..phase.end, limit);
         let (guesser, witnesses) =
             if phase.threaded { rayon::join(guesser, witnesses) } else { (guesser(), witnesses()) };
-        let (end, threaded, ramp) = (phase.end, phase.threaded, if phase.threaded { GROUP } else { usize::MAX });
-        Relay { guesser, witnesses, end, threaded, ahead: Vec::new(), ahead_end: None, excerpt: Vec::new(), ramp }
+        let Phase { end, threaded, .. } = *phase;
+        let longest = if threaded { CHECKED_TOGETHER } else { usize::MAX };
+        Pipeline { guesser, witnesses, end, threaded, ahead: Vec::new(), ahead_end: None, excerpt: Vec::new(), longest }
     }
 
     /// Appends the guesses of a block of about `len` heaps, and gives the heap after it and their doubts. The guesses
@@ -47,13 +45,14 @@ impl<'a, T: Cell> Relay<'a, T> {
             self.guesser.extend(g, rare, end);
             end
         };
-        if !self.threaded || len < LONG || g.len() < end || end == self.end {
-            return (end, self.witnesses.doubts(g, start..g.len(), self.threaded));
+        if !self.threaded || len < SHORTEST_AHEAD || g.len() < end || end == self.end {
+            return (end, self.witnesses.doubts(g, 0, start..g.len(), self.threaded));
         }
-        let (skipped, next) = (self.witnesses.excerpt(g, start..end, &mut self.excerpt), self.block_end(end, len));
+        let skipped = self.witnesses.excerpt(g, start..end, &mut self.excerpt);
+        let next = self.block_end(end, len);
         let ((), doubts) = rayon::join(
             || self.guesser.extend(g, rare, next),
-            || self.witnesses.doubts_in(&self.excerpt, skipped, start..end, true),
+            || self.witnesses.doubts(&self.excerpt, skipped, start..end, true),
         );
         self.ahead.clear();
         self.ahead.extend_from_slice(&g[end..]);
@@ -70,9 +69,13 @@ impl<'a, T: Cell> Relay<'a, T> {
     }
 
     fn block_end(&mut self, start: usize, len: usize) -> usize {
-        let len = len.min(self.witnesses.block()).min(self.ramp);
-        self.ramp = self.ramp.saturating_add(len.div_ceil(2 * GROUP) * GROUP);
-        // Whole groups of checks.
-        self.end.min(if len < GROUP { start + len } else { start / 8 * 8 + len / GROUP * GROUP })
+        let len = len.min(self.witnesses.block()).min(self.longest);
+        self.longest = self.longest.saturating_add(len.div_ceil(2 * CHECKED_TOGETHER) * CHECKED_TOGETHER);
+        // A long block ends where a check would, so that none is half empty.
+        self.end.min(if len < CHECKED_TOGETHER {
+            start + len
+        } else {
+            start / 8 * 8 + len / CHECKED_TOGETHER * CHECKED_TOGETHER
+        })
     }
 }

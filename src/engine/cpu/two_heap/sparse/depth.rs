@@ -1,12 +1,8 @@
 //! How far a scan from the smallest part must go to confirm the values: the `depth` of `saltus stats`.
 
-use super::FIRST_FAST;
-use super::cell::Cell;
-use super::mask::Mask;
-use super::moves::Takes;
-use super::value_counts::ValueCounts;
+use super::super::{Cell, FIRST_FAST, Mask, Takes, ValueCounts};
 use super::witness::{Doubt, Witnesses};
-use crate::engine::{SimdLevel, Values, Watch, with_cells};
+use crate::engine::{Values, Watch, with_cells};
 use crate::{Error, Game, Result};
 
 /// The least `d` such that every rare value below a heap's own is the value of an option that is not a split or has
@@ -14,7 +10,7 @@ use crate::{Error, Game, Result};
 ///
 /// `values` must be exact. `watch` is told how many heaps are done.
 pub fn depth(game: &Game, values: &Values, mask: Mask, watch: Watch) -> Result<Option<usize>> {
-    let Some(moves) = Takes::of(game, SimdLevel::current()).filter(|moves| !moves.splits.is_empty()) else {
+    let Some(moves) = Takes::of_splitting(game) else {
         return Ok(None);
     };
     rayon::scope(|_| with_cells!(&values.0, g => deepest(&moves, g, mask, watch))).map(Some)
@@ -29,21 +25,24 @@ fn deepest<T: Cell>(moves: &Takes, g: &[T], mask: Mask, watch: Watch) -> Result<
         }),
         false => Ok(depth),
     };
-    let mut tally = ValueCounts::default();
-    tally.update(g);
-    let (mut depth, mut end, mut len) = (0, g.len(), 1);
+    let bound = ValueCounts::of(g).bound();
+    let mut depth = 0;
+    let mut end = g.len();
+    // The stretches start short, since the depth grows fastest at first and each is planned for one depth.
+    let mut len = 1;
     while end > FIRST_FAST.max(2 * depth) {
         let start = (end - len.min(end / 4)).max(FIRST_FAST).max(2 * depth);
-        let mut witnesses = Witnesses::new(moves, tally.bound(), mask, g, start..end, depth);
+        let mut witnesses = Witnesses::new(moves, bound, mask, g, start..end, depth);
         for first in (start..end).step_by(witnesses.block()) {
             let last = end.min(first + witnesses.block());
-            let doubts = witnesses.doubts(g, first..last, rayon::current_num_threads() > 1);
+            let doubts = witnesses.doubts(g, 0, first..last, rayon::current_num_threads() > 1);
             depth = doubts.into_iter().try_fold(depth, deepen)?;
             if !watch(g.len() - end + last - start) {
                 return Err(Error::Cancelled);
             }
         }
-        (end, len) = (start, end.min(2 * len));
+        len = end.min(2 * len);
+        end = start;
     }
     for (heap, own) in g[..end].iter().enumerate().skip(2 * depth) {
         let rare = (0..own.index()).filter(|&value| mask.is_rare(heap, value));
