@@ -1,12 +1,10 @@
 //! The heaps at which the driver stops to look for patterns.
 
 use super::{Aim, Job};
+pub(super) use crate::engine::FIRST_STAGE;
 use crate::engine::{Class, Method};
 use crate::game::MAX_DIGITS;
 use crate::{Budget, Pattern};
-
-/// The first stage. By then nearly all classes have split off, and show how fast their values grow.
-pub(super) const FIRST_STAGE: usize = 256;
 
 /// A class is computed this far before it is judged too large: early growth often levels off, or ends in a proof.
 pub(super) const SECOND_LOOK: usize = 8192;

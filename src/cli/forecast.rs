@@ -3,6 +3,12 @@
 /// What the cost is taken to grow as until that is measured: the square of the heaps.
 const USUAL_POWER: f64 = 2.0;
 
+/// The first moments of a run go to starting threads and parting classes, and say little about its pace.
+const SHORTEST_OBSERVATION: f64 = 1.0;
+
+/// Each mark is this many times as deep as the last, so that a pace is measured over a good part of the run.
+const MARK_SPACING: f64 = 1.3;
+
 /// How a run has advanced. Depths are shares of the window, from 0 to 1.
 #[derive(Default)]
 pub struct Timeline {
@@ -23,8 +29,11 @@ impl Timeline {
         }
         let now = (depth, seconds);
         self.marks.retain(|mark| mark.0 <= depth);
-        if self.marks.last().is_none_or(|last| depth > 1.3 * last.0) {
+        if self.marks.last().is_none_or(|last| depth > MARK_SPACING * last.0) {
             self.marks.push(now);
+        }
+        if seconds - self.marks[0].1 < SHORTEST_OBSERVATION {
+            return None;
         }
         let slope = |from: (f64, f64), to: (f64, f64)| (to.1 - from.1) / (to.0 - from.0);
         let power = match self.marks[..] {

@@ -32,7 +32,7 @@ impl Bar {
         self.show_with(done, left, message);
     }
 
-    /// The same, where the caller knows better how many seconds are `left`.
+    /// Draws the share that is `done`, where the caller has its own forecast of the seconds `left`.
     pub fn show_with(&self, done: f64, left: Option<f64>, message: impl FnOnce() -> String) {
         if !self.bar.is_hidden() {
             self.bar.set_position((done * STEPS as f64) as u64);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::moves::{Moves, RuleSets, reach};
-use super::{Method, Values};
+use super::{Method, Values, with_cells};
 use crate::Game;
 use crate::game::Rules;
 
@@ -40,6 +40,12 @@ impl Class {
     /// The most heaps that a move of any member leaves.
     pub(crate) fn most_parts(&self) -> usize {
         self.games.iter().map(|game| Rules::of(game).most_parts()).max().unwrap_or(0)
+    }
+
+    /// Gives back the room that its vectors have to spare, which over a wide census is a third of them.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.games.shrink_to_fit();
+        with_cells!(&mut self.values.0, cells => cells.shrink_to_fit());
     }
 
     /// One class for each member.
@@ -99,7 +105,7 @@ impl Class {
 
 /// Joins the classes whose values are equal, and sorts the result by first member.
 pub(crate) fn regroup(mut classes: Vec<Class>) -> Vec<Class> {
-    classes.sort_by(|a, b| a.values.iter().cmp(b.values.iter()));
+    classes.sort_unstable_by(|a, b| a.values.compare(&b.values));
     classes.dedup_by(|later, kept| {
         let same = later.values == kept.values;
         if same {
@@ -108,6 +114,6 @@ pub(crate) fn regroup(mut classes: Vec<Class>) -> Vec<Class> {
         same
     });
     classes.iter_mut().for_each(|class| class.games.sort());
-    classes.sort_by(|a, b| a.games[0].cmp(&b.games[0]));
+    classes.sort_unstable_by(|a, b| a.games[0].cmp(&b.games[0]));
     classes
 }

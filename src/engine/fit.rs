@@ -2,11 +2,8 @@
 
 use super::card::Card;
 use super::shares::MemoryShares;
-use super::{Class, Crew, Goal, Monitor};
+use super::{Class, Crew, FIRST_STAGE, Goal, Monitor};
 use crate::{Error, Result};
-
-/// By this heap a class shows how fast its values grow.
-const JUDGED_FROM: usize = 256;
 
 /// Early growth often levels off, so a class that seems too large is judged again at this heap.
 const SECOND_LOOK: usize = 8192;
@@ -24,7 +21,7 @@ pub fn ensure_some_card_fits(
         causes.collect::<Option<Vec<_>>>()?.pop().filter(|_| !class.reaches(last))
     };
     for class in classes {
-        if misfit(class, goal.stage).is_some() || class.reaches(JUDGED_FROM) && misfit(class, goal.last).is_some() {
+        if misfit(class, goal.stage).is_some() || class.reaches(FIRST_STAGE) && misfit(class, goal.last).is_some() {
             let mut further = vec![class.clone()];
             Crew::cpu().advance(&mut further, Goal::only(SECOND_LOOK.min(goal.last / 2)), shares.audit, monitor)?;
             if let Some(cause) = further.iter().find_map(|class| misfit(class, goal.last)) {

@@ -39,6 +39,10 @@ pub use worker::{Goal, Refusal, Worker};
 /// The largest `--heaps`. No value exceeds twice its heap, so every value fits 32 bits.
 pub const MAX_HEAPS: usize = (1 << 31) - 1;
 
+/// The first stage. By then nearly all classes have split off, and show how fast their values grow. Until then nobody
+/// knows how many there will be, so progress is counted in games, and afterwards in classes.
+pub(crate) const FIRST_STAGE: usize = 256;
+
 /// The last heap of a game that goes on in a [`two_heap::SlidingWindow`].
 pub const MAX_SLIDING_HEAPS: usize = if usize::BITS < 64 { MAX_HEAPS } else { (1u64 << 44) as usize };
 

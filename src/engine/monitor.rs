@@ -70,7 +70,12 @@ impl Monitor {
 
     /// Notes that a class went from `from` values to `to`. Squares, because that is how the cost grows.
     pub fn advanced(&self, from: usize, to: usize) {
-        let gain = (to as f64).powi(2) - (from as f64).powi(2);
+        self.advanced_by(1, from, to);
+    }
+
+    /// Notes that `count` sequences each went from `from` values to `to`.
+    pub(super) fn advanced_by(&self, count: usize, from: usize, to: usize) {
+        let gain = count as f64 * ((to as f64).powi(2) - (from as f64).powi(2));
         let _ = self.area.fetch_update(Relaxed, Relaxed, |area| Some((f64::from_bits(area) + gain).to_bits()));
     }
 

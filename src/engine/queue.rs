@@ -78,8 +78,9 @@ impl Queue {
     }
 
     /// Adds a class whose tables `keeper` has, if anyone. The latest is taken first.
-    pub fn push(&mut self, class: Class, keeper: Option<TeamId>) {
+    pub fn push(&mut self, mut class: Class, keeper: Option<TeamId>) {
         if class.reaches(self.goal.stage) {
+            class.shrink_to_fit();
             return self.finished.push(class);
         }
         self.put_back(Waiting { work: self.shared_work(&class), class, refused_by: Vec::new() }, keeper);

@@ -1,5 +1,6 @@
 //! A sequence of Grundy values, stored as narrowly as it fits.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 /// The Grundy values `G(0), G(1), …` of a game, at one, two or four bytes a heap.
@@ -55,7 +56,7 @@ impl Values {
 
     /// The values from heap 0, at four bytes each.
     pub fn to_vec(&self) -> Vec<u32> {
-        self.iter().collect()
+        with_cells!(&self.0, cells => cells.iter().map(|&cell| widened(cell)).collect())
     }
 
     #[inline]
@@ -109,9 +110,24 @@ impl Values {
 
     /// The largest value and its first heap.
     pub(crate) fn peak(&self) -> (u32, usize) {
-        let higher = |peak: (u32, usize), (heap, value)| if value > peak.0 { (value, heap) } else { peak };
-        self.iter().enumerate().fold((0, 0), higher)
+        with_cells!(&self.0, cells => {
+            let peak = cells.iter().copied().max().unwrap_or(0);
+            (widened(peak), cells.iter().position(|&cell| cell == peak).unwrap_or(0))
+        })
     }
+
+    /// Orders sequences by the first heap at which they differ.
+    pub(crate) fn compare(&self, other: &Values) -> Ordering {
+        match (&self.0, &other.0) {
+            (Store::U8(ours), Store::U8(theirs)) => ours.cmp(theirs),
+            (Store::U16(ours), Store::U16(theirs)) => ours.cmp(theirs),
+            _ => self.iter().cmp(other.iter()),
+        }
+    }
+}
+
+fn widened(cell: impl Into<u32>) -> u32 {
+    cell.into()
 }
 
 impl Extend<u32> for Values {
@@ -130,7 +146,7 @@ impl FromIterator<u32> for Values {
 
 impl PartialEq for Values {
     fn eq(&self, other: &Self) -> bool {
-        self.len() == other.len() && self.iter().eq(other.iter())
+        self.len() == other.len() && self.compare(other).is_eq()
     }
 }
 

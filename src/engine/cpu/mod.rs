@@ -9,6 +9,7 @@ mod table_cache;
 pub mod three_heap;
 mod together;
 pub mod two_heap;
+mod wide;
 mod worker;
 
 pub use simd::SimdLevel;

@@ -4,7 +4,12 @@ use std::collections::BTreeMap;
 
 use super::three_heap::Tables;
 use crate::Game;
-use crate::engine::Class;
+use crate::engine::{Class, FIRST_STAGE};
+
+/// Below this heap, building tables again costs a tenth of the time at most. A wide census has so many that they would be
+/// most of its memory, so it keeps only as many as the default census has.
+const SHALLOW: usize = 2048;
+const SHALLOW_BYTES: u64 = 128 << 20;
 
 #[derive(Default)]
 pub struct TableCache {
@@ -34,9 +39,15 @@ impl TableCache {
         Some(own.map(|(tables, _)| tables).filter(|tables| tables.continues(class)))
     }
 
-    /// Whether `bytes` more may wait for a later stage. Half of the memory stays free for the proofs in between.
-    pub fn can_spare(&self, bytes: u64, memory: u64) -> bool {
-        self.kept_bytes.saturating_add(bytes) <= memory / 2
+    /// Whether `bytes` more may wait for a stage after `stage`. Half of the memory stays free for the proofs in between.
+    pub fn can_spare(&self, bytes: u64, memory: u64, stage: usize) -> bool {
+        let limit = match stage {
+            // Building these again costs next to nothing.
+            ..=FIRST_STAGE => 0,
+            _ if stage < SHALLOW => SHALLOW_BYTES,
+            _ => u64::MAX,
+        };
+        self.kept_bytes.saturating_add(bytes) <= limit.min(memory / 2)
     }
 
     /// Ends a reservation, and perhaps keeps a class's tables in its place.

@@ -3,8 +3,8 @@
 //! The prover takes games one by one, and each may need a few hundred heaps past the window. In a wide census hundreds
 //! of games share those heaps, so computing them for each game would cost more than the census itself.
 
-use super::{ensure_fits, extend, three_heap};
-use crate::engine::{Class, Goal, Method, Values, Watch};
+use super::{ensure_fits, extend, three_heap, wide};
+use crate::engine::{Class, Goal, Method, Monitor, Values, Watch};
 use crate::{Game, Result};
 
 /// Past this heap a class's tables are large, so each game goes on alone and its memory is checked.
@@ -37,6 +37,12 @@ impl<'a> Together<'a> {
         {
             index += skipped;
             let class = &mut self.classes[index];
+            if !class.reaches(heaps) && heaps <= wide::last_heap(class) {
+                let parts = wide::advance(self.classes.swap_remove(index), heaps, &Monitor::default());
+                index = self.classes.len();
+                self.classes.extend(parts);
+                continue;
+            }
             if !class.reaches(heaps)
                 && let (Some(next), _) = three_heap::advance(class, &mut None, Goal::only(heaps), watch)?
             {
@@ -66,7 +72,7 @@ mod tests {
         let mut together = Together::new(&games);
         for _ in 0..300 {
             let game = games[rng.usize(..games.len())];
-            let heaps = rng.usize(1..90);
+            let heaps = rng.usize(1..170);
             let mut values = Values::from_iter([0, 1]);
             together.extend(game, &mut values, heaps, &|_| true).unwrap();
             assert_eq!(values.to_vec(), direct::values(game, heaps), "{game}");

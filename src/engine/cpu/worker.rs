@@ -5,22 +5,23 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::table_cache::TableCache;
 use super::three_heap::{self, Tables};
-use super::{direct, extend};
+use super::{direct, extend, wide};
 use crate::engine::monitor::PauseRule;
-use crate::engine::{Class, Counts, Goal, Method, Monitor, Refusal, Values, Worker};
+use crate::engine::{Class, Counts, FIRST_STAGE, Goal, Method, Monitor, Refusal, Values, Worker};
 use crate::{Game, Result};
 
 /// Up to this heap, sharing one computation among a class of two-heap games beats the better method for each.
 const SHARED_TWO_HEAP: usize = 4096;
 
-/// Reports a class's progress to `monitor`, and says whether to go on.
-fn watch(monitor: &Monitor, known: usize) -> impl Fn(usize) -> bool + Sync {
+/// Reports the progress of `class` towards `stage` to `monitor`, and says whether to go on.
+fn watch<'a>(monitor: &'a Monitor, class: &Class, stage: usize) -> impl Fn(usize) -> bool + Sync + use<'a> {
     let rule = PauseRule::new(monitor);
-    let known = AtomicUsize::new(known);
+    let known = AtomicUsize::new(class.values.len());
+    let count = if stage <= FIRST_STAGE { class.games.len() } else { 1 };
     move |heap| {
         let before = known.fetch_max(heap + 1, Relaxed);
         if before <= heap {
-            monitor.advanced(before, heap + 1);
+            monitor.advanced_by(count, before, heap + 1);
         }
         rule.goes_on(before <= heap)
     }
@@ -72,7 +73,7 @@ impl Core {
         let reserved = std::mem::take(&mut self.reserved);
         let mut cache = self.cache();
         let kept = match &classes[..] {
-            [class] if !class.reaches(self.goal.stage) || cache.can_spare(reserved, self.memory) => {
+            [class] if !class.reaches(self.goal.stage) || cache.can_spare(reserved, self.memory, self.goal.stage) => {
                 tables.filter(|tables| tables.reaches(class.values.len())).map(|kept| (class.games[0].clone(), kept))
             }
             _ => None,
@@ -100,7 +101,7 @@ impl Worker for Core {
         let reserved = if self.class.is_none() { self.cache().reserve(&class, bytes, memory) } else { None };
         let Some(tables) = reserved else { return Err((class, Refusal::Busy)) };
         // Tables that will not be kept can leave out what only later stages need.
-        let kept = class.method().keeps_tables() && self.cache().can_spare(bytes, memory);
+        let kept = class.method().keeps_tables() && self.cache().can_spare(bytes, memory, goal.stage);
         self.goal = if kept { goal } else { Goal::only(goal.stage) };
         self.class = Some(class);
         self.reserved = bytes;
@@ -112,9 +113,11 @@ impl Worker for Core {
     fn advance(&mut self, monitor: &Monitor) -> Result<Vec<Class>> {
         // The class stays in hand until nothing can fail.
         let Some(class) = &mut self.class else { return Ok(Vec::new()) };
-        let watch = watch(monitor, class.values.len());
+        let watch = watch(monitor, class, self.goal.stage);
         let masked = class.has_move_masks();
-        let classes = if masked && (class.method() == Method::ThreeHeap || self.goal.stage <= SHARED_TWO_HEAP) {
+        let classes = if masked && wide::suits(class) {
+            self.class.take().map(|class| wide::advance(class, self.goal.stage, monitor))
+        } else if masked && (class.method() == Method::ThreeHeap || self.goal.stage <= SHARED_TWO_HEAP) {
             let (next, counts) = three_heap::advance(class, &mut self.tables, self.goal, &watch)?;
             monitor.count(counts);
             self.class.take().map(|class| match next {
@@ -178,7 +181,7 @@ impl Worker for DirectCore {
             return Ok(class.apart());
         }
         let game = &class.games[0];
-        let watch = watch(monitor, class.values.len());
+        let watch = watch(monitor, &class, self.stage);
         let mut g = class.values.to_vec();
         while g.len() <= self.stage {
             monitor.count(Counts { steps: direct::options(game, g.len()), table_bytes: 0 });
