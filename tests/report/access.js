@@ -16,6 +16,7 @@ async function assertAccessible() {
 
 test("the map is worked by keyboard", async () => {
   await visit("large");
+  await page.focus(".tile:last-child");
   await press("Tab", ...Array(7).fill("ArrowRight"));
   assert.equal(await focused(), "0.7…");
   await press("Enter", "ArrowDown", "Enter", "ArrowDown", "ArrowRight", "ArrowRight");
@@ -35,18 +36,21 @@ test("a mouse opens a square of the map at once", async () => {
   await plotted("0.7a3");
 });
 
-test("on a phone a tap enlarges the map, and a long code leaves room", async () => {
+test("on a phone a double tap only enlarges the map, and every cell is on the screen", async () => {
   await visit("full", "", PHONE);
-  await page.click("#map :nth-child(8) canvas");
+  await page.click("#map :nth-child(8) canvas", { count: 2 });
   const { width, height } = await box("#map a");
   assert.ok(width >= 32 && height >= 32 && !(await isOpen()));
+  await new Promise((resolve) => setTimeout(resolve, 700));
   await page.click("#map [href='#g0_7a3']");
   await plotted("0.7a3");
   const [previous, next] = [await box("#lower-pager button"), await box("#lower-pager button:last-child")];
   assert.equal(next.y, previous.y);
   await visit("mixed", "", PHONE);
-  assert.ok((await box("#rows td")).width < PHONE.width / 3);
+  assert.ok(await page.$eval(".scroll", (table) => table.scrollWidth <= table.clientWidth));
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  await visit("full", "#status=refuted", PHONE);
+  assert.ok((await box("#rows .note")).right <= PHONE.width && (await box("#rows tr")).height < 130);
 });
 
 test("axe-core finds no fault", { skip: kind !== "chrome" && "one browser is enough" }, async () => {

@@ -1,7 +1,7 @@
 // Search, filters, order, pages and the address.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { focused, follow, hash, isOpen, listed, page, plotted, press } from "./reader.js";
+import { box, focused, follow, hash, isOpen, listed, page, plotted, press } from "./reader.js";
 import { search, text, texts, until, visit } from "./reader.js";
 
 test("text from the census stays text", async () => {
@@ -26,14 +26,17 @@ test("filters and order", async () => {
 test("the most regular unsettled games can be put first", async () => {
   await visit("regular");
   await page.click("#by-nearness");
-  assert.equal(await listed(), "0.bf9 0.94 0.e 0.2048 0.77");
-  assert.equal(await text("#rows td:nth-child(8)"), "0.098% off 1/1");
+  assert.equal(await listed(), "0.bf9 0.94 0.e 0.2048 0.77 0.83c");
+  assert.equal(await text("#rows td:nth-child(8)"), "1/1 fails at 0.098%");
   assert.ok(await page.$eval(".scroll", (table) => table.scrollWidth <= table.clientWidth), "the notes are cut off");
   await follow("0.bf9");
-  assert.match(await text("#verdict"), /nearest rule, G\(n \+ 1\) = G\(n\) \+ 1, fails at 0.098% /);
+  assert.match(await text("#verdict"), /nearest rule, G\(n \+ 1\) = G\(n\) \+ 1, fails at 0.098% of heaps 2,048 to 4,096\./);
   await follow("0.2048");
   assert.ok((await texts("#rows .note")).includes("G(13k + r) = 4k + c(r) …"));
-  assert.match(await text("#note.formula"), /^G\(13k \+ 15\) = .* where 2\^m exactly divides k$/m);
+  assert.match(await text("#note.formula"), /^ +G\(13k \+ 15\) = .* for k ≥ 1, where 2\^m exactly divides k$/m);
+  // The census's note has no room for this one.
+  await follow("0.83c");
+  assert.match(await text("#note.formula"), /G\(0\) = 0,[^]*G\(7·2\^k \+ 16\)[^]*with c = \(-1, 0, \*, 1, 1, 2, 2\)$/);
 });
 
 test("the search knows spellings, names and verdicts", async () => {
@@ -66,11 +69,72 @@ test("refuted patterns are counted, found and explained", async () => {
   assert.ok(codes.split(" ").includes("0.f6"));
   assert.equal(await text(".tile.refuted b"), String(codes.split(" ").length));
   assert.ok((await texts("#legend span")).includes("unsettled, refuted"));
-  assert.ok((await texts("#rows .note")).includes("Breaks at heap 1,929: period 43, saltus 32, preperiod 604"));
+  assert.ok((await texts("#rows .note")).includes("Breaks at heap 1,929"));
   assert.ok(await page.$$eval("#rows .note", (cells) => cells.every((cell) => cell.scrollWidth <= cell.clientWidth)));
   await page.click("#clear");
   await search("refuted");
   assert.equal(await listed(), codes);
+  await follow("0.f6");
+  assert.doesNotMatch(await text("#verdict"), /nearest rule/);
+});
+
+test("a refuted row is not open, and its pattern can be filtered by", async () => {
+  await visit("full", "#status=open");
+  const open = (await text("#upper-pager output")).split(" of ")[1];
+  assert.ok((await text(".tile.unsettled small")).startsWith(`${open}\u00a0open`));
+  await visit("full", "#status=refuted&period=43");
+  assert.ok((await listed()).includes("0.f6"));
+  await page.select("[name=status]", "");
+  assert.ok(!(await listed()).includes("0.f6"));
+});
+
+test("the search finds what the page shows, the best answer first", async () => {
+  await visit("full");
+  const first = async () => (await listed()).split(" ")[0];
+  for (const [query, code] of [
+    ["1,929", "0.f6"],
+    ["breaks at heap 1929", "0.f6"],
+    ["43/32", "0.f6"],
+    ["77", "0.77"],
+    ["G(n + 12) = G(n) for n ≥ 71", "0.77"],
+  ]) {
+    await search(query);
+    assert.equal(await first(), code, query);
+  }
+  for (const [query, column, cell] of [
+    ["53/16/1", 4, "53"],
+    ["period 53", 4, "53"],
+    ["preperiod 53", 6, "53"],
+    ["arithmetic-periodic", 2, "arithmetic"],
+    ["periodic", 2, "periodic"],
+  ]) {
+    await search(query);
+    assert.deepEqual([...new Set(await texts(`#rows td:nth-child(${column})`))], [cell], query);
+  }
+  await page.select("[name=class]", "unsettled");
+  await search("kayles");
+  assert.equal(await text("#filtered:not([hidden]) p"), "The filters hide 2 codes that the search finds.");
+  await page.click("#unfilter");
+  assert.equal(await listed(), "0.77 0.07");
+});
+
+test("a tile, a bar and a zoom are steps that Back undoes, and a link opens on its list", async () => {
+  await visit("full");
+  for (const [target, address] of [
+    [".tile.refuted", "#status=refuted"],
+    ["#saltus-chart button", "#saltus=0"],
+    ["#map :nth-child(8)", "#zoom=0.7"],
+  ]) {
+    await page.focus(target);
+    await press("Enter");
+    assert.equal(await hash(), address);
+    await page.evaluate(() => history.back());
+    await until(() => !location.hash && document.querySelector("#map-title").textContent === "Every code");
+  }
+  await visit("full", "#zoom=0.7");
+  assert.equal(await text("#map-title"), "Codes that start with 0.7");
+  await visit("full", "#class=arithmetic");
+  assert.ok(Math.abs((await box("#browse")).y) < 2);
 });
 
 test("every bar lists its codes and hands on the focus", async () => {

@@ -167,7 +167,7 @@ fn write_pages(folder: &Path) {
         "report full.csv --out full.html",
         &format!("census 0.3c8 grundy nim 0.1[23] {long} --heaps 6000 --backend cpu --out mixed.csv"),
         "report mixed.csv --seconds 3600 --out mixed.html",
-        "census 0.2048 0.bf9 0.77 0.94 0.e --automatic --heaps 4096 --backend cpu --out regular.csv",
+        "census 0.2048 0.bf9 0.77 0.83c 0.94 0.e --automatic --heaps 4096 --backend cpu --out regular.csv",
         "report regular.csv --seconds 3600 --out regular.html",
     ] {
         run(folder, line);

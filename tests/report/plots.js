@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { follow, inFolder, page, painted, plotted, text, visit } from "./reader.js";
+import { follow, inFolder, page, painted, plotted, text, texts, visit } from "./reader.js";
 
 const expected = JSON.parse(readFileSync(inFolder("expected.json")));
 
@@ -44,6 +44,13 @@ test("a late period is seen to start, and a long one whole", async () => {
   await assertSound();
   const period = await painted("period");
   assert.ok(period.share > 0.2 && period.last < 0.5);
+});
+
+test("one far value does not flatten a close-up", async () => {
+  await visit("full", "#0.f6");
+  await plotted("0.f6");
+  await page.select("#span", (await texts("#span option"))[1]);
+  assert.match(await text("#caption"), /Off the scale, at the arrowheads: G\(1,929\) = 326/);
 });
 
 test("a plot that cannot reach says so", async () => {

@@ -61,8 +61,13 @@ fn script() -> String {
 fn counts(rows: &[&Row]) -> String {
     let count = |keep: &dyn Fn(&Row) -> bool| rows.iter().filter(|row| keep(row)).count() as u64;
     let tile = |name: &str, number: u64, detail: &str| {
-        let number = grouped(number);
-        format!("<div class=\"tile {name}\"><b>{number}</b> <span>{name}</span> <small>{detail}</small></div>\n")
+        let listing = match name {
+            "refuted" => "status=refuted".into(),
+            "sequences" => "distinct=1".into(),
+            class => format!("class={class}"),
+        };
+        let content = format!("<b>{}</b> <span>{name}</span> <small>{detail}</small>", grouped(number));
+        format!("<a class=\"tile {name}\" href=\"#{listing}\">{content}</a>\n")
     };
     let of_class = |class: GameClass| count(&|row| row.game_class() == class);
     let settled = |class: GameClass| {
@@ -73,6 +78,7 @@ fn counts(rows: &[&Row]) -> String {
             &format!("{}&nbsp;proved, {}&nbsp;observed", with(ProofStatus::Proved), with(ProofStatus::Observed)),
         )
     };
+    let refuted = count(&|row| row.refuted.is_some());
     let mut firsts: Vec<&Game> = rows.iter().map(|row| row.first_of_sequence()).collect();
     firsts.sort_unstable();
     firsts.dedup();
@@ -83,8 +89,8 @@ fn counts(rows: &[&Row]) -> String {
             0 => String::new(),
             number => tile("automatic", number, "proved, with no period"),
         },
-        tile("unsettled", of_class(GameClass::Unsettled), "no pattern, or a false one"),
-        tile("refuted", count(&|row| row.refuted.is_some()), "of the unsettled: a pattern that breaks"),
+        tile("unsettled", of_class(GameClass::Unsettled), &format!("{}&nbsp;open, {}&nbsp;refuted", grouped(of_class(GameClass::Unsettled) - refuted), grouped(refuted))),
+        tile("refuted", refuted, "of the unsettled: a pattern that breaks"),
         tile("sequences", firsts.len() as u64, "distinct in these heaps"),
     ]
     .concat()

@@ -1,5 +1,6 @@
-// The address holds all that the reader has chosen, as in `#class=periodic&page=2&g0_77`, so a reload or a link
-// shows the same. Only opening a game adds a step to the history, and closing it takes that step back.
+// The address holds all that the reader has chosen, as in `#class=periodic&page=2&zoom=0.7&g0_77`, so a reload or a link
+// shows the same. A move to another view adds a step to the history: a zoom, a list from a tile or a bar, or an open
+// game. Refining the list does not, and closing a game takes its step back.
 import { idOf } from "./codes.js";
 
 const LISTING_FIELDS = ["search", "class", "status", "period", "saltus", "distinct", "sort", "page"];
@@ -7,27 +8,36 @@ const LISTING_FIELDS = ["search", "class", "status", "period", "saltus", "distin
 let follower = null;
 let followed = null;
 
-// `listing` is what the table shows, and `game` the text that names the open game.
+// `listing` is what the table shows, `zoom` the digits that the map is enlarged to, and `game` names the open game.
 export function readAddress() {
   const fields = new URLSearchParams(location.hash.slice(1));
   const listing = Object.fromEntries(LISTING_FIELDS.map((field) => [field, fields.get(field) ?? ""]));
-  return { listing, game: [...fields].find(([key, value]) => !value && !(key in listing))?.[0] ?? "" };
+  const game = [...fields].find(([key, value]) => !value && !(key in listing) && key !== "zoom")?.[0] ?? "";
+  return { listing, zoom: fields.get("zoom") ?? "", game };
 }
 
-function go(method, { listing, game }, isStep) {
-  const fields = new URLSearchParams(Object.entries(listing).filter(([, value]) => value));
+// `opensGame` says that the step before this one is the same view with no game open.
+function go(method, changes, opensGame = false) {
+  const { listing, zoom, game } = { ...followed, game: "", ...changes };
+  const fields = new URLSearchParams(Object.entries({ ...listing, zoom }).filter(([, value]) => value));
   const hash = [String(fields), game].filter(Boolean).join("&");
-  history[method]({ isStep }, "", location.href.split("#")[0] + (hash && `#${hash}`));
+  history[method]({ opensGame }, "", location.href.split("#")[0] + (hash && `#${hash}`));
   follow();
 }
 
 function follow() {
-  const [before, now] = [followed, readAddress()];
-  const listingChanged = JSON.stringify(before?.listing) !== JSON.stringify(now.listing);
-  // An address that was typed has no state yet.
-  if (!history.state) history.replaceState({ isStep: !listingChanged && !before.game }, "");
-  followed = now;
-  follower(now, { listingChanged, gameChanged: before?.game !== now.game });
+  const before = followed;
+  followed = readAddress();
+  const changes = {
+    listingChanged: JSON.stringify(before?.listing) !== JSON.stringify(followed.listing),
+    zoomChanged: before?.zoom !== followed.zoom,
+    gameChanged: before?.game !== followed.game,
+    // Only an address that was typed or linked to has no state yet. The browser remembers the scroll of the others.
+    isNew: !history.state,
+  };
+  const opensGame = !changes.listingChanged && !changes.zoomChanged && !before.game;
+  if (changes.isNew) history.replaceState({ opensGame }, "");
+  follower(followed, changes);
 }
 
 // Calls `show` now, and whenever the address changes.
@@ -38,22 +48,18 @@ export function followAddress(show) {
 }
 
 // A change goes back to the first page, unless it names another.
-export function changeListing(changes) {
-  go("replaceState", { listing: { ...followed.listing, page: "", ...changes }, game: "" }, false);
-}
-
-export function replaceListing(listing) {
-  go("replaceState", { listing, game: "" }, false);
-}
+export const changeListing = (changes) => go("replaceState", { listing: { ...followed.listing, page: "", ...changes } });
+export const replaceListing = (listing) => go("replaceState", { listing });
+export const pushListing = (listing) => go("pushState", { listing });
+export const zoomTo = (zoom) => go("pushState", { zoom });
 
 export function openGame(code) {
-  const address = { ...followed, game: idOf(code) };
-  if (followed.game) go("replaceState", address, history.state.isStep);
-  else go("pushState", address, true);
+  if (followed.game) go("replaceState", { game: idOf(code) }, history.state.opensGame);
+  else go("pushState", { game: idOf(code) }, true);
 }
 
 export function closeGame() {
   if (!readAddress().game) return;
-  if (history.state.isStep) history.back();
-  else go("replaceState", { ...followed, game: "" }, false);
+  if (history.state.opensGame) history.back();
+  else go("replaceState", {});
 }

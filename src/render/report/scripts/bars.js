@@ -1,7 +1,7 @@
 // The distributions of period and saltus.
-import { replaceListing } from "./address.js";
 import { SHADES } from "./census.js";
 import { byId, element, groupBy, grouped } from "./dom.js";
+import { showList } from "./filters.js";
 import { distributions } from "./search.js";
 
 const spoken = (text) => element("span", { className: "spoken" }, text);
@@ -14,14 +14,9 @@ export function buildBars() {
       const parts = SHADES.filter((shade) => byShade.has(shade)).map((shade) =>
         element("span", { style: `--colour: var(--${shade}); width: ${(100 * byShade.get(shade).length) / longest}%` }),
       );
-      const onclick = () => {
-        replaceListing({ [field]: String(value) });
-        byId("browse-title").focus();
-        byId("browse").scrollIntoView();
-      };
       return element(
         "button",
-        { onclick },
+        { onclick: () => showList({ [field]: String(value) }) },
         element("b", {}, spoken(`${field} `), grouped(value), spoken(", codes: ")),
         element("span", { className: "bar" }, ...parts),
         grouped(rows.length),

@@ -5,7 +5,7 @@ import { colour, counted, element, groupBy, grouped } from "./dom.js";
 // A mouse can aim at squares of this many pixels, and a finger at none of them.
 const LEAST_SQUARE = 6;
 
-// `zoom` is told to enlarge the block, `open` a row that was clicked, and `point` the row under the mouse.
+// `zoom` is told the click that enlarges the block, `open` a row that was clicked, and `point` the row under the mouse.
 export function makeBlock({ prefix, rows, side }, { zoom, open, point }) {
   // A full census lacks only 0.0, whose place stays empty so that all blocks line up.
   const cells = /^0\.0+$/.test(prefix) && rows.length === side * side - 1 ? [null, ...rows] : rows;
@@ -29,7 +29,7 @@ export function makeBlock({ prefix, rows, side }, { zoom, open, point }) {
   node.onclick = (event) => {
     const row = isMouse && event.detail > 0 && rowAt(event);
     if (row) open(row);
-    else zoom();
+    else zoom(event);
   };
   return { node, paint: (matches) => paintSquares(canvas, cells, side, matches) };
 }

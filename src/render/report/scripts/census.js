@@ -22,13 +22,15 @@ function titleOf(name) {
 export const census = (({ heaps, codes, finding, findings, pictures, names, given }) => {
   const titles = new Map([...given, ...names.map(([name, code]) => [code, titleOf(name)])]);
   const shared = findings.map((cells) => {
-    const [first, kind, status, pattern, proof, maxValue, maxHeap, note, refuted, near, picture] = cells;
-    const [period, saltus, preperiod] = pattern ?? [null, null, null];
-    const shade = `${kind}-${refuted ? "refuted" : status}`;
-    const facts = { first, class: kind, status, period, saltus, preperiod, proof, maxValue, maxHeap, note, shade };
+    const [first, kind, proofStatus, pattern, proof, maxValue, maxHeap, note, refuted, near, picture] = cells;
+    // The page counts a refuted row apart from the open ones.
+    const status = refuted ? "refuted" : proofStatus;
     // `claim` is the pattern that the row speaks of, true or false.
     const claim = pattern ?? refuted?.[0] ?? null;
-    return { ...facts, claim, breaksAt: refuted?.[1] ?? null, near, picture: pictures[picture] };
+    const [period, saltus, preperiod] = claim ?? [null, null, null];
+    const verdict = { class: kind, status, shade: `${kind}-${status}`, proof, note, formula: pictures[picture][2] };
+    const figures = { claim, period, saltus, preperiod, breaksAt: refuted?.[1] ?? null, near, maxValue, maxHeap };
+    return { first, ...verdict, ...figures, picture: pictures[picture] };
   });
   const rows = codes.map((code, index) =>
     Object.assign(Object.create(shared[finding[index]]), { index, code, name: titles.get(code) ?? "" }),

@@ -20,6 +20,9 @@ export function say(id, text) {
   Object.assign(byId(id), { textContent: text, hidden: !text });
 }
 
+// A click with a key held down asks the browser for a new tab or window.
+export const isPlainClick = (event) => !(event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey);
+
 export function groupBy(items, keyOf) {
   const groups = new Map();
   for (const item of items) {

@@ -1,9 +1,8 @@
-// The form above the table.
-import { changeListing, openGame, readAddress, replaceListing } from "./address.js";
+// What chooses the rows of the table: the form above it, and the tiles.
+import { changeListing, openGame, pushListing, readAddress, replaceListing } from "./address.js";
 import { census } from "./census.js";
-import { codeOf } from "./codes.js";
-import { byId, element, grouped } from "./dom.js";
-import { distributions, matchingRows } from "./search.js";
+import { byId, counted, element, grouped, isPlainClick } from "./dom.js";
+import { FILTERS, distributions, matchingRows, namedBy } from "./search.js";
 
 export function buildFilters() {
   const form = byId("filters");
@@ -19,14 +18,37 @@ export function buildFilters() {
   form.onsubmit = (event) => {
     event.preventDefault();
     const { listing } = readAddress();
-    const [rows, named] = [matchingRows(listing), codeOf(listing.search)];
-    const row = rows.length === 1 ? rows[0] : rows.find(({ code }) => code === named);
+    const { rows } = matchingRows(listing);
+    const row = census.byCode.get(namedBy(listing.search)) ?? (rows.length === 1 && rows[0]);
     if (row) openGame(row.code);
   };
   byId("clear").onclick = () => replaceListing({});
+  byId("unfilter").onclick = () => {
+    changeListing(Object.fromEntries(FILTERS.map((field) => [field, ""])));
+    form.elements.search.focus();
+  };
+  for (const tile of document.querySelectorAll(".tile")) {
+    tile.onclick = (event) => {
+      if (!isPlainClick(event)) return;
+      event.preventDefault();
+      showList(Object.fromEntries(new URLSearchParams(tile.hash.slice(1))));
+    };
+  }
 }
 
-export function showFilters(listing) {
+export function goToList() {
+  byId("browse-title").focus();
+  byId("browse").scrollIntoView();
+}
+
+export function showList(listing) {
+  pushListing(listing);
+  goToList();
+}
+
+export function showFilters(listing, hidden) {
+  byId("filtered").hidden = !hidden;
+  byId("filtered-text").textContent = `The filters hide ${counted(hidden, "code")} that the search finds.`;
   for (const field of byId("filters").querySelectorAll("[name]")) {
     if (field.type === "checkbox") field.checked = listing[field.name] !== "";
     else if (field.value !== listing[field.name]) field.value = listing[field.name];

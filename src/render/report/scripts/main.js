@@ -4,9 +4,9 @@ import { buildBars } from "./bars.js";
 import { census } from "./census.js";
 import { codeOf } from "./codes.js";
 import { buildDetail, openDetail } from "./detail.js";
-import { byId, say } from "./dom.js";
-import { buildFilters, showFilters } from "./filters.js";
-import { buildMap, paintMap } from "./map.js";
+import { byId, isPlainClick, say } from "./dom.js";
+import { buildFilters, goToList, showFilters } from "./filters.js";
+import { buildMap, paintMap, showZoom } from "./map.js";
 import { showPicture } from "./picture.js";
 import { matchingRows } from "./search.js";
 import { buildTable, showTable } from "./table.js";
@@ -31,7 +31,7 @@ byId("dismiss").onclick = closeGame;
 // Following a link by its address alone would lose the search and the filters.
 document.onclick = (event) => {
   const target = event.target.closest("a.code");
-  if (!target || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (!target || !isPlainClick(event)) return;
   event.preventDefault();
   openGame(codeOf(target.hash.slice(1)));
 };
@@ -40,12 +40,16 @@ matchMedia("(prefers-color-scheme: dark)").onchange = () => {
   showPicture();
 };
 
-followAddress(({ listing, game }, { listingChanged, gameChanged }) => {
+followAddress(({ listing, zoom, game }, { listingChanged, zoomChanged, gameChanged, isNew }) => {
+  if (zoomChanged) showZoom(zoom);
   if (listingChanged) {
-    const rows = matchingRows(listing);
-    showFilters(listing);
+    const { rows, hidden } = matchingRows(listing);
+    showFilters(listing, hidden);
     showTable(rows, listing);
     paintMap(new Set(rows));
   }
+  // A link opens on what it was made to show.
+  if (isNew && listingChanged && Object.values(listing).some(Boolean)) goToList();
+  else if (isNew && zoomChanged && zoom) byId("map-title").scrollIntoView();
   if (gameChanged) showGame(game);
 });

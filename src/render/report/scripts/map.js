@@ -1,5 +1,5 @@
 // The map of all codes. Many codes are shown as blocks, which enlarge until each code has a labelled square.
-import { openGame } from "./address.js";
+import { openGame, zoomTo } from "./address.js";
 import { makeBlock } from "./blocks.js";
 import { SHADES, census, shadeInWords } from "./census.js";
 import { link } from "./codes.js";
@@ -8,8 +8,12 @@ import { verdictInWords } from "./verdict.js";
 
 const MOST_LABELLED = 256;
 
+// A second click so soon after a zoom, and so near it, is the rest of a double tap.
+const DOUBLE_TAP = { milliseconds: 600, pixels: 32 };
+
 // The blocks that the reader has entered, from the whole census on.
-const trail = [{ prefix: "", rows: census.rows }];
+let trail = [];
+let zoomingClick = null;
 let parts = [];
 let highlighted = new Set();
 
@@ -31,13 +35,26 @@ function makeSquare(row, label) {
   return { node, paint: (matches) => node.classList.toggle("faded", !matches.has(row)) };
 }
 
-function showLevel() {
+const blocksIn = ({ prefix, rows }) => (rows.length > MOST_LABELLED ? blocksOf(rows, Math.max(3, prefix.length + 1)) : []);
+
+// Enlarges the map as far as its blocks begin the digits of `zoom`.
+export function showZoom(zoom) {
+  trail = [{ prefix: "", rows: census.rows }];
+  for (;;) {
+    const blocks = blocksIn(trail.at(-1));
+    const index = blocks.findIndex(({ prefix }) => zoom.startsWith(prefix));
+    if (index < 0) return showLevel(blocks);
+    trail.push({ ...blocks[index], index });
+  }
+}
+
+function showLevel(blocks) {
   const { prefix, rows } = trail.at(-1);
-  if (rows.length > MOST_LABELLED) {
-    parts = blocksOf(rows, Math.max(3, prefix.length + 1)).map((block, index) => {
-      const zoom = () => {
-        trail.push({ ...block, index });
-        showLevel();
+  if (blocks.length) {
+    parts = blocks.map((block) => {
+      const zoom = (click) => {
+        zoomingClick = click;
+        zoomTo(block.prefix);
         focusPart(0);
         byId("map-title").scrollIntoView({ block: "nearest" });
       };
@@ -64,9 +81,18 @@ function focusPart(index) {
 }
 
 function zoomOut() {
-  const { index } = trail.pop();
-  showLevel();
+  const { index } = trail.at(-1);
+  zoomTo(trail.at(-2).prefix);
   focusPart(index);
+}
+
+// The zoom has put something else under the finger, which nobody chose. A click by a key has a `detail` of 0.
+function dropDoubleTap(click) {
+  if (!zoomingClick?.detail || !click.detail) return;
+  const distance = Math.hypot(click.clientX - zoomingClick.clientX, click.clientY - zoomingClick.clientY);
+  if (click.timeStamp - zoomingClick.timeStamp > DOUBLE_TAP.milliseconds || distance > DOUBLE_TAP.pixels) return;
+  click.preventDefault();
+  click.stopPropagation();
 }
 
 export function buildMap() {
@@ -75,6 +101,7 @@ export function buildMap() {
     ...SHADES.filter((shade) => present.has(shade)).map((shade) => swatch(shade, shadeInWords(shade))),
   );
   byId("zoom-out").onclick = zoomOut;
+  document.addEventListener("click", dropDoubleTap, { capture: true });
   byId("map").onkeydown = (event) => {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key === "Escape" && trail.length > 1) return zoomOut();
@@ -85,7 +112,6 @@ export function buildMap() {
     if (!Number.isNaN(next)) event.preventDefault();
     if (parts[next]) focusPart(next);
   };
-  showLevel();
 }
 
 export function paintMap(matches = highlighted) {

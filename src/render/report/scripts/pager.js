@@ -11,7 +11,8 @@ export function showPagers(count, listing) {
   const pages = Math.max(1, Math.ceil(count / PAGE_ROWS));
   const clamped = (page) => Math.min(pages, Math.max(1, Math.trunc(page) || 1));
   const page = clamped(listing.page);
-  const [start, end] = [(page - 1) * PAGE_ROWS, Math.min(count, page * PAGE_ROWS)];
+  const start = (page - 1) * PAGE_ROWS;
+  const end = Math.min(count, page * PAGE_ROWS);
   const named = codeOf(listing.search);
   const nothing = named && !census.byCode.has(named) ? `${named} is not in this census` : "No code matches";
 

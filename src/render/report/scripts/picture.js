@@ -3,13 +3,15 @@ import { census } from "./census.js";
 import { idOf } from "./codes.js";
 import { byId, element, grouped, say, swatch } from "./dom.js";
 import { drawPlot } from "./plot.js";
-import { agrees, computedPoints, outlinePoints, trend } from "./points.js";
+import { agrees, computedPoints, outliers, outlinePoints, trend } from "./points.js";
 import { parseRules } from "./rules.js";
 import { grundyValues } from "./values.js";
 
 const SLICE_MILLISECONDS = 60;
 // Drawing after every slice would take longer than the computing.
 const DRAWING_MILLISECONDS = 400;
+
+const NAMED_OUTLIERS = 4;
 
 // The open row, with its spans and the values computed so far.
 let pictured = null;
@@ -69,9 +71,11 @@ export function showPicture() {
   }
   const points = span.outline ? outlinePoints(span.outline) : computedPoints(values, row, span);
   const view = viewOf(row, points);
-  drawPlot(byId("plot"), { row, points, ...span, ...view });
+  // A close-up is there to show the pattern, where the whole plot shows how far values stray from it.
+  const offScale = span.from > 0 && !view.isLogarithmic ? outliers(points, view.heightOf) : [];
+  drawPlot(byId("plot"), { row, points, offScale, ...span, ...view });
   pictured.nextDrawing = performance.now() + DRAWING_MILLISECONDS;
-  if (done) showCaption(row, points, span, view);
+  if (done) showCaption(row, points, span, view, offScale);
 }
 
 function viewOf(row, points) {
@@ -90,20 +94,22 @@ function shortfall({ claim, breaksAt }, verdict, { to }) {
   if (to >= goal) return "";
   const missed = breaksAt !== null ? "the break" : claim ? "the end of the first period" : "the census’s end";
   const warning = `This plot stops at heap ${grouped(to)}, short of ${missed} at ${grouped(goal)}.`;
-  const advice = "To reach it, make the report with --checkpoint, --values or more --seconds.";
+  const advice = "To reach it, make the report with --outlines, --checkpoint, --values or more --seconds.";
   return verdict.to < goal ? `${warning} What it suggests may not last. ${advice}` : warning;
 }
 
-function showCaption(row, points, { from, to, wanted, outline }, { what }) {
+function showCaption(row, points, { from, to, wanted, outline }, { what }, offScale) {
   const shows = `${what} for heaps ${grouped(from)} to ${grouped(to)}`;
   const thinned = `: an outline of ${grouped(points.length)} of them, which favours rare values and drops`;
   const source = !outline ? ", computed in this page" : points.length <= to - from ? thinned : "";
+  const far = offScale.slice(0, NAMED_OUTLIERS).map(({ heap, value }) => `G(${grouped(heap)}) = ${grouped(value)}`);
   const id = idOf(row.code);
   const heaps = from ? `--from ${from} --heaps ${to}` : `--heaps ${wanted}`;
   const command = `saltus plot ${id} ${heaps} --view ${byId("view").value} --out ${id}.svg`;
   byId("plot").setAttribute("aria-label", shows);
   byId("caption").replaceChildren(
     `${shows}${source}. `,
+    offScale.length ? `Off the scale, at the arrowheads: ${far.join(", ")}${offScale.length > far.length ? ", …" : ""}. ` : "",
     agrees(row, points, census.heaps) ? "" : element("b", {}, "These values contradict this row of the census. "),
     "For a file: ",
     element("code", {}, command),

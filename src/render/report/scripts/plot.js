@@ -17,8 +17,11 @@ function levels(low, high, most, isLogarithmic) {
   return drops.map((drop) => [Math.log2(1 + drop), grouped(drop)]).filter(([height]) => height <= high);
 }
 
-// Draws each point at its `heightOf`, over the preperiod, the first period and the break of `row`.
-export function drawPlot(canvas, { row, points, from, to, heightOf, isLogarithmic }) {
+// Draws each point at its `heightOf`, over the preperiod, the first period and the break of `row`. The scale leaves
+// out the points that are `offScale`, which become arrowheads at its edge.
+export function drawPlot(canvas, { row, points: all, offScale, from, to, heightOf, isLogarithmic }) {
+  const far = new Set(offScale);
+  const points = all.filter((point) => !far.has(point));
   const { clientWidth: width, clientHeight: height } = canvas;
   Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
   const pen = canvas.getContext("2d");
@@ -83,5 +86,10 @@ export function drawPlot(canvas, { row, points, from, to, heightOf, isLogarithmi
       pen.arc(across, down, size, 0, 2 * Math.PI);
       pen.fill();
     });
+  }
+  for (const point of offScale) {
+    const [tip, base] = heightOf(point) < low ? [bottom, bottom - 10] : [top, top + 10];
+    pen.fillStyle = colour(point.strays ? "stray" : "link");
+    pen.fill(new Path2D(`M${x(point.heap)} ${tip}L${x(point.heap) - 5} ${base}h10z`));
   }
 }

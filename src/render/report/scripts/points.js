@@ -51,6 +51,15 @@ export function trend({ claim }, points) {
   return middle.reduce((sum, slope) => sum + slope / middle.length, 0);
 }
 
+// The few points that lie so far from the rest that a scale with them would flatten it.
+export function outliers(points, heightOf) {
+  const heights = points.map(heightOf).sort((a, b) => a - b);
+  const few = Math.floor(heights.length / 20);
+  const [low, high] = [heights[few], heights.at(-1 - few)];
+  const reach = 3 * Math.max(high - low, 2);
+  return points.filter((point) => heightOf(point) < low - reach || heightOf(point) > high + reach);
+}
+
 // Whether `points` fit what `row` says of the heaps up to `heaps`.
 export function agrees({ claim, breaksAt, maxValue, maxHeap }, points, heaps) {
   const fitsPeak = ({ heap, value }) =>

@@ -5,6 +5,9 @@ import { grouped } from "./dom.js";
 const law = (period, saltus) => `G(n + ${grouped(period)}) = G(n)${saltus ? ` + ${grouped(saltus)}` : ""}`;
 export const percent = (share) => `${Number((100 * share).toPrecision(2))}%`;
 
+// The heaps on which a nearest rule is judged.
+export const laterHeaps = `heaps ${grouped(Math.ceil(census.heaps / 2))} to ${grouped(census.heaps)}`;
+
 function finding(row) {
   if (row.class === "automatic") {
     return "Automatic: a finite automaton gives every value, and there is no period of either kind. Proved.";
@@ -21,22 +24,21 @@ function finding(row) {
   return `${saltus ? "Arithmetic-periodic" : "Periodic"}: ${law(period, saltus)} for n ≥ ${grouped(preperiod)}. ${standing}`;
 }
 
-export function verdictInWords(row) {
-  const [period, saltus, breaks] = row.near ?? [];
-  const near = row.near
-    ? ` The nearest rule, ${law(period, saltus)}, fails at ${percent(breaks)} of the later heaps.`
-    : "";
-  const largest = `the largest value is ${grouped(row.maxValue)}, first at heap ${grouped(row.maxHeap)}`;
-  return `${finding(row)}${near} Up to heap ${grouped(census.heaps)} ${largest}.`;
+// A refuted pattern says more than the nearest rule, which is mostly the same one.
+function nearestRule({ near, breaksAt }) {
+  if (!near || breaksAt !== null) return "";
+  const [period, saltus, breaks] = near;
+  return ` The nearest rule, ${law(period, saltus)}, fails at ${breaks ? percent(breaks) : "none"} of ${laterHeaps}.`;
 }
 
-// An automatic game's note has the lines of its formula in a row.
-export const noteInFull = ({ class: kind, note }) =>
-  kind === "automatic" ? note.replace(", except ", ", except\n").replaceAll("; ", "\n") : note;
+export function verdictInWords(row) {
+  const largest = `the largest value is ${grouped(row.maxValue)}, first at heap ${grouped(row.maxHeap)}`;
+  return `${finding(row)}${nearestRule(row)} Up to heap ${grouped(census.heaps)} ${largest}.`;
+}
 
-export function noteInBrief({ class: kind, claim, breaksAt, note }) {
-  if (kind === "automatic") return note.replace(/ with c = .*/, " …");
-  if (breaksAt === null) return note;
-  const [period, saltus, preperiod] = claim.map(grouped);
-  return `Breaks at heap ${grouped(breaksAt)}: period ${period}, saltus ${saltus}, preperiod ${preperiod}`;
+export const noteInFull = ({ formula, note }) => formula?.join("\n") ?? note;
+
+export function noteInBrief({ class: kind, breaksAt, note }) {
+  if (kind === "automatic") return note.replace(/( with c =|, but for) .*/, " …");
+  return breaksAt === null ? note : `Breaks at heap ${grouped(breaksAt)}`;
 }
