@@ -37,11 +37,11 @@ pub mod census {
 }
 
 pub mod study {
-    pub use crate::study::{bench, diff, solve, stats, survey, table};
+    pub use crate::study::{bench, diff, gallery, solve, stats, survey, table};
 }
 
 pub mod render {
     pub use crate::render::{
-        bench, diff, finding, graphviz, json, matches, plot, proof, report, solution, survey, words,
+        bench, diff, finding, graphviz, json, markup, matches, plot, proof, report, solution, survey, theorem, words,
     };
 }

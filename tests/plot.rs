@@ -111,8 +111,55 @@ fn a_png_has_its_text_and_its_marks() {
 }
 
 #[test]
-fn the_format_must_be_clear() {
-    for (args, cause) in [("0.7 --out a.jpg", "neither .svg nor .png"), ("0.7 --out a.svg --format png", "disagree")] {
+fn a_pdf_has_the_size_that_is_asked_for() {
+    for (flags, millimetres) in [("", 85.0), (" --width 4in --height 9cm", 101.6)] {
+        let pdf = picture(&format!("0.28 --heaps 300 --format pdf{flags}"));
+        let text = String::from_utf8_lossy(&pdf);
+        let width: f64 = text.split_once("/MediaBox [0 0 ").unwrap().1.split(' ').next().unwrap().parse().unwrap();
+        assert!(text.starts_with("%PDF") && (width / 72.0 * 25.4 - millimetres).abs() < 0.2, "{width}");
+        assert!(pdf.len() > 5000, "the points or the text are missing");
+    }
+}
+
+#[test]
+fn at_the_width_of_a_column_the_type_is_9_points_and_stays_inside() {
+    let svg = svg("0.28 0.f6 0.1e9 --heaps 1e4 --from 9000 --width 85mm");
+    let number = |line: &str, key: &str| -> f64 {
+        line.split_once(&format!(" {key}=\"")).unwrap().1.split('"').next().unwrap().parse().unwrap()
+    };
+    let texts = Vec::from_iter(svg.lines().filter(|line| line.starts_with("<text")));
+    assert!(texts.len() > 30);
+    for line in texts {
+        let width = 0.5 * number(line, "font-size") * (line.split('>').nth(1).unwrap().chars().count() - 6) as f64;
+        let before = if line.contains("\"start\"") {
+            0.0
+        } else if line.contains("\"end\"") {
+            width
+        } else {
+            width / 2.0
+        };
+        let left = number(line, "x") - before;
+        assert!(number(line, "font-size") >= 12.0 && left >= 0.0 && left + width <= 321.0, "{line}");
+    }
+}
+
+#[test]
+fn a_title_stays_text_and_a_range_leaves_points_out() {
+    let svg = svg("kayles --heaps 11 --title=<b>&\u{1} --y-min 2 --y-max 4");
+    assert!(svg.contains(">&lt;b&gt;&amp; <") && !svg.contains(">0.77<"), "{svg}");
+    assert_eq!(dots(&svg).len(), [2, 3, 4, 3, 2, 4, 2].len());
+}
+
+#[test]
+fn unclear_flags_are_refused() {
+    for (args, cause) in [
+        ("0.7 --out a.jpg", "does not end in .svg, .png or .pdf"),
+        ("0.7 --out a.svg --format png", "disagree"),
+        ("0.7 --width 85", "such as 85mm"),
+        ("0.7 --width NaNmm", "from 4cm to 100cm"),
+        ("0.7 0.28 --height 5cm", "a --height of at least"),
+        ("0.7 --y-min 3 --y-max -3", "less than --y-max"),
+    ] {
         let output = run(args);
         assert_eq!(output.status.code(), Some(2));
         assert!(String::from_utf8_lossy(&output.stderr).contains(cause));

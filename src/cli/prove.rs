@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::ValueEnum;
 use saltus::ask::{self, ProveRequest};
+use saltus::internal::render::markup::Markup;
+use saltus::internal::render::theorem::theorem;
 use saltus::internal::render::{graphviz, json};
 use saltus::{Budget, Error, Game, Pattern, Result};
 
@@ -18,6 +21,7 @@ use super::{Status, args, tell};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   saltus prove 0.3f 6/3/0
+  saltus prove 0.83c --format latex
   saltus prove 0.3c8 --certificate 0.3c8.json --graphviz 0.3c8.dot")]
 pub struct Args {
     /// A code such as 0.77, a set such as 'S(2,5,7)', an id such as g0_77, or a name such as kayles
@@ -48,6 +52,9 @@ pub struct Args {
     /// Write the automaton of the proof for Graphviz
     #[arg(long, value_name = "FILE")]
     graphviz: Option<PathBuf>,
+    /// With latex or markdown, write what is proved as a theorem for a paper
+    #[arg(long, default_value = "text", ignore_case = true)]
+    format: AnswerFormat,
     /// Where to write the answer; - is stdout
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
@@ -55,6 +62,15 @@ pub struct Args {
     source: SlidingSource,
     #[command(flatten)]
     limits: LimitFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum AnswerFormat {
+    Text,
+    #[value(alias = "tex")]
+    Latex,
+    #[value(alias = "md")]
+    Markdown,
 }
 
 fn pattern(text: &str) -> Result<Pattern, String> {
@@ -90,11 +106,17 @@ pub fn run(args: Args) -> Result<Status> {
         (None, Some(_)) => Status::Refuted,
         (None, None) => Status::Undecided,
     };
-    let Some(out) = out else {
-        tell(proof);
-        return Ok(status);
+    let answer = match args.format {
+        AnswerFormat::Text => Some(proof.to_string()),
+        AnswerFormat::Latex => theorem(&proof, Markup::Latex),
+        AnswerFormat::Markdown => theorem(&proof, Markup::Markdown),
     };
-    status.after(out.write(|out| Ok(writeln!(out, "{proof}")?)))
+    match (answer, out) {
+        (Some(answer), Some(out)) => return status.after(out.write(|out| Ok(writeln!(out, "{answer}")?))),
+        (Some(answer), None) => tell(answer),
+        (None, _) => tell(format_args!("{proof}\nNo theorem is written.")),
+    }
+    Ok(status)
 }
 
 /// The sinks of the answer, the certificate and the graph. The answer leaves stdout to either of the others.

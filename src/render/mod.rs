@@ -13,4 +13,5 @@ pub mod proof;
 pub mod report;
 pub mod solution;
 pub mod survey;
+pub mod theorem;
 pub mod words;

@@ -93,8 +93,7 @@ pub fn describe(entry @ Entry { row, finding, sequence }: Entry, out: &mut dyn W
 
 /// The formula on lines of its own, if there is one.
 pub(super) fn formula(automatic: &Automatic) -> String {
-    let Some(clauses) = automatic.formula().map(|formula| formula.clauses()) else { return String::new() };
-    format!("\nIn closed form, where a later line overrides an earlier one:\n  {}", clauses.join("\n  "))
+    automatic.formula().map_or(String::new(), |formula| format!("\nIn closed form:\n{}", formula.lines().join("\n")))
 }
 
 fn claim(game: &Game, verb: &str, pattern: Pattern, out: &mut dyn Write) -> io::Result<()> {

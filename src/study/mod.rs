@@ -2,6 +2,7 @@
 
 pub mod bench;
 pub mod diff;
+pub mod gallery;
 pub mod solve;
 pub mod stats;
 pub mod survey;

@@ -1,21 +1,23 @@
-//! The settled games of a census, grouped as a survey paper would: by sequence, and sequences by cousins.
+//! The games of a census, grouped as a survey paper would: by sequence, and sequences by cousins.
 
 use std::collections::{BTreeMap, HashMap};
 
 use crate::census::{Aim, Job};
+use crate::proof::automaton::Formula;
 use crate::store::CensusFile;
-use crate::{Error, Game, GameClass, Outcome, Pattern, Result, Row, Values};
+use crate::{Error, GameClass, Outcome, Pattern, Resources, Result, Row, Values};
 
 /// Up to this heap, games of about the same depth are computed together. A deeper one goes only as far as it must.
 const SHALLOW: usize = 2048;
 
-/// The table of a survey.
+/// An automaton is looked for again within this window. Computing further would take hours if it were not found.
+const LONGEST_WINDOW: u64 = 1 << 17;
+
+/// The tables of a survey.
 pub struct Survey<'a> {
     /// The census's window.
     pub heaps: u64,
-    /// How many of its rows are left out.
-    pub unsettled: usize,
-    /// By class, period and saltus, with cousins together.
+    /// By class, period and saltus, with cousins together. The unsettled come last.
     pub groups: Vec<Group<'a>>,
 }
 
@@ -27,8 +29,10 @@ pub struct Group<'a> {
     pub first_cousin: usize,
     /// How many more zeros this one begins with.
     pub shift: u64,
-    /// `None` if it is automatic.
+    /// `None` if it has no pattern.
     pub sequence: Option<Repetition>,
+    /// The closed form of its first game, if that is automatic and has one.
+    pub formula: Option<Formula>,
 }
 
 /// A sequence with a pattern.
@@ -78,7 +82,22 @@ impl Repetition {
     }
 }
 
-impl Group<'_> {
+impl<'a> Group<'a> {
+    fn new(mut rows: Vec<&'a Row>, sequence: Option<Repetition>) -> Self {
+        rows.sort_by_key(|row| &row.game);
+        Group { rows, first_cousin: 0, shift: 0, sequence, formula: None }
+    }
+
+    /// The class of all its games.
+    pub fn class(&self) -> GameClass {
+        self.rows[0].game_class()
+    }
+
+    /// Whether its games have a known regularity.
+    pub fn is_settled(&self) -> bool {
+        self.class() != GameClass::Unsettled
+    }
+
     /// Whether it is a theorem that its games agree at every heap: each has the pattern by proof, and so its first
     /// period decides all. A census does not say whether two automata are the same.
     pub fn is_theorem(&self) -> bool {
@@ -86,33 +105,43 @@ impl Group<'_> {
     }
 }
 
-/// Groups the settled rows of `census`. Their first values are computed again, by `run` on the resources of `job`.
-pub fn survey<'a>(census: &'a CensusFile, job: &Job, run: impl Fn(Job) -> Result<Outcome>) -> Result<Survey<'a>> {
+/// Groups the rows of `census`. `run` is given the jobs that compute their first values and their formulas again.
+pub fn survey<'a>(
+    census: &'a CensusFile,
+    resources: &Resources,
+    run: impl Fn(Job) -> Result<Outcome>,
+) -> Result<Survey<'a>> {
     let no_rows = || Error::Input(format!("{}: it has a header but no rows", census.name));
     let heaps = census.rows.first().ok_or_else(no_rows)?.heaps;
-    let mut kins = cousins(sequences(census, job, run)?);
-    let mut automatic = BTreeMap::<&Game, Vec<&Row>>::new();
-    for row in census.rows.iter().filter(|row| row.game_class() == GameClass::Automatic) {
-        automatic.entry(row.first_of_sequence()).or_default().push(row);
-    }
-    kins.extend(automatic.into_values().map(|rows| vec![Group { rows, first_cousin: 0, shift: 0, sequence: None }]));
     let mut groups = Vec::new();
-    for kin in kins {
+    for cousins in cousins(sequences(census, resources, &run)?) {
         let first_cousin = groups.len();
-        groups.extend(kin.into_iter().map(|group| Group { first_cousin, ..group }));
+        groups.extend(cousins.into_iter().map(|group| Group { first_cousin, ..group }));
     }
-    groups.iter_mut().for_each(|group| group.rows.sort_by_key(|row| &row.game));
-    Ok(Survey {
-        heaps,
-        unsettled: census.rows.iter().filter(|row| row.game_class() == GameClass::Unsettled).count(),
-        groups,
-    })
+    let mut others = BTreeMap::<_, Vec<&Row>>::new();
+    for row in census.rows.iter().filter(|row| row.pattern.is_none()) {
+        let refuted = row.refuted.map(|it| (it.heap, it.pattern.period));
+        others.entry((row.game_class(), row.first_of_sequence(), refuted)).or_default().push(row);
+    }
+    for rows in others.into_values() {
+        groups.push(Group { first_cousin: groups.len(), ..Group::new(rows, None) });
+    }
+    let automatic = Vec::from_iter(groups.iter_mut().filter(|group| group.class() == GameClass::Automatic));
+    if !automatic.is_empty() {
+        let games = automatic.iter().map(|group| group.rows[0].game.clone());
+        let window = heaps.min(LONGEST_WINDOW) as usize;
+        let outcome = run(Job::of(Aim::Census { automatic: true }, games, window, resources))?;
+        for group in automatic {
+            group.formula = outcome.entry(&group.rows[0].game).finding.automatic().and_then(|it| it.formula().cloned());
+        }
+    }
+    Ok(Survey { heaps, groups })
 }
 
 /// The rows that have a pattern, by their values. `same_as` plays no part.
 fn sequences<'a>(
     census: &'a CensusFile,
-    job: &Job,
+    resources: &Resources,
     run: impl Fn(Job) -> Result<Outcome>,
 ) -> Result<HashMap<Repetition, Vec<&'a Row>>> {
     let mut by_depth = BTreeMap::<usize, Vec<(usize, Pattern)>>::new();
@@ -125,10 +154,11 @@ fn sequences<'a>(
     }
     let mut sequences = HashMap::<_, Vec<_>>::new();
     for (heaps, batch) in by_depth {
-        let games = Job::new(batch.iter().map(|&(index, _)| census.rows[index].game.clone())).games;
-        let outcome = run(Job { games, heaps, aim: Aim::Values, budget: None, ..job.clone() })?;
+        let games = batch.iter().map(|&(index, _)| census.rows[index].game.clone());
+        let outcome = run(Job { budget: None, ..Job::of(Aim::Values, games, heaps, resources) })?;
         for (index, pattern) in batch {
-            let (row, line) = (&census.rows[index], census.origins[index].line);
+            let row = &census.rows[index];
+            let line = census.origins[index].line;
             let wrong =
                 || Error::Input(format!("{}, line {line}: {} lacks the pattern {pattern}", census.name, row.game));
             let sequence = Repetition::of(pattern, outcome.entry(&row.game).sequence.computed()).ok_or_else(wrong)?;
@@ -140,20 +170,20 @@ fn sequences<'a>(
 
 /// The sets of sequences that differ only in how many zeros they begin with.
 fn cousins(sequences: HashMap<Repetition, Vec<&Row>>) -> Vec<Vec<Group<'_>>> {
-    let mut kins = HashMap::<_, Vec<_>>::new();
+    let mut all_cousins = HashMap::<_, Vec<_>>::new();
     for (sequence, rows) in sequences {
         let (zeros, rest) = sequence.after_zeros();
-        kins.entry(rest).or_default().push(Group { rows, first_cousin: 0, shift: zeros, sequence: Some(sequence) });
+        all_cousins.entry(rest).or_default().push(Group { shift: zeros, ..Group::new(rows, Some(sequence)) });
     }
-    let first_game = |group: &Group| group.rows.iter().map(|row| &row.game).min().cloned();
-    let mut kins = Vec::from_iter(kins);
-    for (_, kin) in &mut kins {
-        kin.sort_by_cached_key(|group| (group.shift, first_game(group)));
-        let fewest = kin[0].shift;
-        kin.iter_mut().for_each(|group| group.shift -= fewest);
+    let first_game = |group: &Group| group.rows[0].game.clone();
+    let mut all_cousins = Vec::from_iter(all_cousins);
+    for (_, cousins) in &mut all_cousins {
+        cousins.sort_by_cached_key(|group| (group.shift, first_game(group)));
+        let fewest = cousins[0].shift;
+        cousins.iter_mut().for_each(|group| group.shift -= fewest);
     }
-    kins.sort_by_cached_key(|(Repetition { pattern, .. }, kin)| {
-        (pattern.saltus > 0, pattern.period, pattern.saltus, first_game(&kin[0]))
+    all_cousins.sort_by_cached_key(|(Repetition { pattern, .. }, cousins)| {
+        (pattern.saltus > 0, pattern.period, pattern.saltus, first_game(&cousins[0]))
     });
-    kins.into_iter().map(|(_, kin)| kin).collect()
+    all_cousins.into_iter().map(|(_, cousins)| cousins).collect()
 }

@@ -65,7 +65,7 @@ fn a_period_that_an_automaton_finds_gets_its_least_pattern() {
 #[test]
 fn commands_try_automata_unasked() {
     let folder = Folder::new();
-    assert!(folder.run("classify 0.2048").contains("G(13k + 15) = 4k + 2 - 2^(m+3)"));
+    assert!(folder.run("classify 0.2048").contains("G(13k + 15) = 4k + 2 - 2^(m+3) for k ≥ 1"));
     assert!(folder.run("classify 0.3c8").contains("G(9·2^k + 18) = 2^(k+1) + 3"));
     assert!(folder.run("plot 0.2048").contains("automatic, proved"));
     let far = (1u64 << 59) + 6;

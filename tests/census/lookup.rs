@@ -51,17 +51,21 @@ fn a_survey_gives_back_every_value_and_joins_exactly_the_equal_games() {
 #[test]
 fn a_survey_reads_like_a_paper() {
     let folder = Folder::new();
-    folder.run("census kayles 0.07 0.137 0.4 0.3f 0.6 --heaps 400");
+    folder.run("census kayles 0.07 0.137 0.4 0.3f officers --heaps 400");
     let table = folder.run("survey census.csv --limit 14");
     for line in [
-        "5 games in 5 sequences, or 3 up to a shift. Left out as unsettled: 1.",
+        "Settled: 5 games in 5 sequences, or 3 up to a shift. Unsettled: 1 game in 1 sequence.",
         "| 1 | 0.77 (kayles) | theorem |  | 12 | 0 | 71 | G(0)=0, G(3)=3, G(6)=3, G(9)=4, G(11)=6, G(15)=7, G(18)=3, \
          G(21)=4, G(22)=6, G(28)=5, G(34)=6, G(39)=3, G(57)=4, G(70)=6 | 7\u{307}41281472182\u{307} |",
         "| 4 | 0.4 | theorem | 2 + 2 | 34 | 0 | 54 |",
         "| 6 | 3 | 0 |  | 0\u{307}12012\u{307} (+3) |",
+        "## Unsettled: 1 game in 1 sequence",
+        "| 6 | 0.6 (officers) | G(",
     ] {
         assert!(table.contains(line), "{line}\n{table}");
     }
+    let records = |flags| folder.run(&format!("survey census.csv --format csv{flags}"));
+    assert!(records(" --open").strip_prefix(&records("")).unwrap().starts_with("6,unsettled,observed,6,0,,,,0.6,"));
     let short = folder.run("survey census.csv --limit 3");
     assert!(short.contains("| 11 earlier ones, G(39)=3, G(57)=4, G(70)=6 | 7\u{307}4 … 2\u{307} |"), "{short}");
     folder.refuses("survey census.csv --out census.csv", "overwrite");

@@ -22,6 +22,7 @@ mod manual;
 mod names;
 mod near;
 mod own_results;
+mod papers;
 mod published;
 mod released;
 mod resume;

@@ -94,6 +94,11 @@ fn each_source_of_values_gives_the_same_page() {
     for source in ["--checkpoint saved", "--values values"] {
         assert!(run(folder, &format!("report c.csv --seconds 0 {source}")) == computed, "{source}");
     }
+    assert!(run(folder, "report c.csv --seconds 0 --values values --save-outlines outlines") == computed);
+    let outlines = fs::read_to_string(folder.join("outlines")).unwrap();
+    fs::write(folder.join("windows"), format!("\u{feff}{}", outlines.replace('\n', "\r\n"))).unwrap();
+    fs::write(folder.join("edited"), outlines.replacen("\"AAA", "\"ABA", 1)).unwrap();
+    assert!(run(folder, "report c.csv --seconds 0 --outlines windows") == computed);
     assert!(run(folder, "report c.csv --seconds 0").1.contains("stop short of their verdict, and say so: 2 of 4"));
 
     run(folder, "census 0.77 --out other.csv --checkpoint other --values other-values");
@@ -102,6 +107,10 @@ fn each_source_of_values_gives_the_same_page() {
         ("--checkpoint other", "holds no game of this census"),
         ("--values other-values", "holds no game of this census"),
         ("--values garbled", "line 1: \"two\" is not a value"),
+        ("--outlines values", "not a file of outlines"),
+        ("--outlines edited", "is damaged"),
+        ("--outlines outlines --out outlines", "overwrite"),
+        ("--save-outlines c.csv", "overwrite"),
         ("--values c.csv", "expected a code, then its values"),
         ("--checkpoint values", "not a saltus checkpoint"),
         ("--checkpoint absent", "cannot read absent"),
@@ -165,7 +174,9 @@ fn write_pages(folder: &Path) {
         "report deep.csv --seconds 0 --out short.html",
         "census --backend cpu --out full.csv",
         "report full.csv --out full.html",
-        &format!("census 0.3c8 grundy nim 0.1[23] {long} --heaps 6000 --backend cpu --out mixed.csv"),
+        &format!(
+            "census 0.3c8 grundy nim 0.1[23] S(1,3,70) cut(1,4) {long} --heaps 6000 --backend cpu --out mixed.csv"
+        ),
         "report mixed.csv --seconds 3600 --out mixed.html",
         "census 0.2048 0.bf9 0.77 0.83c 0.94 0.e --automatic --heaps 4096 --backend cpu --out regular.csv",
         "report regular.csv --seconds 3600 --out regular.html",
@@ -175,7 +186,7 @@ fn write_pages(folder: &Path) {
 
     let mut rng = fastrand::Rng::with_seed(6);
     let mut codes = ["nim", "lasker", "grundy", "0.0", "c.1[08]", "0.3[40]"].map(String::from).to_vec();
-    codes.extend(["S(2,5,7)", "{64}", "s(70, 1, 3)", "gs_2_65", "allbut(3,5,8)"].map(String::from));
+    codes.extend(["S(2,5,7)", "{64}", "allbut(3,5,8)"].map(String::from));
     codes.extend((0..60).map(|_| format!("{:x}.{:x}", 4 * rng.u8(..4), rng.u16(..))));
     codes.extend((0..30).map(|_| format!("0.{:b}[{:b}]", rng.u8(..16), rng.u8(..16))));
     let sample = |spelling: &String| {

@@ -53,6 +53,16 @@ test("one far value does not flatten a close-up", async () => {
   assert.match(await text("#caption"), /Off the scale, at the arrowheads: G\(1,929\) = 326/);
 });
 
+test("a game that the page cannot compute is drawn from its outline", async () => {
+  await visit("mixed");
+  for (const code of await page.evaluate(() => [...census.ids.keys()])) {
+    await follow(await page.evaluate((code) => idOf(code), code), code);
+    await assertSound();
+    assert.ok((await painted("link")).last > 0.9, code);
+  }
+  await follow("s(70,1,3)", "S(1,3,70)");
+});
+
 test("a plot that cannot reach says so", async () => {
   await visit("short", "#0.127");
   await plotted("0.127");

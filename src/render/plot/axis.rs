@@ -30,7 +30,8 @@ impl Axis {
 
     /// 0, and powers of two whose [`Axis::logarithm`] is in range, at least about `gap` pixels apart.
     pub fn powers(&self, gap: f64) -> impl Iterator<Item = u64> + use<> {
-        let (step, high) = (((self.high - self.low) * gap / (self.to - self.from).abs()).ceil() as usize, self.high);
+        let step = ((self.high - self.low) * gap / (self.to - self.from).abs()).ceil() as usize;
+        let high = self.high;
         let powers = (if step > 1 { step } else { 0 }..64).step_by(step.max(1)).map(|power| 1 << power);
         std::iter::once(0).chain(powers).take_while(move |&count| Axis::logarithm(count) <= high)
     }

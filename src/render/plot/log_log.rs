@@ -1,8 +1,8 @@
 //! Curves on logarithmic axes, where a power law is a straight line.
 
 use super::axis::Axis;
-use super::chart::{GRID, INK, LABEL_SIZE, MUTED, WIDTH};
-use super::scene::{Anchor, Colour, Scene, Shape};
+use super::chart::WIDTH;
+use super::scene::{Anchor, Colour, GRID, INK, LABEL_SIZE, MUTED, Scene, Shape};
 use crate::render::markup::grouped;
 
 const COLOURS: [u32; 6] = [0x17509e, 0x56a0d8, 0xd55e00, 0x009e73, 0xb0589a, 0x8a6d00];
@@ -27,7 +27,8 @@ pub fn log_log(title: &str, names: [&str; 2], curves: &[Curve]) -> Scene {
         let low = logs.iter().flatten().map(part).reduce(f64::min).unwrap_or(0.0).floor();
         Axis { low, high: logs.iter().flatten().map(part).fold(low + 1.0, f64::max).ceil(), from, to }
     };
-    let (across, up) = (axis(|point| point.0, 80.0, WIDTH as f64 - 40.0), axis(|point| point.1, PLOT_BOTTOM, 66.0));
+    let across = axis(|point| point.0, 80.0, WIDTH as f64 - 40.0);
+    let up = axis(|point| point.1, PLOT_BOTTOM, 66.0);
     let height = PLOT_BOTTOM + 60.0 + LINE_HEIGHT * curves.len() as f64;
     let mut scene = Scene { title: title.into(), width: WIDTH, height: height as usize, shapes: Vec::new() };
     scene.text(INK, (20.0, 28.0), 16.0, Anchor::Start, title);

@@ -4,6 +4,33 @@
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Colour(pub u32);
 
+pub const INK: Colour = Colour(0x1c2430);
+pub const MUTED: Colour = Colour(0x5b6675);
+pub const GRID: Colour = Colour(0xe4e7ec);
+
+/// The size of the smallest type, which is 9 points on paper.
+pub const LABEL_SIZE: f64 = 12.0;
+
+/// A generous width for one character, as a share of the type's size. An SVG's font is not known in advance.
+const CHARACTER: f64 = 0.55;
+
+pub fn text_width(text: &str, size: f64) -> f64 {
+    CHARACTER * size * text.chars().count() as f64
+}
+
+/// `text` as lines that fit `width`. A word is broken only if it is longer than a line.
+pub fn wrapped(text: &str, size: f64, width: f64) -> Vec<String> {
+    let most = ((width / (CHARACTER * size)) as usize).max(1);
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < most) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.extend(Vec::from_iter(word.chars()).chunks(most).map(String::from_iter)),
+        }
+    }
+    lines
+}
+
 #[derive(Clone, Copy)]
 pub struct Rect {
     pub x: f64,

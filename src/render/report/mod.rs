@@ -1,22 +1,14 @@
 //! A census as one HTML page.
-//!
-//! The values of 65,535 games would not fit a page. So the page computes a game's first values when the reader opens
-//! it, and carries an outline of a sequence only where the verdict lies further on.
-
-mod gallery;
-mod outline;
-mod picture;
 
 use std::collections::HashMap;
 use std::io::Write;
+use std::ops::RangeInclusive;
 
-pub use gallery::Gallery;
-use picture::Picture;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::markup::grouped;
-use crate::store::row::Row;
-use crate::{Game, GameClass, Pattern, ProofStatus, Result};
+use super::markup::{counted, grouped};
+use crate::study::gallery::{Gallery, Picture, page_knows};
+use crate::{Game, GameClass, Pattern, ProofStatus, Result, Row};
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("style.css");
@@ -37,7 +29,7 @@ pub fn write(gallery: &Gallery, out: &mut dyn Write) -> Result<()> {
     for (index, piece) in PAGE.split("%%").enumerate() {
         let filled = match piece {
             _ if index % 2 == 0 => piece.to_owned(),
-            "codes" => format!("{} code{}", grouped(rows.len() as u64), if rows.len() == 1 { "" } else { "s" }),
+            "codes" => counted(rows.len(), "code"),
             "heaps" => grouped(rows[0].heaps),
             "counts" => counts(&rows),
             "style" => STYLE.to_owned(),
@@ -89,7 +81,15 @@ fn counts(rows: &[&Row]) -> String {
             0 => String::new(),
             number => tile("automatic", number, "proved, with no period"),
         },
-        tile("unsettled", of_class(GameClass::Unsettled), &format!("{}&nbsp;open, {}&nbsp;refuted", grouped(of_class(GameClass::Unsettled) - refuted), grouped(refuted))),
+        tile(
+            "unsettled",
+            of_class(GameClass::Unsettled),
+            &format!(
+                "{}&nbsp;open, {}&nbsp;refuted",
+                grouped(of_class(GameClass::Unsettled) - refuted),
+                grouped(refuted)
+            ),
+        ),
         tile("refuted", refuted, "of the unsettled: a pattern that breaks"),
         tile("sequences", firsts.len() as u64, "distinct in these heaps"),
     ]
@@ -98,7 +98,8 @@ fn counts(rows: &[&Row]) -> String {
 
 /// The rows as JSON, for `census.js`. Codes that share a sequence mostly share every other cell, so those go once.
 fn data(Gallery { rows, pictures, .. }: &Gallery) -> String {
-    let (mut findings, mut known) = (Vec::new(), HashMap::new());
+    let mut findings = Vec::new();
+    let mut known = HashMap::new();
     let figures = |pattern: Pattern| [pattern.period, pattern.saltus, pattern.preperiod];
     let finding_of = |&(row, picture): &(&Row, usize)| {
         let finding = json!([
@@ -125,10 +126,18 @@ fn data(Gallery { rows, pictures, .. }: &Gallery) -> String {
         "codes": Vec::from_iter(rows.iter().map(|(row, _)| row.game.to_string())),
         "finding": indices,
         "findings": findings,
-        "pictures": Vec::from_iter(pictures.iter().map(Picture::json)),
+        "pictures": Vec::from_iter(pictures.iter().map(picture)),
         "names": Game::names(),
+        "ids": Vec::from_iter(rows.iter().filter(|(row, _)| !page_knows(&row.game)).map(|(row, _)| [row.game.to_string(), row.game.id()])),
         "given": Vec::from_iter(rows.iter().filter(|(row, _)| !row.name.is_empty()).map(|(row, _)| (row.game.to_string(), &row.name))),
     });
     // With no `<`, no cell can end the script element.
     data.to_string().replace('<', "\\u003c")
+}
+
+/// What `picture.js` reads.
+fn picture(picture: &Picture) -> Value {
+    let span =
+        |(heaps, outline): (RangeInclusive<u64>, _)| json!([heaps.start(), heaps.end(), picture.wanted(), outline]);
+    json!([picture.page_reach, Vec::from_iter(picture.spans().map(span)), picture.formula])
 }

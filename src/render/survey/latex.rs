@@ -1,72 +1,90 @@
-//! A survey as a LaTeX document that needs only the base packages and fonts.
+//! A survey in LaTeX, with only the base packages and fonts.
 
 use std::io::{self, Write};
 
-use super::{DOT_ABOVE, HEADINGS, LEGEND, Survey, SurveySection, sections, summary, title};
+use super::{Cell, Column, Content, LEGEND, Markup, Style, Survey, Table, summary, title};
 
 const PREAMBLE: &str = r"\documentclass{article}
-\usepackage[a4paper,landscape,margin=15mm]{geometry}
+\usepackage[a4paper,margin=15mm]{geometry}
 \usepackage{array,longtable}
-\newcolumntype{P}[1]{>{\raggedright\arraybackslash}p{#1}}
 \begin{document}";
 
-const COLUMNS: &str = "rP{60mm}llrrrP{46mm}P{50mm}";
+/// The space on each side of a column, in points.
+const PADDING: u32 = 3;
 
-/// A row cannot cross a page, so a cell goes on in the next row after about this many bytes.
-const CELL_BYTES: usize = 400;
+/// A row cannot cross a page, so a cell goes on in the next row after about this many bytes for each share of the width.
+const BYTES_A_SHARE: usize = 48;
 
-/// A table for each class, with at most `limit` values in a cell.
+/// A whole document, with at most `limit` values in a list.
 pub fn write_latex(survey: &Survey, limit: usize, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{PREAMBLE}\n\\section*{{{}}}\n{}", title(survey), summary(survey))?;
-    LEGEND.iter().try_for_each(|paragraph| writeln!(out, "\n{}", escape(paragraph)))?;
-    for SurveySection { title, lines } in sections(survey, limit) {
-        writeln!(out, "\n\\subsection*{{{title}}}\n{{\\footnotesize\\begin{{longtable}}{{{COLUMNS}}}")?;
-        writeln!(out, "{} \\\\ \\hline \\endhead", HEADINGS.join(" & "))?;
-        for cells in &lines {
-            let cells = cells.each_ref().map(|cell| pieces(cell));
-            for row in 0..cells.iter().map(Vec::len).max().unwrap_or(0) {
-                let piece = |cell: &Vec<&str>| escape(cell.get(row).unwrap_or(&""));
-                writeln!(out, "{} \\\\", cells.each_ref().map(piece).join(" & "))?;
-            }
-            writeln!(out, "\\hline")?;
-        }
-        writeln!(out, "\\end{{longtable}}}}")?;
-    }
+    writeln!(out, "{PREAMBLE}\n\\section*{{{}}}\n{}\n", title(survey), summary(survey))?;
+    LEGEND.iter().try_for_each(|paragraph| writeln!(out, "{}\n", Markup::Latex.text(paragraph)))?;
+    write_tables(survey, limit, out)?;
     writeln!(out, "\\end{{document}}")
 }
 
-/// `text`, cut at the first space after each [`CELL_BYTES`].
-fn pieces(text: &str) -> Vec<&str> {
-    let mut bytes = 0;
-    let is_cut = |c: char| {
-        bytes = if c == ' ' && bytes >= CELL_BYTES { 0 } else { bytes + c.len_utf8() };
-        bytes == 0
-    };
-    text.split(is_cut).collect()
+/// The tables alone, for `\input`. They take the width of the text around them.
+pub fn write_latex_tables(survey: &Survey, limit: usize, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "% {}. The preamble needs \\usepackage{{array,longtable}}.", title(survey))?;
+    LEGEND.iter().try_for_each(|paragraph| writeln!(out, "% {paragraph}"))?;
+    write_tables(survey, limit, out)
 }
 
-/// `text` as text. A character that the base fonts lack is given by its number.
-fn escape(text: &str) -> String {
-    let (mut escaped, mut chars) = (String::new(), text.chars().peekable());
-    while let Some(c) = chars.next() {
-        escaped += &match c {
-            '0'..='9' if chars.next_if_eq(&DOT_ABOVE).is_some() => format!(r"\.{{{c}}}"),
-            ',' if chars.peek().is_some_and(|&next| next != ' ') => r",\allowbreak{}".into(),
-            '#' | '%' | '&' | '_' => format!(r"\{c}"),
-            '{' | '}' => format!(r"$\{c}$"),
-            '<' | '>' | '|' => format!("${c}$"),
-            '\\' | '^' | '~' | '"' | '$' | '`' => format!(r"\texttt{{\symbol{{{}}}}}", c as u32),
-            '-' if chars.peek() == Some(&'-') => "-{}".into(),
-            '·' => r"$\cdot$".into(),
-            '•' => r"$\bullet$".into(),
-            '≥' => r"$\ge$".into(),
-            '−' => "$-$".into(),
-            '…' => r"\dots{}".into(),
-            ' '..='~' | '‘' | '’' | '“' | '”' | '–' | '—' => c.into(),
-            'À'..='ÿ' if !"ÐÞðþ×÷".contains(c) => c.into(),
-            _ if c.is_whitespace() => " ".into(),
-            _ => format!(r"\allowbreak{{}}[U+{:04X}]", c as u32),
-        };
+fn write_tables(survey: &Survey, limit: usize, out: &mut dyn Write) -> io::Result<()> {
+    for Table { title, columns, rows } in (Style { markup: Markup::Latex, limit }).tables(survey) {
+        let headings = Vec::from_iter(columns.iter().map(|&Column(_, heading, _)| heading)).join(" & ");
+        writeln!(out, "\\begingroup\\footnotesize\\setlength{{\\tabcolsep}}{{{PADDING}pt}}")?;
+        // Without this, the dots over a period run into the rule above them.
+        writeln!(out, "\\setlength{{\\extrarowheight}}{{3pt}}")?;
+        writeln!(out, "\\begin{{longtable}}{{{}}}", column_types(columns))?;
+        // A longtable starts a new page unless its first head and its first row both fit, so the title goes in the head.
+        writeln!(out, "\\caption{{{title}}} \\\\\n{headings} \\\\ \\hline \\endfirsthead")?;
+        writeln!(out, "{headings} \\\\ \\hline \\endhead")?;
+        for cells in &rows {
+            let cells = Vec::from_iter(cells.iter().zip(columns).map(|(cell, column)| pieces(cell, column)));
+            for line in 0..cells.iter().map(Vec::len).max().unwrap_or(0) {
+                let piece = |cell: &Vec<String>| cell.get(line).cloned().unwrap_or_default();
+                writeln!(out, "{} \\\\", Vec::from_iter(cells.iter().map(piece)).join(" & "))?;
+            }
+            writeln!(out, "\\hline")?;
+        }
+        writeln!(out, "\\end{{longtable}}\\endgroup")?;
     }
-    escaped
+    Ok(())
+}
+
+/// Every width is fixed, so one run of LaTeX aligns the table.
+fn column_types(columns: &[Column]) -> String {
+    let (mut fixed, mut all_shares) = (0, 0);
+    for &Column(.., content) in columns {
+        fixed += 2 * PADDING;
+        match content {
+            Content::Number(points) | Content::Word(points) => fixed += points,
+            Content::Lines(shares) => all_shares += shares,
+        }
+    }
+    let column_type = |&Column(.., content): &Column| {
+        let (side, width) = match content {
+            Content::Number(points) => ("left", format!("{points}pt")),
+            Content::Word(points) => ("right", format!("{points}pt")),
+            Content::Lines(shares) => {
+                ("right", format!(r"\dimexpr(\linewidth-{}pt)*{shares}/{all_shares}\relax", fixed + 1))
+            }
+        };
+        format!("\n  >{{\\ragged{side}\\arraybackslash}}p{{{width}}}")
+    };
+    columns.iter().map(column_type).collect()
+}
+
+/// What `cell` has in each of the rows that it takes.
+fn pieces(cell: &Cell, &Column(.., content): &Column) -> Vec<String> {
+    let most = if let Content::Lines(shares) = content { shares as usize * BYTES_A_SHARE } else { usize::MAX };
+    let mut pieces: Vec<String> = Vec::new();
+    for phrase in cell {
+        match pieces.last_mut().filter(|piece| piece.len() < most) {
+            Some(piece) => piece.extend([" ", phrase]),
+            None => pieces.push(phrase.clone()),
+        }
+    }
+    pieces
 }

@@ -1,96 +1,229 @@
-//! A survey as a table for people, in Markdown or LaTeX, or as records for programs.
+//! A survey as tables for people, in Markdown or LaTeX, or as records for programs.
 
 mod latex;
 mod markdown;
 mod records;
 
-pub use latex::write_latex;
+pub use latex::{write_latex, write_latex_tables};
 pub use markdown::write_markdown;
 pub use records::{write_csv, write_json};
 
-use super::markup::{cut, grouped};
+use super::markup::{DOT_ABOVE, Markup, counted, cut, grouped};
 use crate::game::Family;
+use crate::proof::automaton::{Case, Formula, Notation};
 use crate::study::survey::{Group, Repetition, Survey};
 use crate::{GameClass, Row};
-
-/// Combines with the digit before it.
-const DOT_ABOVE: char = '\u{307}';
 
 /// The most characters of a name or a set that a table shows. No code is longer.
 const LONGEST_NAME: usize = 68;
 
-const HEADINGS: [&str; 9] =
-    ["No.", "Games", "Equality", "Cousin", "Period", "Saltus", "Preperiod", "Exceptional values", "Periodic part"];
+/// A period of single digits is written in groups of this many, once it is longer than a column is wide.
+const DIGITS_A_GROUP: usize = 10;
+const UNBROKEN_DIGITS: usize = 12;
 
-const LEGEND: [&str; 3] = [
+const LEGEND: [&str; 4] = [
     "The games of a row have the same values. Where the row says “theorem”, that holds at every heap, since each \
      has a proved pattern and they agree to the end of its first period. “Observed” marks a row where some equality is \
      known only within the census’s heaps. A game with an asterisk has an unproved pattern; the others of its row are \
-     equal by theorem, unless they are automatic.",
+     equal by theorem, if they have a period.",
     "Cousins have the same values after a different number of zeros: “12 + 2” is the sequence of row 12 with two more \
      zeros before it. Between games with no asterisk, that too is a theorem.",
-    "The periodic part starts at the heap in the column Preperiod, and has a dot over its first and last values. Each \
-     repetition adds the saltus. Continued backwards, it gives every earlier value but the exceptional ones.",
+    "The periodic part starts at the preperiod. Single digits run together, with a dot over the first and the last. \
+     If some value is larger, the values stand in square brackets, with commas between them. Each repetition adds the \
+     saltus. Continued backwards, the periodic part gives every earlier value but the exceptional ones.",
+    "The unsettled games of a row agree within the census’s heaps. A refuted pattern is written period/saltus/preperiod.",
 ];
 
-/// The rows of one class, as plain text.
-struct SurveySection {
+/// A column's heading, in full and for a narrow page, and what it holds.
+#[derive(Clone, Copy)]
+struct Column(&'static str, &'static str, Content);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Content {
+    /// A number that fits this many of TeX's points.
+    Number(u32),
+    /// A word that fits this many points.
+    Word(u32),
+    /// Text that is broken into lines. It gets this many shares of the width that the other columns leave.
+    Lines(u32),
+}
+
+const NUMBER: Column = Column("No.", "No.", Content::Number(18));
+const GAMES: Column = Column("Games", "Games", Content::Lines(5));
+const EQUALITY: Column = Column("Equality", "Equality", Content::Word(33));
+
+const WITH_PATTERN: &[Column] = &[
+    NUMBER,
+    GAMES,
+    EQUALITY,
+    Column("Cousin", "Cousin", Content::Word(28)),
+    Column("Period", "Per.", Content::Number(22)),
+    Column("Saltus", "Sal.", Content::Number(18)),
+    Column("Preperiod", "Pre.", Content::Number(26)),
+    Column("Exceptional values", "Exceptional values", Content::Lines(5)),
+    Column("Periodic part", "Periodic part", Content::Lines(6)),
+];
+const WITH_FORMULA: &[Column] = &[NUMBER, GAMES, EQUALITY, Column("Values", "Values", Content::Lines(17))];
+const UNSETTLED: &[Column] = &[
+    NUMBER,
+    GAMES,
+    Column("Largest value", "Largest value", Content::Lines(3)),
+    Column("Refuted pattern", "Refuted pattern", Content::Lines(3)),
+];
+
+/// A cell, already in its markup, as phrases with spaces between them. A long cell can be cut between any two.
+type Cell = Vec<String>;
+
+/// The sequences of one class.
+struct Table {
     title: String,
-    lines: Vec<[String; HEADINGS.len()]>,
+    columns: &'static [Column],
+    rows: Vec<Vec<Cell>>,
 }
 
 fn title(survey: &Survey) -> String {
-    format!("The settled games of a census to heap {}", grouped(survey.heaps))
+    format!("The games of a census to heap {}", grouped(survey.heaps))
 }
 
-/// What the table holds, in a sentence.
+/// What the tables hold, in a sentence or two.
 pub fn summary(survey: &Survey) -> String {
-    format!(
-        "{}. Left out as unsettled: {}.",
-        counts(survey.groups.iter().enumerate()),
-        grouped(survey.unsettled as u64)
-    )
+    let [settled, unsettled] = [true, false]
+        .map(|wanted| Vec::from_iter(survey.groups.iter().enumerate().filter(|(_, it)| it.is_settled() == wanted)));
+    format!("Settled: {}. Unsettled: {}.", counts(&settled), counts(&unsettled))
 }
 
-fn counts<'a>(groups: impl Iterator<Item = (usize, &'a Group<'a>)>) -> String {
-    let tally = |[games, all, firsts]: [usize; 3], (index, group): (usize, &Group)| {
-        [games + group.rows.len(), all + 1, firsts + usize::from(group.first_cousin == index)]
-    };
-    let counted =
-        |count: usize, noun: &str| format!("{} {noun}{}", grouped(count as u64), if count == 1 { "" } else { "s" });
-    let [games, all, firsts] = groups.fold([0; 3], tally);
-    format!("{} in {}, or {} up to a shift", counted(games, "game"), counted(all, "sequence"), grouped(firsts as u64))
+fn counts(groups: &[(usize, &Group)]) -> String {
+    let games = groups.iter().map(|(_, group)| group.rows.len()).sum();
+    let counts = format!("{} in {}", counted(games, "game"), counted(groups.len(), "sequence"));
+    match groups.iter().filter(|(index, group)| group.first_cousin == *index).count() {
+        unshifted if unshifted < groups.len() => format!("{counts}, or {} up to a shift", grouped(unshifted as u64)),
+        _ => counts,
+    }
 }
 
-/// With at most `limit` values in a cell.
-fn sections(survey: &Survey, limit: usize) -> impl Iterator<Item = SurveySection> {
-    let section = move |&class: &GameClass| {
-        let groups = || survey.groups.iter().enumerate().filter(|(_, group)| group.rows[0].game_class() == class);
-        let lines = groups().map(|(index, group)| line(index, group, limit)).collect();
-        let (initial, rest) = class.adjective().split_at(1);
-        SurveySection { title: format!("{}{rest}: {}", initial.to_uppercase(), counts(groups())), lines }
-    };
-    GameClass::ALL.iter().map(section).filter(|section| !section.lines.is_empty())
+/// How cells are written.
+#[derive(Clone, Copy)]
+struct Style {
+    markup: Markup,
+    /// The most values in a list, at least 2.
+    limit: usize,
 }
 
-fn line(index: usize, group: &Group, limit: usize) -> [String; HEADINGS.len()] {
-    let games = group.rows.iter().map(|row| game(row)).collect::<Vec<_>>().join(", ");
-    let cousin = if group.first_cousin == index {
-        String::new()
-    } else {
-        format!("{} + {}", group.first_cousin + 1, group.shift)
-    };
-    let [period, saltus, preperiod, exceptions, part] = match &group.sequence {
-        Some(sequence @ Repetition { pattern, .. }) => [
-            pattern.period.to_string(),
-            pattern.saltus.to_string(),
-            pattern.preperiod.to_string(),
-            exceptions(sequence, limit),
-            periodic_part(sequence, limit),
-        ],
-        None => ["", "", "", "", &group.rows[0].note].map(String::from),
-    };
-    [(index + 1).to_string(), games, equality(group).into(), cousin, period, saltus, preperiod, exceptions, part]
+impl Style {
+    fn tables(self, survey: &Survey) -> impl Iterator<Item = Table> {
+        GameClass::ALL.iter().filter_map(move |&class| {
+            let groups = Vec::from_iter(survey.groups.iter().enumerate().filter(|(_, it)| it.class() == class));
+            let columns = match groups.first()?.1 {
+                group if group.sequence.is_some() => WITH_PATTERN,
+                group if group.is_settled() => WITH_FORMULA,
+                _ => UNSETTLED,
+            };
+            let (initial, rest) = class.adjective().split_at(1);
+            Some(Table {
+                title: format!("{}{rest}: {}", initial.to_uppercase(), counts(&groups)),
+                columns,
+                rows: groups.iter().map(|&(index, group)| self.row(index, group)).collect(),
+            })
+        })
+    }
+
+    fn row(self, index: usize, group: &Group) -> Vec<Cell> {
+        let first = group.rows[0];
+        let games = Vec::from_iter(group.rows.iter().map(|row| game(row))).join(", ");
+        let mut cells = vec![self.words(index + 1), self.words(games)];
+        cells.extend(group.is_settled().then(|| self.words(equality(group))));
+        if let Some(sequence @ Repetition { pattern, .. }) = &group.sequence {
+            let cousin = (group.first_cousin != index).then(|| format!("{} + {}", group.first_cousin + 1, group.shift));
+            cells.push(self.words(cousin.unwrap_or_default()));
+            cells.extend([pattern.period, pattern.saltus, pattern.preperiod].map(|figure| self.words(figure)));
+            cells.push(self.values(&sequence.exceptions()));
+            cells.push(self.periodic_part(sequence));
+        } else if group.is_settled() {
+            cells.push(group.formula.as_ref().map_or_else(|| self.words(&first.note), |formula| self.formula(formula)));
+        } else {
+            let refuted = first.refuted.map(|it| format!("{} breaks at heap {}", it.pattern, it.heap));
+            cells.push(self.values(&[(first.max_heap, first.max_value)]));
+            cells.push(self.words(refuted.unwrap_or_default()));
+        }
+        cells
+    }
+
+    fn words(self, text: impl ToString) -> Cell {
+        let word = |word: &str| match self.markup {
+            // TeX finds no place to break a long code.
+            Markup::Latex
+                if word.len() > UNBROKEN_DIGITS
+                    && word.bytes().all(|c| c.is_ascii_hexdigit() || b".,*".contains(&c)) =>
+            {
+                Vec::from_iter(word.as_bytes().chunks(DIGITS_A_GROUP).map(String::from_utf8_lossy))
+                    .join(r"\allowbreak{}")
+            }
+            _ => self.markup.text(word),
+        };
+        text.to_string().split(' ').map(word).collect()
+    }
+
+    /// The last of these heaps with their values, since the very last is the one that tables quote.
+    fn values<T: std::fmt::Display>(self, all: &[(T, T)]) -> Cell {
+        let hidden = all.len().saturating_sub(self.limit);
+        let shown = all[hidden..].iter().map(|(heap, value)| match self.markup {
+            Markup::Markdown => format!("G({heap})={value}"),
+            Markup::Latex => format!(r"$G({heap}){{=}}\allowbreak{value}$"),
+        });
+        joined((hidden > 0).then(|| format!("{} earlier ones", grouped(hidden as u64))).into_iter().chain(shown), ",")
+    }
+
+    /// A dot over a number of two digits would seem to mark one of them, so a period that has such a number is bracketed.
+    fn periodic_part(self, sequence: &Repetition) -> Cell {
+        let values = sequence.periodic_part();
+        let part = match values.iter().all(|&value| value < 10) {
+            true => dotted(values, self.limit, UNBROKEN_DIGITS),
+            false => format!("[{}]", shortened(values.iter().map(u64::to_string).collect(), self.limit).join(", ")),
+        };
+        self.words(with_saltus(part, sequence))
+    }
+
+    /// Both languages write mathematics between dollar signs.
+    fn formula(self, formula: &Formula) -> Cell {
+        let case = |case: Case| {
+            let ruler = if case.has_ruler { " where $2^m$ exactly divides $k$" } else { "" };
+            format!(r"${}$ for $k \ge {}${ruler}", case.equation, case.least_k)
+        };
+        let mut clauses: Vec<Cell> = Vec::new();
+        let single = Vec::from_iter(formula.exceptions().iter().map(|&[heap, value]| (heap, value)));
+        clauses.extend((!single.is_empty()).then(|| self.values(&single)));
+        clauses.extend(formula.families(Notation::Tex).into_iter().map(|family| vec![case(family)]));
+        let otherwise = |clauses: &[Cell]| Vec::from_iter((!clauses.is_empty()).then(|| "otherwise".to_owned()));
+        for rule in shortened(formula.rules(Notation::Tex).into_iter().map(case).collect(), self.limit) {
+            clauses.push([otherwise(&clauses), vec![rule]].concat());
+        }
+        let mut main = [otherwise(&clauses), vec![format!("${}$", formula.main_rule())]].concat();
+        if formula.period() > 1 {
+            let constants = formula.constants().into_iter().map(|[r, constant]| format!("$c({r}) = {constant}$"));
+            let constants = shortened(constants.collect(), self.limit).into_iter();
+            main.push("with".into());
+            main.extend(joined(constants, ","));
+        }
+        clauses.push(main);
+        let others = clauses.len() - 1;
+        clauses[..others].iter_mut().filter_map(|clause| clause.last_mut()).for_each(|end| end.push(';'));
+        clauses.concat()
+    }
+}
+
+/// `items` with `mark` after each but the last.
+fn joined(items: impl Iterator<Item = String>, mark: &str) -> Cell {
+    let mut items = Vec::from_iter(items);
+    items.iter_mut().rev().skip(1).for_each(|item| *item += mark);
+    items
+}
+
+/// More than `limit` items lose their middle to an ellipsis.
+fn shortened(mut items: Vec<String>, limit: usize) -> Vec<String> {
+    if items.len() > limit {
+        items.splice(limit - 1..items.len() - 1, ["…".into()]);
+    }
+    items
 }
 
 fn equality(group: &Group) -> &'static str {
@@ -98,38 +231,37 @@ fn equality(group: &Group) -> &'static str {
 }
 
 fn game(row: &Row) -> String {
-    let code = cut(&row.game.to_string(), LONGEST_NAME) + if row.proof.is_some() { "" } else { "*" };
+    let mark = if row.pattern.is_some() && row.proof.is_none() { "*" } else { "" };
+    let code = cut(&row.game.to_string(), LONGEST_NAME) + mark;
     // Another spelling of the code, or its family, would only repeat it.
     let is_spelling =
         !row.name.starts_with(|c: char| c.is_alphabetic() || c == '{') && row.name.parse::<Family>().is_ok();
     if row.name.is_empty() || is_spelling { code } else { format!("{code} ({})", cut(&row.name, LONGEST_NAME)) }
 }
 
-/// The last ones, if there are more than `limit`: the very last is the one that tables quote.
-fn exceptions(sequence: &Repetition, limit: usize) -> String {
-    let all = sequence.exceptions();
-    let hidden = all.len().saturating_sub(limit);
-    let shown = all[hidden..].iter().map(|(heap, value)| format!("G({heap})={value}"));
-    let others = (hidden > 0).then(|| format!("{} earlier ones", grouped(hidden as u64)));
-    others.into_iter().chain(shown).collect::<Vec<_>>().join(", ")
-}
-
-/// As in *Winning Ways*: dots over the first and last values, and then the saltus in brackets. Single digits run
-/// together, in tens if they are many. More than `limit` values, at least 2, lose their middle.
-fn periodic_part(sequence: &Repetition, limit: usize) -> String {
-    let (values, saltus) = (sequence.periodic_part(), sequence.pattern.saltus);
-    let (last, is_digits) = (values.len() - 1, values.iter().all(|&value| value < 10));
+/// As in *Winning Ways*, with dots over the first and last values. Single digits run together, and more than
+/// `unbroken` of them are set in groups.
+fn dotted(values: &[u64], limit: usize, unbroken: usize) -> String {
+    let last = values.len() - 1;
+    let is_digits = values.iter().all(|&value| value < 10);
     let mut text = String::new();
     for at in (0..last.min(limit - 1)).chain([last]) {
         text += match at {
             0 => "",
             _ if at == last && last >= limit => " … ",
             _ if !is_digits => ", ",
-            _ if last >= 20 && at % 10 == 0 => " ",
+            _ if last >= unbroken && at % DIGITS_A_GROUP == 0 => " ",
             _ => "",
         };
         text += &values[at].to_string();
         text.extend((at == 0 || at == last).then_some(DOT_ABOVE));
     }
-    if saltus > 0 { format!("{text} (+{saltus})") } else { text }
+    text
+}
+
+fn with_saltus(part: String, sequence: &Repetition) -> String {
+    match sequence.pattern.saltus {
+        0 => part,
+        saltus => format!("{part} (+{saltus})"),
+    }
 }

@@ -5,7 +5,7 @@ use std::io::Write;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Group, Survey, equality, exceptions, periodic_part};
+use super::{Group, Survey, dotted, equality, with_saltus};
 use crate::render::json::write_line;
 use crate::store::guarded;
 use crate::{Pattern, Result, Row};
@@ -28,21 +28,29 @@ const COLUMNS: [&str; 15] = [
     "note",
 ];
 
+/// The CSV sets single digits in groups only in a period longer than this.
+const UNBROKEN_DIGITS: usize = 20;
+
+/// The groups that get a record, with their indices. The unsettled ones come last.
+fn recorded<'a>(survey: &'a Survey, with_unsettled: bool) -> impl Iterator<Item = (usize, &'a Group<'a>)> {
+    survey.groups.iter().enumerate().filter(move |(_, group)| with_unsettled || group.is_settled())
+}
+
 fn figures(group: &Group) -> [Option<u64>; 3] {
     let figures = |Pattern { period, saltus, preperiod }| [period, saltus, preperiod].map(Some);
     group.sequence.as_ref().map_or([None; 3], |sequence| figures(sequence.pattern))
 }
 
-/// An automatic sequence's closed form or size.
+/// The census's note, for a sequence with no pattern.
 fn note<'a>(group: &Group<'a>) -> &'a str {
     if group.sequence.is_none() { &group.rows[0].note } else { "" }
 }
 
 /// A row for each sequence.
-pub fn write_csv(survey: &Survey, out: &mut dyn Write) -> Result<()> {
+pub fn write_csv(survey: &Survey, with_unsettled: bool, out: &mut dyn Write) -> Result<()> {
     let mut csv = csv::Writer::from_writer(out);
     csv.write_record(COLUMNS)?;
-    for (index, group) in survey.groups.iter().enumerate() {
+    for (index, group) in recorded(survey, with_unsettled) {
         let list = |separator, item: fn(&Row) -> Option<String>| {
             group.rows.iter().filter_map(|row| item(row)).collect::<Vec<_>>().join(separator)
         };
@@ -60,8 +68,13 @@ pub fn write_csv(survey: &Survey, out: &mut dyn Write) -> Result<()> {
             list(" ", |row| Some(row.game.id())),
             guarded(&list("; ", |row| (!row.name.is_empty()).then(|| row.name.clone()))),
             list(" ", |row| row.proof.is_none().then(|| row.game.id())),
-            group.sequence.as_ref().map_or(String::new(), |sequence| exceptions(sequence, usize::MAX)),
-            group.sequence.as_ref().map_or(String::new(), |sequence| periodic_part(sequence, usize::MAX)),
+            group.sequence.as_ref().map_or(String::new(), |sequence| {
+                Vec::from_iter(sequence.exceptions().iter().map(|(heap, value)| format!("G({heap})={value}")))
+                    .join(", ")
+            }),
+            group.sequence.as_ref().map_or(String::new(), |sequence| {
+                with_saltus(dotted(sequence.periodic_part(), usize::MAX, UNBROKEN_DIGITS), sequence)
+            }),
             guarded(note(group)),
         ];
         csv.write_record(cells)?;
@@ -83,12 +96,13 @@ struct SurveyRecord<'a> {
     exceptions: Option<Vec<(u64, u64)>>,
     periodic_part: Option<&'a [u64]>,
     note: &'a str,
+    formula: Option<Vec<String>>,
 }
 
 /// A list, with an object for each sequence.
-pub fn write_json(survey: &Survey, out: &mut dyn Write) -> Result<()> {
+pub fn write_json(survey: &Survey, with_unsettled: bool, out: &mut dyn Write) -> Result<()> {
     let game = |row: &&Row| json!({"code": row.game.to_string(), "name": row.name, "status": row.status()});
-    let records = survey.groups.iter().enumerate().map(|(index, group)| {
+    let records = recorded(survey, with_unsettled).map(|(index, group)| {
         let [period, saltus, preperiod] = figures(group);
         SurveyRecord {
             sequence: index + 1,
@@ -103,6 +117,7 @@ pub fn write_json(survey: &Survey, out: &mut dyn Write) -> Result<()> {
             exceptions: group.sequence.as_ref().map(|sequence| sequence.exceptions()),
             periodic_part: group.sequence.as_ref().map(|sequence| sequence.periodic_part()),
             note: note(group),
+            formula: group.formula.as_ref().map(|formula| formula.clauses()),
         }
     });
     Ok(write_line(out, &Vec::from_iter(records))?)

@@ -19,7 +19,7 @@ function titleOf(name) {
   return whole.replace(/(^|-)(.)/g, (_, gap, letter) => (gap && " ") + letter.toUpperCase());
 }
 
-export const census = (({ heaps, codes, finding, findings, pictures, names, given }) => {
+export const census = (({ heaps, codes, finding, findings, pictures, names, given, ids }) => {
   const titles = new Map([...given, ...names.map(([name, code]) => [code, titleOf(name)])]);
   const shared = findings.map((cells) => {
     const [first, kind, proofStatus, pattern, proof, maxValue, maxHeap, note, refuted, near, picture] = cells;
@@ -39,6 +39,8 @@ export const census = (({ heaps, codes, finding, findings, pictures, names, give
     heaps,
     rows,
     names: new Map(names),
+    // The games that are no hexadecimal code, whose spelling and rules the page does not know.
+    ids: new Map(ids),
     byCode: new Map(rows.map((row) => [row.code, row])),
     sharing: groupBy(rows, (row) => row.first),
   };

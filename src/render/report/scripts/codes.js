@@ -3,7 +3,7 @@ import { census } from "./census.js";
 import { element } from "./dom.js";
 
 export function idOf(code) {
-  if (code.startsWith("S(")) return `gs_${code.match(/\d+/g).join("_")}`;
+  if (census.ids.has(code)) return census.ids.get(code);
   return code === "grundy" ? code : `g${code.replace(".", "_").replace("[", "r").replace("]", "")}`;
 }
 
@@ -39,6 +39,8 @@ export function withPoint(text) {
 
 // The code that `text` spells or names, as a census writes it; or null.
 export function codeOf(text) {
+  const [listed] = [...census.ids].find((spellings) => spellings.includes(text.trim())) ?? [];
+  if (listed) return listed;
   if (/^4![.,·•]0*$/.test(text.trim())) return "grundy";
   const named = census.names.get(
     plainWords(text)

@@ -17,7 +17,9 @@ export function openDetail(row) {
   byId("verdict").replaceChildren(swatch(row.shade), verdictInWords(row));
   say("note", noteInFull(row));
   byId("note").classList.toggle("formula", row.class === "automatic");
-  byId("rules").replaceChildren(...rulesInWords(parseRules(row.code)).map((rule) => element("li", {}, rule)));
+  const rules = parseRules(row.code);
+  byId("rules-title").hidden = byId("rules").hidden = !rules;
+  if (rules) byId("rules").replaceChildren(...rulesInWords(rules).map((rule) => element("li", {}, rule)));
   showSharing(row, SHARING_SHOWN);
   if (!byId("detail").open) byId("detail").showModal();
   wasClicked = false;

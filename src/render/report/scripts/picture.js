@@ -21,7 +21,7 @@ function spansOf({ picture: [reach, spans] }) {
   const chosen = spans.map(([from, to, wanted, outline]) => ({ from, to, wanted, outline }));
   const last = Math.min(reach, census.heaps);
   const ends = [50, 200, 1000, 5000].filter((to) => to < last).concat(last);
-  const isNew = (to) => !chosen.some((span) => span.from === 0 && span.to === to);
+  const isNew = (to) => to > 0 && !chosen.some((span) => span.from === 0 && span.to === to);
   return chosen.concat(ends.filter(isNew).map((to) => ({ from: 0, to, wanted: to, outline: null })));
 }
 

@@ -1,8 +1,10 @@
 // A code's rules, as digits and in words.
+import { census } from "./census.js";
 import { counted } from "./dom.js";
 
+// Null for a game that is no hexadecimal code.
 export function parseRules(code) {
-  if (code.startsWith("S(")) return { head: [0], tail: [], subtracted: code.match(/\d+/g).map(Number) };
+  if (census.ids.has(code)) return null;
   const unequal = code === "grundy";
   const [head, tail] = (unequal ? "4" : code)
     .replace(/[.\]]/g, "")
@@ -13,8 +15,7 @@ export function parseRules(code) {
   return { head, tail, unequal, digit };
 }
 
-export function rulesInWords({ head, tail, unequal, subtracted }) {
-  if (subtracted) return [`take one of these numbers of counters from a heap: ${subtracted.join(", ")}`];
+export function rulesInWords({ head, tail, unequal }) {
   if (unequal) return ["split a heap into two heaps of different sizes"];
   const leaving = (digit) => {
     const ways = ["nothing", "one heap", "two heaps", "three heaps"].filter((_, parts) => (digit >> parts) & 1);

@@ -2,6 +2,8 @@
 
 // Yields G(0), G(1), …, G(last).
 export function* grundyValues(rules, last) {
+  // The empty heap has the value 0 under any rules.
+  if (!rules) return yield 0;
   const g = new Int32Array(last + 1);
   // A power of two above every value so far, and so above every nim-sum.
   let bound = 32;
@@ -10,8 +12,7 @@ export function* grundyValues(rules, last) {
   const triples = [];
   for (let heap = 0; heap <= last; heap++) {
     const options = new Int32Array(bound / 32 + 1);
-    const mostTaken = rules.subtracted ? -1 : rules.tail.length ? heap : Math.min(heap, rules.head.length - 1);
-    for (const take of rules.subtracted ?? []) if (take <= heap) options[g[heap - take] >> 5] |= 1 << g[heap - take];
+    const mostTaken = rules.tail.length ? heap : Math.min(heap, rules.head.length - 1);
     for (let take = 0; take <= mostTaken; take++) {
       const digit = rules.digit(take);
       const rest = heap - take;

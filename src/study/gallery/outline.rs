@@ -9,7 +9,7 @@ use crate::{Pattern, Values};
 /// Five bits of a number each. The second half says that more follow.
 const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 
-/// How many levels the values are divided into.
+/// How many bands the values are divided into: about as many as the eye tells apart in one column of a plot.
 const BANDS: u64 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,8 +57,8 @@ impl Outline<'_> {
             if columns == 1 {
                 // Noise has more levels than a small plot has room for.
                 let loose = points.iter().enumerate().filter(|(_, point)| !matches!(point.level, Detail::Pinned(_)));
-                let Some((unlucky, _)) = loose.max_by_key(|(_, point)| lot(point)) else { return text };
-                points.remove(unlucky);
+                let Some((dropped, _)) = loose.max_by_key(|(_, point)| scramble(point)) else { return text };
+                points.remove(dropped);
                 continue;
             }
             columns = (columns * bytes as u64 / text.len() as u64).min(columns * 9 / 10).max(1);
@@ -69,10 +69,12 @@ impl Outline<'_> {
     fn points(&self, heaps: RangeInclusive<u64>) -> impl Iterator<Item = OutlinePoint> {
         let (first, last) = heaps.into_inner();
         let values = self.values.iter().map(u64::from).take(last as usize + 1);
-        let (mut peak, top) = (0, self.values.iter().take(last as usize + 1).max().map_or(0, u64::from));
+        let top = self.values.iter().take(last as usize + 1).max().map_or(0, u64::from);
+        let mut peak = 0;
         let points = (0..).zip(values).map(move |(heap, value)| {
             peak = value.max(peak);
-            let (drop, strays) = (peak - value, self.strays(heap, value));
+            let drop = peak - value;
+            let strays = self.strays(heap, value);
             let level = match self.pinned.contains(&heap) {
                 true => Detail::Pinned(heap),
                 false => {
@@ -95,23 +97,25 @@ impl Outline<'_> {
     }
 }
 
-/// Keeping the first or last of each level would line the points up, and suggest a period that is not there.
-fn lot(point: &OutlinePoint) -> u32 {
+/// Decides which point of a level is kept. Keeping the first or last of each level would line the points up, and suggest a period that is not there.
+fn scramble(point: &OutlinePoint) -> u32 {
     crc32fast::hash(&point.heap.wrapping_mul(0x9e37_79b9_7f4a_7c15).to_le_bytes())
 }
 
 fn thinned(points: impl Iterator<Item = OutlinePoint>, heaps: &RangeInclusive<u64>, columns: u64) -> Vec<OutlinePoint> {
     let column = |point: &OutlinePoint| (point.heap - heaps.start()) * columns / (heaps.end() - heaps.start() + 1);
-    let (mut kept, mut current, mut start) = (Vec::<(u32, OutlinePoint)>::new(), 0, 0);
+    let mut kept = Vec::<(u32, OutlinePoint)>::new();
+    // The column at hand, and where its points start in `kept`.
+    let (mut current, mut start) = (0, 0);
     for point in points {
         if column(&point) != current {
             (current, start) = (column(&point), kept.len());
         }
-        let drawn = lot(&point);
+        let rank = scramble(&point);
         match kept[start..].iter_mut().find(|(_, other)| other.level == point.level) {
-            Some(rival) if drawn < rival.0 => *rival = (drawn, point),
+            Some(rival) if rank < rival.0 => *rival = (rank, point),
             Some(_) => {}
-            None => kept.push((drawn, point)),
+            None => kept.push((rank, point)),
         }
     }
     kept.sort_unstable_by_key(|(_, point)| point.heap);
@@ -120,7 +124,8 @@ fn thinned(points: impl Iterator<Item = OutlinePoint>, heaps: &RangeInclusive<u6
 
 /// Three numbers a point: the rise of the heap, the rise of the peak, and twice the drop plus one if it strays.
 fn encode(points: &[OutlinePoint]) -> String {
-    let (mut text, mut before) = (String::new(), (0, 0));
+    let mut text = String::new();
+    let mut before = (0, 0);
     for &OutlinePoint { heap, peak, drop, strays, .. } in points {
         for mut number in [heap - before.0, peak - before.1, 2 * drop + u64::from(strays)] {
             while number >= 32 {
@@ -132,6 +137,25 @@ fn encode(points: &[OutlinePoint]) -> String {
         before = (heap, peak);
     }
     text
+}
+
+/// The heap and the value of each point of `text`, or `None` if [`encode`] cannot have written it.
+pub fn decode(text: &str) -> Option<Vec<(u64, u64)>> {
+    let digits: Vec<usize> =
+        text.bytes().map(|byte| DIGITS.iter().position(|&it| it == byte)).collect::<Option<_>>()?;
+    let number = |digits: &[usize]| {
+        let is_whole = digits.len() <= 7 && digits[digits.len() - 1] < 32;
+        is_whole.then(|| digits.iter().rev().fold(0, |number, &digit| 32 * number + digit as u64 % 32))
+    };
+    let numbers: Vec<u64> = digits.split_inclusive(|&digit| digit < 32).map(number).collect::<Option<_>>()?;
+    let (mut heap, mut peak) = (0, 0u64);
+    let point = |three: &[u64]| {
+        let &[heap_rise, peak_rise, flagged_drop] = three else { return None };
+        heap += heap_rise;
+        peak += peak_rise;
+        Some((heap, peak.checked_sub(flagged_drop / 2)?))
+    };
+    numbers.chunks(3).map(point).collect()
 }
 
 #[cfg(test)]

@@ -2,12 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use serde_json::{Value, json};
-
 use super::outline::Outline;
 use crate::engine::Method;
+use crate::game::Rules;
 use crate::store::row::Row;
-use crate::{Game, Pattern, Values};
+use crate::{Game, GameClass, Pattern, Values};
 
 /// The last heap that a browser computes in about a second: where that takes cubic time, and where quadratic.
 const CUBIC_REACH: u64 = 2000;
@@ -16,6 +15,12 @@ const QUADRATIC_REACH: u64 = 20_000;
 /// The fewest heaps that a plot shows, and that a close-up shows on each side.
 const FEWEST_HEAPS: u64 = 60;
 
+/// Whether the page's scripts can spell `game` and compute its values.
+pub fn page_knows(game: &Game) -> bool {
+    matches!(Rules::of(game), Rules::Finite(_) | Rules::Repeating { .. } | Rules::Grundy)
+}
+
+/// The plot of the rows that share a sequence and a verdict.
 pub struct Picture<'a> {
     /// The first of the rows that share it.
     pub row: &'a Row,
@@ -23,21 +28,26 @@ pub struct Picture<'a> {
     pub claim: Option<Pattern>,
     breaks_at: Option<u64>,
     /// The last heap that the page computes for each of the games.
-    page_reach: u64,
+    pub page_reach: u64,
     /// The last heap of the values that were outlined, and an outline for each span.
-    outlined: Option<(u64, Vec<String>)>,
+    pub(super) outlined: Option<(u64, Vec<String>)>,
+    /// The lines of an automatic game's closed form.
+    pub formula: Option<Vec<String>>,
 }
 
 impl<'a> Picture<'a> {
-    pub fn new(row: &'a Row) -> Self {
-        let (refuted, breaks_at) = row.refuted.map(|refuted| (refuted.pattern, refuted.heap)).unzip();
-        Picture { row, claim: row.pattern.or(refuted), breaks_at, page_reach: QUADRATIC_REACH, outlined: None }
+    pub(super) fn new(row: &'a Row) -> Self {
+        let claim = row.pattern.or(row.refuted.map(|refuted| refuted.pattern));
+        let breaks_at = row.refuted.map(|refuted| refuted.heap);
+        Picture { row, claim, breaks_at, page_reach: QUADRATIC_REACH, outlined: None, formula: None }
     }
 
     /// Makes it serve `game` too.
     pub fn include(&mut self, game: &Game) {
-        if !Method::of(game).has_few_options() {
-            self.page_reach = CUBIC_REACH;
+        if !page_knows(game) {
+            self.page_reach = 0;
+        } else if !Method::of(game).has_few_options() {
+            self.page_reach = self.page_reach.min(CUBIC_REACH);
         }
     }
 
@@ -61,13 +71,17 @@ impl<'a> Picture<'a> {
         if least <= self.page_reach { ample.min(self.page_reach) } else { ample }
     }
 
-    fn reached(&self) -> u64 {
+    pub(super) fn reached(&self) -> u64 {
         self.outlined.as_ref().map_or(self.page_reach, |(last, _)| *last).min(self.wanted())
     }
 
     /// Whether more values would make it better.
     pub fn wants_values(&self) -> bool {
         self.reached() < self.wanted()
+    }
+
+    pub(super) fn wants_formula(&self) -> bool {
+        self.formula.is_none() && self.row.game_class() == GameClass::Automatic
     }
 
     /// Whether it ends before the verdict can be seen.
@@ -91,26 +105,25 @@ impl<'a> Picture<'a> {
             let last_exception = self.claim.map_or(0, |claim| claim.preperiod.saturating_sub(1));
             let outline = Outline { values, pattern: self.claim, pinned: &[last_exception, self.row.max_heap, last] };
             let shares = if self.claim.is_some() { [3, 1] } else { [1, 0] };
-            let texts = self.spans(last).zip(shares).map(|(heaps, shares)| outline.text(heaps, shares * share_bytes));
+            let texts =
+                self.spans_up_to(last).zip(shares).map(|(heaps, shares)| outline.text(heaps, shares * share_bytes));
             self.outlined = Some((last, texts.collect()));
         }
     }
 
     /// All heaps up to `last`; then a close-up of the break or the start of the period, if that adds anything.
-    fn spans(&self, last: u64) -> impl Iterator<Item = RangeInclusive<u64>> + use<> {
+    pub(super) fn spans_up_to(&self, last: u64) -> impl Iterator<Item = RangeInclusive<u64>> + use<> {
         let close_up = self.claim.and_then(|claim| {
-            let (middle, side) = (self.breaks_at.unwrap_or(claim.preperiod), FEWEST_HEAPS.max(2 * claim.period));
+            let middle = self.breaks_at.unwrap_or(claim.preperiod);
+            let side = FEWEST_HEAPS.max(2 * claim.period);
             (middle > 3 * side && middle <= last).then(|| middle - side..=last.min(middle + side))
         });
         std::iter::once(0..=last).chain(close_up)
     }
 
-    /// What `picture.js` reads.
-    pub fn json(&self) -> Value {
-        let span = |(index, heaps): (usize, RangeInclusive<u64>)| {
-            let outline = self.outlined.as_ref().map(|(_, texts)| &texts[index]);
-            json!([heaps.start(), heaps.end(), self.wanted(), outline])
-        };
-        json!([self.page_reach, Vec::from_iter(self.spans(self.reached()).enumerate().map(span))])
+    /// The heaps that it shows, each span with its outline unless the page computes it.
+    pub fn spans(&self) -> impl Iterator<Item = (RangeInclusive<u64>, Option<&str>)> {
+        let outline = |index: usize| self.outlined.as_ref().map(|(_, texts)| texts[index].as_str());
+        self.spans_up_to(self.reached()).enumerate().map(move |(index, heaps)| (heaps, outline(index)))
     }
 }
