@@ -140,7 +140,7 @@ class Code:
             raise MalformedError("`code` is not a code")
         self.finite, self.t, self.q = not tail, len(self.digits) - 1, len(tail) or 1
         self.digits += tail
-        # In an open code, h is K: from that number of parts on, each digit allows all or none.
+        # In an open code, h is J: from that number of parts on, each digit allows all or none.
         self.open = min(self.digits) < 0
         alike = ((d if d >= 0 else ~d).bit_length() for d in set(self.digits))
         self.h = max(1, max(alike) - (not self.open))

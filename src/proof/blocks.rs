@@ -45,7 +45,8 @@ impl Blocks {
         let family = SplitFamily { modulus, parts: dimensions.padded_parts(), tail: dimensions.tail.is_some() };
         let parts = family.parts as i128;
         loop {
-            let (lightest, heaviest) = (least_lag.min(0), most_lag + p * (height - 1));
+            let lightest = least_lag.min(0);
+            let heaviest = most_lag + p * (height - 1);
             let bounded_above = heaviest - parts * lightest < i128::from(MAX_CARRY + 1) * p * height;
             let bounded_below = lightest - parts * heaviest - s * i128::from(dimensions.head)
                 > i128::from(family.min_carry() - 1) * p * height;

@@ -11,6 +11,7 @@ use super::theorem::{Dimensions, PatternTheorem};
 use super::verdict::Theorem;
 use super::{Budget, Proved, Prover, Verdict, exact, no_split};
 use crate::engine::{MAX_HEAPS, Together, Watch};
+use crate::game::Rules;
 use crate::{Error, Game, Pattern};
 
 /// One step in this many may go on looking for an early break, and as many on listing types.
@@ -150,6 +151,11 @@ impl Case<'_, '_> {
     /// The pattern stays undecided for this `cause`, unless a share of `budget` finds a break.
     fn give_up(&mut self, cause: String, budget: Budget) -> Result<Verdict, Halt> {
         self.search(reach(self.game, budget.0 / SHARE))?;
+        let is_bounded = matches!(Rules::of(self.game), Rules::Subtraction(set) if set.largest().is_some());
+        let cause = match is_bounded && self.pattern.saltus > 0 {
+            true => "it must fail in the end, since no value exceeds the number of moves".into(),
+            false => cause,
+        };
         Ok(Verdict::Undecided(match self.evidence.last_tested() {
             Some(heap) => format!("it holds up to heap {heap}, but {cause}"),
             None => cause,

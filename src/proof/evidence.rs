@@ -10,6 +10,9 @@ use crate::{Error, Game, Pattern, Result};
 /// A long computation stops at this heap first, to see how much memory the rest will take.
 const SAMPLE: usize = 4096;
 
+/// The first step of computing goes at least this far, since starting costs as much.
+const FIRST_STEP: u64 = 64;
+
 /// Why the comparison cannot go on.
 pub(super) enum Halt {
     Broken(Break),
@@ -52,7 +55,8 @@ impl<'a> Evidence<'a> {
     pub fn extend(&mut self, game: &Game, heap: u64, class: &mut Together, watch: Watch) -> Result<(), Halt> {
         while !self.covers(heap) {
             let from = self.values.len();
-            let step = (2 * from as u64).max(self.first_claim()).max(64);
+            let step = (2 * from as u64).max(self.first_claim()).max(FIRST_STEP);
+            // A step that would end near the goal goes all the way.
             let to = if heap / 3 < step / 2 { heap } else { step } as usize;
             let to = if from <= SAMPLE && to > 4 * SAMPLE { SAMPLE } else { to };
             class.extend(game, self.values.to_mut(), to, watch)?;

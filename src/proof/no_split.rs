@@ -43,7 +43,9 @@ mod tests {
 
     /// A code whose digits are at most 3, mostly with a tail.
     fn random_game(rng: &mut Rng) -> Game {
-        let (head, tail, threes) = (rng.usize(..14), rng.usize(1..5), rng.f32());
+        let head = rng.usize(..14);
+        let tail = rng.usize(1..5);
+        let threes = rng.f32();
         let mut digits =
             |count| String::from_iter((0..count).map(|_| if rng.f32() < threes { '3' } else { rng.digit(4) }));
         format!("0.{}[{}]", digits(head), digits(tail)).parse().unwrap()
@@ -54,10 +56,12 @@ mod tests {
         let mut rng = Rng::with_seed(1);
         for _ in 0..1500 {
             // The claimed sequence has nothing to do with the game.
-            let (game, top) = (random_game(&mut rng), 2 << rng.u32(..4));
+            let game = random_game(&mut rng);
+            let top = 2 << rng.u32(..4);
             let pattern = Pattern { period: rng.u64(1..7), saltus: rng.u64(1..8), preperiod: rng.u64(..4).pow(2) };
             let start: Values = (0..pattern.preperiod + pattern.period).map(|_| rng.u32(..top)).collect();
-            let (rules, dimensions) = (Rules::of(&game), Dimensions::of(&game).unwrap());
+            let rules = Rules::of(&game);
+            let dimensions = Dimensions::of(&game).unwrap();
             let claimed = |heap| pattern.value(&start, heap).unwrap();
             let options = |heap: u64| -> BTreeSet<u64> {
                 let rests = rules.takes(1, heap).filter(|&take| take < heap).map(|take| claimed(heap - take));
@@ -68,7 +72,8 @@ mod tests {
             assert_eq!((0..last_low + 50).rfind(|&heap| claimed(heap) <= low), Some(last_low));
 
             let laps = dimensions.laps(pattern.period);
-            let (stride, rise) = (laps * pattern.period, laps * pattern.saltus);
+            let stride = laps * pattern.period;
+            let rise = laps * pattern.saltus;
             for heap in last + 1..=last + stride {
                 let earlier = options(heap - stride);
                 let risen = earlier.iter().map(|value| value + rise).filter(|&value| value > low);
@@ -80,10 +85,13 @@ mod tests {
 
     #[test]
     fn no_pattern_first_breaks_past_its_bound() {
-        let (mut rng, mut late, mut lasting) = (Rng::with_seed(2), 0, 0);
+        let mut rng = Rng::with_seed(2);
+        let mut late = 0;
+        let mut lasting = 0;
         for _ in 0..600 {
             let game = random_game(&mut rng);
-            let (g, dimensions) = (direct::values(&game, 400), Dimensions::of(&game).unwrap());
+            let g = direct::values(&game, 400);
+            let dimensions = Dimensions::of(&game).unwrap();
             for (p, e) in (1..25).flat_map(|p| (0..30).map(move |e| (p, e))).filter(|&(p, e)| g[e + p] > g[e]) {
                 let saltus = g[e + p] - g[e];
                 let pattern = Pattern { period: p as u64, saltus: saltus.into(), preperiod: e as u64 };

@@ -50,7 +50,8 @@ impl SlidingWindow {
         }
         // Once a landmark comes round again, all later heaps do, so the landmarks can be bisected.
         let ends = Vec::from_iter(self.state.landmarks.list.iter().map(|old| old.end).filter(|&old| old < end));
-        let (mut between, mut heaps) = (&ends[..], 0..end);
+        let mut between = &ends[..];
+        let mut heaps = 0..end;
         while let Some(&middle) = between.get(between.len() / 2) {
             (between, heaps) = match last_mismatch(middle - len, middle)? {
                 Some(heap) => (&between[between.len() / 2 + 1..], heap..heaps.end),
@@ -64,7 +65,8 @@ impl SlidingWindow {
     /// The first heap at which `pattern`, with no saltus, fails: of all heaps if the `least` period is proved, and
     /// else of those that it has passed.
     pub fn first_break(&self, pattern: Pattern, least: Option<SparsePeriod>, watch: Watch) -> Result<Option<Break>> {
-        let (from, first_claim) = (pattern.preperiod, pattern.preperiod + pattern.period);
+        let from = pattern.preperiod;
+        let first_claim = from + pattern.period;
         let (starts, count) = match least {
             Some(least) if least.implies(pattern) => return Ok(None),
             Some(least) => {

@@ -32,7 +32,8 @@ fn split_set(splits: &Splits, block: u64, high: u64) -> SplitSet {
 
 fn random_game(rng: &mut Rng, tail: bool) -> Game {
     let lead = ["0", "0", "0", "4", "8", "c"][rng.usize(..6)];
-    let (head, block) = (rng.usize(1..7), rng.usize(1..4));
+    let head = rng.usize(1..7);
+    let block = rng.usize(1..4);
     let mask = [15, 15, 7, 3, 31, 63][rng.usize(..6)];
     let mut digit = || {
         let bits = rng.u8(..) & mask;
@@ -127,7 +128,9 @@ fn blocks_repeat_and_carries_are_bounded() {
         let (game, pattern, start) = random_claim(&mut rng);
         let dimensions = Dimensions::of(&game).unwrap();
         let blocks = Blocks::new(dimensions, pattern, start.clone());
-        let (height, stride, modulus) = (blocks.height as u64, blocks.stride() as u64, blocks.family.modulus);
+        let height = blocks.height as u64;
+        let stride = blocks.stride() as u64;
+        let modulus = blocks.family.modulus;
         assert!(stride.is_multiple_of(dimensions.tail.unwrap_or(1)));
         let value = |heap| pattern.value(&start, heap).unwrap();
         let (mut lightest, mut heaviest) = (0, 0);
@@ -171,7 +174,9 @@ fn options(game: &Game, g: &[u64], heap: usize) -> HashSet<u64> {
 
 #[test]
 fn the_table_gives_exactly_the_options() {
-    let (mut rng, catalogue, mut past_first_blocks) = (Rng::with_seed(3), Catalogue::default(), 0);
+    let mut rng = Rng::with_seed(3);
+    let catalogue = Catalogue::default();
+    let mut past_first_blocks = 0;
     for _ in 0..600 {
         let (game, pattern, start) = random_claim(&mut rng);
         let dimensions = Dimensions::of(&game).unwrap();
@@ -181,11 +186,13 @@ fn the_table_gives_exactly_the_options() {
             continue;
         }
         let types = catalogue.get(family, u64::MAX, GO_ON).unwrap().unwrap();
-        let (height, stride) = (blocks.height as u64, blocks.stride() as u64);
+        let height = blocks.height as u64;
+        let stride = blocks.stride() as u64;
         let table = BlockSums::new(blocks, GO_ON).unwrap();
         let g: Vec<_> = (0..200).map(|heap| pattern.value(&start, heap).unwrap()).collect();
         for heap in [rng.usize(1..10), rng.usize(10..60), rng.usize(60..200)] {
-            let (block, expected) = (g[heap] / height, options(&game, &g, heap));
+            let block = g[heap] / height;
+            let expected = options(&game, &g, heap);
             let residue = family.residue(block);
             let original = heap as u64 - (block - residue as u64) / family.modulus * stride;
             let mut by_split = table.options(&game, &types, residue, GO_ON).unwrap();
@@ -216,7 +223,8 @@ fn values(game: &Game, heaps: usize) -> Vec<u32> {
 #[test]
 fn the_table_finds_the_first_break() {
     const DEEP: usize = 150;
-    let (mut rng, catalogue) = (Rng::with_seed(4), Catalogue::default());
+    let mut rng = Rng::with_seed(4);
+    let catalogue = Catalogue::default();
     let (mut held, mut late) = (0, 0);
     for round in 0..1500 {
         let game = random_game(&mut rng, round % 8 == 0);
@@ -284,6 +292,7 @@ fn each_theorem_proves_the_games_that_it_covers_and_declines_the_others() {
         ("cut(1+)", [1, 1, 1], "carry-types theorem needs a limit on the number of heaps"),
         ("0.30{2,4}=", [2, 0, 0], "exact-period theorem needs a code that leaves the sizes of the heaps free"),
         ("S(2^n)", [3, 0, 0], "exact-period theorem needs a finite set of moves"),
+        ("S(1..1e9)", [1, 1, 0], "must fail in the end"),
         ("cut(1,4)", [24, 8, 0], "breaks at 24"),
     ] {
         let found =
@@ -306,7 +315,8 @@ fn blocks_give_exactly_the_splits_that_have_a_nim_sum() {
         let claim = super::Proved { pattern, theorem: super::verdict::Theorem::NoSplit { last_heap: 0 }, start };
         let partitions = Partitions::new(&any, &claim).unwrap();
         let nim_sum = |split: &[u64]| split.iter().fold(0, |sum, &part| sum ^ claim.value(part).unwrap());
-        let (heap, count) = (rng.u64(5..60), rng.usize(2..6));
+        let heap = rng.u64(5..60);
+        let count = rng.usize(2..6);
         let all = Vec::from_iter(Rules::of(&any).options(heap).filter(|split| split.len() == count));
         let target = nim_sum(rng.choice(&all).unwrap()) ^ u64::from(rng.u8(..5) == 0);
         let mut found = Vec::new();

@@ -51,7 +51,7 @@ impl PatternTheorem {
 /// The numbers of a code that the theorems use.
 #[derive(Clone, Copy)]
 pub(super) struct Dimensions {
-    /// `h`: the most heaps that a move leaves. In an open code it is `K`, from which on each digit allows all numbers or none.
+    /// `h`: the most heaps that a move leaves. In an open code it is `J`, from which on each digit allows all numbers or none.
     pub parts: u64,
     /// Whether some digit, such as `{2+}`, allows any number of heaps.
     pub is_open: bool,

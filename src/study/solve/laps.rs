@@ -80,7 +80,8 @@ impl Laps {
         for left_over in [0].into_iter().chain(self.stride) {
             for bits in 0..1u64 << self.heaps {
                 let Some(laps) = rest.laps.checked_sub(u64::from(bits.count_ones()) + left_over) else { continue };
-                let (mut next, mut shares) = (rest, shares);
+                let mut next = rest;
+                let mut shares = shares;
                 for heap in (0..self.heaps).filter(|heap| bits >> heap & 1 == 1) {
                     next.values[heap] += self.saltus;
                     shares[heap] |= 1 << rest.depth;

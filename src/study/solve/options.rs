@@ -127,7 +127,9 @@ mod tests {
 
     /// A random pattern, and a function that extends its random first values. They need not be a game's.
     fn sequence(rng: &mut fastrand::Rng) -> (Pattern, Values, impl Fn(u64) -> u64 + use<>) {
-        let (period, saltus, preperiod) = (rng.u64(1..7), rng.u64(0..13), rng.u64(0..6));
+        let period = rng.u64(1..7);
+        let saltus = rng.u64(0..13);
+        let preperiod = rng.u64(0..6);
         let first: Vec<u64> = (0..preperiod + period).map(|_| rng.u64(0..8)).collect();
         let value = move |heap: u64| {
             let laps = heap.saturating_sub(preperiod) / period;
@@ -146,7 +148,8 @@ mod tests {
             let (head, tail) = (digits(4), digits(4));
             let code = if rng.bool() { format!("c.{head}") } else { format!("0.{head}[{tail}]") };
             let game: Game = code.parse().unwrap();
-            let (heap, parts) = (rng.u64(0..48), rng.usize(0..4));
+            let heap = rng.u64(0..48);
+            let parts = rng.usize(0..4);
             let nim_sum = |to: &[u64]| to.iter().fold(0, |sum, &part| sum ^ value(part));
             let options = Rules::of(&game).options(heap).take_while(|to| to.len() <= parts);
             let legal = Vec::from_iter(options.filter(|to| to.len() == parts));

@@ -100,7 +100,8 @@ impl Rows {
         }
         // Nim-adding moves whole words cheaply, and the bits within a word dearly. So the sets are gathered by the low
         // six bits of what is added to them, and each of those bits is then added just once.
-        let (heap, words) = (g.len(), self.words);
+        let heap = g.len();
+        let words = self.words;
         let mut by_low_bits = std::mem::take(&mut self.scratch);
         by_low_bits.clear();
         by_low_bits.resize(64 * words, 0);
@@ -122,7 +123,8 @@ impl Rows {
     /// Enters the splits into distinct parts whose largest part is the last heap of `g`.
     pub fn add_distinct_part(&mut self, g: &[u32]) {
         let largest = g.len() - 1;
-        let (value, words) = (g[largest] as usize, self.words);
+        let value = g[largest] as usize;
+        let words = self.words;
         let room = self.rows.first().map_or(0, |row| row.len() / words - largest);
         let mut smaller = std::mem::take(&mut self.scratch);
         // The rows of more parts go first, while those that they read still lack the new part.
