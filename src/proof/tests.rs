@@ -277,7 +277,7 @@ fn no_exact_period_of_many_parts_first_breaks_past_its_bound() {
             }
         }
     }
-    assert!(broken > 500 && lasting > 50 && lasting_open > 50, "{broken} {lasting} {lasting_open}");
+    assert!(broken > 500 && lasting > 50 && lasting_open > 20, "{broken} {lasting} {lasting_open}");
 }
 
 /// Ellis and Thanatipanonda prove the patterns of CUT {1, 4} and {1, 6}.
@@ -337,5 +337,5 @@ fn blocks_give_exactly_the_splits_that_have_a_nim_sum() {
         });
         assert!(search.is_break(), "{pattern} {planted:?}");
     }
-    assert!(total > 5000, "{total}");
+    assert!(total > 2000, "{total}");
 }

@@ -47,10 +47,8 @@ fn parse(mut text: Text) -> Result<Game> {
             _ => None,
         };
         if grouped.is_none()
-            && matches!(
-                cell::count(content.trim_matches('"')),
-                Some(cell::Count::Grouped(..) | cell::Count::Doubtful(..))
-            )
+            && content.trim_matches('"').contains(is_gap)
+            && cell::count(content.trim_matches('"')).is_some()
         {
             let cause = format!("{} could be one number or several; write it in plain digits", cell::shown(content));
             grouped = Some(text.name.refuse_line(line.number, cause));

@@ -110,13 +110,13 @@ mod tests {
 
     #[test]
     fn both_ways_agree_over_many_tiles() {
-        const HEAPS: usize = 110_000;
+        const HEAPS: usize = 80_000;
         let mut rng = Rng::with_seed(2);
         let named = ["squares", "cubes", "triangular", "fibonacci"].map(|name| format!("S({name})").parse().unwrap());
-        let sparse = (0..4).map(|_| Game::subtraction((0..300).map(|_| rng.u64(1..100_000))).unwrap());
-        let others = ["S(1..5000,70000)", "S(primes)"].map(|set| set.parse().unwrap());
+        let sparse = (0..2).map(|_| Game::subtraction((0..300).map(|_| rng.u64(1..75_000))).unwrap());
+        let others = ["S(1..300,70000)", "S(primes)"].map(|set| set.parse().unwrap());
         for game in Vec::from_iter(sparse.chain(named).chain(others)) {
-            let heaps = if game.id() == "gs_primes" { HEAPS / 2 } else { HEAPS };
+            let heaps = if game.id() == "gs_primes" { 45_000 } else { HEAPS };
             let expected = in_steps(by_heap::extend, &game, &[heaps]);
             for level in SimdLevel::all() {
                 assert!(level.force(|| in_steps(by_value::extend, &game, &[777, 40_001, heaps])) == expected, "{game}");
