@@ -24,7 +24,8 @@ impl Timeline {
     /// The time is taken to be a power of the depth. For a `single` sequence that is measured: 1 for a sparse game,
     /// 2 for a dense one, up to 3 otherwise. Several advance in turns, which would hide it.
     pub fn left(&mut self, depth: f64, seconds: f64, single: bool) -> Option<f64> {
-        if depth <= *self.start.get_or_insert(depth) {
+        // Once the values are all there, only proofs are left, and the heaps say nothing of how long those take.
+        if depth <= *self.start.get_or_insert(depth) || depth >= 1.0 {
             return None;
         }
         let now = (depth, seconds);
@@ -59,6 +60,7 @@ mod tests {
             let (mut timeline, at) = (Timeline::default(), |depth: f64| 100.0 * depth.powi(power));
             let left = [0.0, 0.1, 0.14, 0.2, 0.25].map(|depth| timeline.left(depth, at(depth), true));
             assert_eq!(left[..2], [None, None]);
+            assert_eq!(timeline.left(1.0, at(1.0), true), None);
             assert!((left[4].unwrap() / (at(1.0) - at(0.25)) - 1.0).abs() < 0.15, "{power}: {left:?}");
         }
     }
