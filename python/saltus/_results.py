@@ -8,7 +8,7 @@ _Verdict = TypedDict(
         "code": str,
         "id": str,
         "name": str,
-        "class": Literal["periodic", "arithmetic", "automatic", "unsettled"],
+        "class": Literal["periodic", "arithmetic", "automatic", "chained", "unsettled"],
         "status": Literal["proved", "observed", "open"],
         "period": int | None,
         "saltus": int | None,
@@ -20,6 +20,7 @@ _Verdict = TypedDict(
         "note": str,
         "outcome_period": int | None,
         "outcome_preperiod": int | None,
+        "complexity": int | None,
     },
 )
 
@@ -57,6 +58,16 @@ class Near(TypedDict):
     breaks: float
 
 
+class Band(TypedDict):
+    """The slope of an unsettled game's later values, the range of G(n) - slope * n, and the heaps outside it."""
+
+    first_heap: int
+    slope: float
+    low: float
+    high: float
+    outliers: list[int]
+
+
 class Classification(_Verdict):
     """All that is known of one game."""
 
@@ -65,6 +76,8 @@ class Classification(_Verdict):
     formula: list[str] | None
     near: Near | None
     chain: list[int] | None
+    band: Band | None
+    aperiodic: bool | None
 
 
 Observation = TypedDict(

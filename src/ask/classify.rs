@@ -85,6 +85,6 @@ impl Automaton {
 
     /// The lines of the sequence's closed form, if it has one of the kinds that saltus knows.
     pub fn formula(&self) -> Option<Vec<String>> {
-        self.0.formula().map(|formula| formula.clauses())
+        self.0.clauses()
     }
 }

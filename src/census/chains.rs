@@ -1,32 +1,109 @@
-//! When the driver follows a chain of exceptions instead of computing the heaps.
+//! When the driver looks for a chain, and when a chain ends the computing.
+//!
+//! Each try starts afresh from one window, and the first that follows a chain counts. So stages, classes and checkpoints
+//! cannot change what is found.
 
-use super::saved::mismatch;
-use super::{Aim, Job};
-use crate::Result;
-use crate::engine::Class;
-use crate::proof::Chain;
+use std::sync::{Mutex, MutexGuard};
 
-/// A chain that ends by this heap leaves a pattern that is soon proved, and that says more.
-const EARLY_END: u64 = 4096;
+use rustc_hash::FxHashMap;
 
-/// Up to this window, computing it is quick, and gives the finding that a census would.
+use super::decide::Provenance;
+use super::saved::{mismatch, recompute};
+use super::stages::SECOND_LOOK;
+use super::{Aim, DEFAULT_HEAPS, Job};
+use crate::engine::{Class, Method, Monitor};
+use crate::proof::chained::{Decision, Guess, discover};
+use crate::{Error, Game, Result, Values};
+
+/// The second and last window, for the forms that have a long irregular start. Every class is computed this far before
+/// it can be refused as too large.
+const LONGEST_WINDOW: usize = SECOND_LOOK;
+
+/// Computing this many heaps takes no longer than following a chain may.
 const QUICK_WINDOW: usize = 1 << 16;
 
-/// The one chain that gives the values of all the members of `class`, if `job` has a use for it.
-pub(super) fn shared(job: &Job, class: &Class) -> Result<Option<Chain>> {
-    let is_of_use = match job.aim {
-        Aim::Values | Aim::Search => true,
-        Aim::Classify => job.heaps > QUICK_WINDOW,
-        Aim::Census { .. } | Aim::Prove | Aim::Stats | Aim::Decide(_) => false,
-    };
-    if !is_of_use || job.budget.is_none() {
-        return Ok(None);
+/// For each game with a guess, the last window tried and what came of it.
+type Tried = FxHashMap<Game, (usize, Option<Decision>)>;
+
+/// Makes each try once.
+pub(super) struct ChainSearch<'a> {
+    job: &'a Job,
+    monitor: &'a Monitor,
+    tried: Mutex<Tried>,
+}
+
+impl<'a> ChainSearch<'a> {
+    pub fn new(job: &'a Job, monitor: &'a Monitor) -> Self {
+        ChainSearch { job, monitor, tried: Mutex::default() }
     }
-    let mut chains = class.games.iter().map(Chain::follow);
-    let is_long = |chain: &Chain| chain.exceptions().last().is_some_and(|&last| last > EARLY_END);
-    let Some(chain) = chains.next().flatten().filter(is_long) else { return Ok(None) };
-    if !(0..).zip(class.values.iter()).all(|(heap, value)| chain.value(heap) == Some(value.into())) {
-        return Err(mismatch(&class.games[0]));
+
+    /// For each of `games`, which share `values`, the decision from the first window that gives one.
+    pub fn decide(&self, games: &[Game], values: &Values, provenance: Provenance) -> Result<Vec<Option<Decision>>> {
+        let mut decisions = vec![None; games.len()];
+        if !games.iter().any(|game| Method::of(game) == Method::ThreeHeap) {
+            return Ok(decisions);
+        }
+        for window in self.windows().filter(|&window| window < values.len()) {
+            let start: Values = values.iter().take(window + 1).collect();
+            let Some(guess) = Guess::of(&start) else { continue };
+            for (game, decision) in games.iter().zip(&mut decisions).filter(|(_, decision)| decision.is_none()) {
+                *decision = self.one(game, &start, &guess, provenance)?;
+            }
+        }
+        for (game, decision) in games.iter().zip(&decisions) {
+            let agrees = |decision: &Decision| {
+                (0..).zip(values.iter()).all(|(heap, value)| decision.chain().value(heap) == Some(value.into()))
+            };
+            if !decision.as_ref().is_none_or(agrees) {
+                return Err(mismatch(game));
+            }
+        }
+        Ok(decisions)
     }
-    Ok(chains.all(|other| other.as_ref() == Some(&chain)).then_some(chain))
+
+    /// Whether `class` is to be computed no further, now that this is known of one of its games.
+    pub fn spares_computing(&self, decision: &Decision, class: &Class) -> bool {
+        // A finding waits for the automata of the first windows, and an early pattern for a plainer theorem.
+        let has_waited = self.job.heaps > QUICK_WINDOW && class.reaches(LONGEST_WINDOW);
+        !self.job.aim.wants_findings()
+            || match decision {
+                Decision::Chained(_) => has_waited,
+                Decision::Periodic(proved) => has_waited && proved.pattern().preperiod > LONGEST_WINDOW as u64,
+                Decision::Followed(_) => has_waited && self.job.aim == Aim::Classify && self.job.budget.is_some(),
+            }
+    }
+
+    fn one(&self, game: &Game, start: &Values, guess: &Guess, provenance: Provenance) -> Result<Option<Decision>> {
+        if let Some((_, decision)) = self.tried().get(game).filter(|(last, _)| start.len() <= *last) {
+            return Ok(decision.clone());
+        }
+        if self.monitor.is_cancelled() {
+            return Err(Error::Cancelled);
+        }
+        let mut decision = discover(game, guess);
+        if decision.is_some() && provenance == Provenance::Elsewhere {
+            recompute(game, start, &|| !self.monitor.is_cancelled())?;
+        }
+        if self.job.budget.is_none() {
+            decision = decision.map(|decision| Decision::Followed(decision.chain().clone()));
+        }
+        self.tried().insert(game.clone(), (start.len(), decision.clone()));
+        Ok(decision)
+    }
+
+    fn windows(&self) -> impl Iterator<Item = usize> + use<> {
+        let Job { aim, heaps, budget, .. } = *self.job;
+        let is_of_use = match aim {
+            // Even with no proofs, `classify` lists the links.
+            Aim::Classify => true,
+            Aim::Values | Aim::Search => budget.is_some() && heaps > QUICK_WINDOW,
+            Aim::Census { .. } | Aim::Prove | Aim::Stats | Aim::Decide(_) => budget.is_some() && aim.tries_automata(),
+        };
+        let second = (heaps > DEFAULT_HEAPS).then_some(heaps.min(LONGEST_WINDOW));
+        [heaps.min(DEFAULT_HEAPS)].into_iter().chain(second).filter(move |_| is_of_use)
+    }
+
+    fn tried(&self) -> MutexGuard<'_, Tried> {
+        self.tried.lock().expect("nothing panics under this lock")
+    }
 }

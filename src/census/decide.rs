@@ -8,12 +8,13 @@ use std::sync::{Mutex, MutexGuard};
 use rustc_hash::FxHashMap;
 
 use super::automata::AutomatonSearch;
+use super::chains::ChainSearch;
 use super::saved::{mismatch, recompute};
-use super::{Finding, Job, chains};
+use super::{Aim, Finding, Job};
 use crate::engine::{Class, Monitor};
 use crate::pattern::{detect, detect_broken};
-use crate::proof::Prover;
 use crate::proof::automaton::{Automatic, Decision};
+use crate::proof::{Prover, chained};
 use crate::{Budget, Error, Game, Pattern, Result, Values, Verdict};
 
 /// Short windows suggest many false patterns, and computing on is cheaper than a hard decision.
@@ -46,6 +47,7 @@ pub(super) struct Decider<'a> {
     quick: Prover,
     full: Prover,
     automata: AutomatonSearch<'a>,
+    chains: ChainSearch<'a>,
     /// The latest verdict on each game that is still being computed.
     earlier: Mutex<FxHashMap<Game, (Pattern, Verdict)>>,
 }
@@ -55,7 +57,8 @@ impl<'a> Decider<'a> {
         let budget = job.budget.map_or(0, |budget| budget.0);
         let [quick, full] = [budget.min(QUICK_BUDGET), budget].map(|steps| Prover::new(Budget(steps)));
         let automata = AutomatonSearch::new(job, monitor);
-        Decider { job, monitor, provenance, quick, full, automata, earlier: Mutex::default() }
+        let chains = ChainSearch::new(job, monitor);
+        Decider { job, monitor, provenance, quick, full, automata, chains, earlier: Mutex::default() }
     }
 
     /// Whether `class`, which is short of the window's end, needs no more computing.
@@ -64,20 +67,67 @@ impl<'a> Decider<'a> {
         if matches!(by_pattern, Standing::Proved(_)) {
             return Ok(by_pattern);
         }
-        if let Some(chain) = chains::shared(self.job, class)? {
-            return Ok(Standing::Proved(vec![Finding::Chain(chain); class.games.len()]));
+        if !self.job.aim.tries_automata() {
+            return Ok(by_pattern);
         }
         let mut findings = Vec::new();
-        for decision in self.automata.decide(&class.games, &class.values)? {
-            let Some(Decision::Automatic(automatic)) = decision else { return Ok(by_pattern) };
-            findings.push(Finding::Automatic(automatic));
+        for decisions in self.beyond_patterns(&class.games, &class.values)? {
+            findings.push(match decisions {
+                (chain, Some(Decision::Automatic(automatic))) => with_form(automatic, chain),
+                (Some(chain), _) if self.chains.spares_computing(&chain, class) => {
+                    self.of_chain(chain, Finding::Nothing)
+                }
+                _ => return Ok(by_pattern),
+            });
         }
-        // Two automata that agree so far may part later in the window.
-        let is_one_sequence = findings
-            .iter()
-            .map(|finding| finding.automatic().map(Automatic::automaton))
-            .all(|automaton| automaton == findings[0].automatic().map(Automatic::automaton));
-        Ok(if is_one_sequence { Standing::Proved(findings) } else { by_pattern })
+        // Two automata or chains that agree so far may part later in the window.
+        let is_one_sequence = |finding: &Finding| match (finding, &findings[0]) {
+            (Finding::Automatic(ours), Finding::Automatic(first)) => ours.automaton() == first.automaton(),
+            (Finding::Proved(ours), Finding::Proved(first)) => ours.matches(first),
+            (ours, first) => ours.chain().is_some() && ours.chain() == first.chain(),
+        };
+        Ok(if findings.iter().all(is_one_sequence) { Standing::Proved(findings) } else { by_pattern })
+    }
+
+    /// For each of `games`, which share `values`, what is known of its chain and of its automaton.
+    fn beyond_patterns(
+        &self,
+        games: &[Game],
+        values: &Values,
+    ) -> Result<Vec<(Option<chained::Decision>, Option<Decision>)>> {
+        let chains = self.chains.decide(games, values, self.provenance)?;
+        // An automaton says more than a chain does, but it is far dearer to look for.
+        let wants_automaton = |chain: &Option<chained::Decision>| match chain {
+            None => true,
+            Some(chained::Decision::Chained(chained)) => self.job.aim.wants_findings() && chained.may_be_automatic(),
+            Some(chained::Decision::Followed(_)) => self.job.aim.wants_findings(),
+            Some(chained::Decision::Periodic(_)) => false,
+        };
+        let wanting = games.iter().zip(&chains).filter(|(_, chain)| wants_automaton(chain));
+        let wanting = Vec::from_iter(wanting.map(|(game, _)| game.clone()));
+        let mut automata = self.automata.decide(&wanting, values)?.into_iter();
+        let with_automaton = |chain| {
+            let automaton = if wants_automaton(&chain) { automata.next().flatten() } else { None };
+            (chain, automaton)
+        };
+        Ok(chains.into_iter().map(with_automaton).collect())
+    }
+
+    /// `finding`, unless the decision on a `chain` tells more.
+    fn of_chain(&self, chain: chained::Decision, finding: Finding) -> Finding {
+        match chain {
+            chained::Decision::Chained(chained) => Finding::Chained(chained),
+            chained::Decision::Periodic(proved) if self.allows(proved.pattern()) => Finding::Proved(proved),
+            chained::Decision::Followed(chain) if !self.job.aim.is_census() && self.job.aim != Aim::Prove => {
+                Finding::Chain(chain)
+            }
+            _ => finding,
+        }
+    }
+
+    /// Whether the caller has set no limit that the period of `pattern` passes.
+    fn allows(&self, pattern: Pattern) -> bool {
+        self.job.max_period.is_none_or(|most| pattern.period <= most as u64)
     }
 
     fn standing_by_pattern(&self, class: &Class) -> Result<Standing> {
@@ -114,19 +164,22 @@ impl<'a> Decider<'a> {
         }
         let open = class.games.iter().zip(&mut findings).filter(|(_, finding)| finding.proved().is_none());
         let (games, open): (Vec<Game>, Vec<_>) = open.map(|(game, finding)| (game.clone(), finding)).unzip();
-        for ((game, finding), decision) in games.iter().zip(open).zip(self.automata.decide(&games, &class.values)?) {
-            *finding = self.improved(finding.clone(), game, decision)?;
+        for ((game, finding), decisions) in games.iter().zip(open).zip(self.beyond_patterns(&games, &class.values)?) {
+            *finding = match decisions {
+                (chain, Some(Decision::Automatic(automatic))) => with_form(automatic, chain),
+                (chain, automaton) => match (self.improved(finding.clone(), game, automaton)?, chain) {
+                    (finding, Some(chain)) if finding.proved().is_none() => self.of_chain(chain, finding),
+                    (finding, _) => finding,
+                },
+            };
         }
         Ok(findings)
     }
 
-    /// `finding`, unless the `decision` on an automaton tells more.
+    /// `finding`, unless the `decision` on an automaton that is false or merely a period tells more.
     fn improved(&self, finding: Finding, game: &Game, decision: Option<Decision>) -> Result<Finding> {
         Ok(match (decision, finding) {
-            (Some(Decision::Automatic(automatic)), _) => Finding::Automatic(automatic),
-            (Some(Decision::Periodic(proved)), _)
-                if self.job.max_period.is_none_or(|most| proved.pattern().period <= most as u64) =>
-            {
+            (Some(Decision::Periodic(proved)), _) if self.allows(proved.pattern()) => {
                 // A theorem on patterns gives the plainer proof, where the budget allows one.
                 let watch = |_| !self.monitor.is_cancelled();
                 match self.full.decide(&[game], proved.pattern(), &Values::default(), &watch)?.remove(0) {
@@ -209,4 +262,12 @@ impl<'a> Decider<'a> {
     fn earlier(&self) -> MutexGuard<'_, FxHashMap<Game, (Pattern, Verdict)>> {
         self.earlier.lock().expect("nothing panics under this lock")
     }
+}
+
+/// The finding of an automatic game, with the closed form that its `chain` gives, if any.
+fn with_form(automatic: Automatic, chain: Option<chained::Decision>) -> Finding {
+    Finding::Automatic(match chain {
+        Some(chained::Decision::Chained(form)) => automatic.with_twisted_form(&form),
+        _ => automatic,
+    })
 }

@@ -1,6 +1,9 @@
 //! What is known of one game.
 
+use std::sync::Arc;
+
 use crate::proof::automaton::{self, Automatic, Mistake};
+use crate::proof::chained::Chained;
 use crate::proof::{Certificate, Chain, SparsePeriod};
 use crate::{Break, Game, Pattern, Proved, Refutation, Verdict};
 
@@ -19,8 +22,10 @@ pub enum Finding {
     },
     /// An automaton that gives every value of a sequence with no pattern.
     Automatic(Automatic),
-    /// A chain of exceptions to `G(n) = n`, which gave the window's values. It settles nothing past heap 10^18.
-    Chain(Chain),
+    /// A closed form with a chain of exceptions that holds for ever.
+    Chained(Chained),
+    /// A chain of exceptions that was followed to heap 10^18. It settles nothing past there.
+    Chain(Arc<Chain>),
     /// A pattern that the window shows, and that is neither proved nor refuted.
     Observed {
         /// The pattern.
@@ -83,9 +88,26 @@ impl Finding {
         if let Finding::Automatic(automatic) = self { Some(automatic) } else { None }
     }
 
-    /// The chain, if it gave the values.
-    pub fn chain(&self) -> Option<&Chain> {
-        if let Finding::Chain(chain) = self { Some(chain) } else { None }
+    /// The proof, if the sequence is chained.
+    pub fn chained(&self) -> Option<&Chained> {
+        if let Finding::Chained(chained) = self { Some(chained) } else { None }
+    }
+
+    /// The chain of a game with no known pattern, if it was followed.
+    pub fn chain(&self) -> Option<&Arc<Chain>> {
+        match self {
+            Finding::Chained(chained) => Some(chained.chain()),
+            Finding::Chain(chain) => Some(chain),
+            _ => None,
+        }
+    }
+
+    /// The lines of the closed form of an automatic or chained sequence, if it has one.
+    pub fn closed_form(&self) -> Option<Vec<String>> {
+        match self {
+            Finding::Automatic(automatic) => automatic.clauses(),
+            _ => self.chained().map(Chained::clauses),
+        }
     }
 
     /// The name of the theorem, if anything is proved.
@@ -94,14 +116,19 @@ impl Finding {
             Finding::Proved(proved) => Some(proved.theorem()),
             Finding::SparsePeriod { .. } => Some("sparse-period"),
             Finding::Automatic(_) => Some(automaton::THEOREM),
+            Finding::Chained(chained) => Some(chained.theorem()),
             _ => None,
         }
     }
 
     /// The proof as a referee gets it, if anything is proved of `game`.
     pub fn certificate(&self, game: &Game) -> Option<Certificate> {
-        let of_pattern = self.proved().map(|proved| Certificate::of_pattern(game, proved));
-        of_pattern.or_else(|| Some(Certificate::of_automatic(game, self.automatic()?)))
+        match self {
+            Finding::Proved(proved) => Some(Certificate::of_pattern(game, proved)),
+            Finding::Automatic(automatic) => Some(Certificate::of_automatic(game, automatic)),
+            Finding::Chained(chained) => Some(Certificate::of_chained(game, chained)),
+            _ => None,
+        }
     }
 
     /// The finding as the `note` of a census row of the window `0..=heaps`.
@@ -116,6 +143,7 @@ impl Finding {
                 at.predicted
             ),
             Finding::Automatic(automatic) => automatic.summary(),
+            Finding::Chained(chained) => chained.summary(),
             Finding::FalseAutomaton(mistake) => format!("the last automaton learned {mistake}"),
             Finding::NoAutomaton(cause) => cause.clone(),
             _ => String::new(),

@@ -7,8 +7,9 @@ use std::sync::OnceLock;
 use super::{Allowance, Finding, Job, Sequence, Shortage};
 use crate::engine::two_heap::SlidingWindow;
 use crate::game::Roster;
+use crate::pattern::complexity;
 use crate::store::row::{self, Row};
-use crate::{Error, Game, Near, Proved, Result, Values};
+use crate::{Error, Game, Near, Pattern, Proved, Result, Values};
 
 /// The rows of a census, with the values and proofs behind them.
 #[derive(Clone, Debug)]
@@ -57,13 +58,24 @@ pub(super) struct Group {
     sequence: Sequence,
     /// The nearest rule, if some of the games are unsettled.
     near: Option<Near>,
+    /// The complexity of the window, if it has a nearest rule.
+    complexity: Option<u64>,
     /// The window as an array, once [`Outcome::values`] has had to write that out.
     array: OnceLock<Option<Values>>,
 }
 
 impl Group {
     pub fn new(games: Vec<Game>, findings: Vec<Finding>, sequence: Sequence, near: Option<Near>) -> Group {
-        Group { games, findings, sequence, near, array: OnceLock::new() }
+        let complexity = near.and_then(|_| complexity(sequence.computed()));
+        Group { games, findings, sequence, near, complexity, array: OnceLock::new() }
+    }
+
+    fn outcomes(&self, pattern: Pattern) -> Option<Pattern> {
+        // A chain may end too far out for its heaps to be read.
+        match self.findings.iter().find_map(|finding| finding.proved()?.chain()) {
+            Some(chain) => Some(Pattern { period: 1, saltus: 0, preperiod: chain.last_loss() + 1 }),
+            None => pattern.of_outcomes(|heap| self.sequence.value(heap)),
+        }
     }
 
     /// The cells that the games share, as the row of the first one before its finding is entered.
@@ -83,7 +95,8 @@ impl Group {
             near: self.near,
             name: String::new(),
             refuted: None,
-            outcomes: pattern.and_then(|pattern| pattern.of_outcomes(|heap| self.sequence.value(heap))),
+            outcomes: pattern.and_then(|pattern| self.outcomes(pattern)),
+            complexity: self.complexity,
         }
     }
 }
@@ -96,6 +109,7 @@ fn row(game: Game, finding: &Finding, shared: &Row) -> Row {
         same_as: Some(&shared.game).filter(|first| **first != game).cloned(),
         note: finding.note(shared.heaps),
         near: shared.near.filter(|_| pattern.is_none() && proof.is_none()),
+        complexity: shared.complexity.filter(|_| pattern.is_none() && proof.is_none()),
         refuted: finding.refutation(),
         outcomes: shared.outcomes.filter(|_| pattern.is_some()),
         game,
@@ -121,6 +135,7 @@ impl Outcome {
                 kept.games.append(&mut later.games);
                 kept.findings.append(&mut later.findings);
                 kept.near = kept.near.or(later.near);
+                kept.complexity = kept.complexity.or(later.complexity);
             }
             same
         });
@@ -182,6 +197,7 @@ impl Outcome {
         match finding {
             Finding::Proved(proved) => proved.value(heap),
             Finding::Automatic(automatic) => automatic.value(heap),
+            Finding::Chained(chained) => chained.chain().value(heap),
             _ => sequence.value(heap).filter(|_| heap <= sequence.heaps() as u64),
         }
     }

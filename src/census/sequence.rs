@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::Finding;
 use super::distribution::Distribution;
@@ -30,16 +31,20 @@ pub struct Sequence {
 pub(crate) enum Continuation {
     Pattern(Proved),
     Automaton(Automatic),
-    Chain(Chain),
+    Chain(Arc<Chain>),
 }
 
 impl Continuation {
-    fn of(finding: &Finding) -> Option<Continuation> {
+    /// `computed` says how many values there are already.
+    fn of(finding: &Finding, computed: usize) -> Option<Continuation> {
+        let is_late = |Pattern { period, preperiod, .. }| preperiod + 2 * period > computed as u64;
         match finding {
+            Finding::Proved(proved) if let Some(chain) = proved.chain().filter(|_| is_late(proved.pattern())) => {
+                Some(Continuation::Chain(chain.clone()))
+            }
             Finding::Proved(proved) => Some(Continuation::Pattern(proved.clone())),
             Finding::Automatic(automatic) => Some(Continuation::Automaton(automatic.clone())),
-            Finding::Chain(chain) => Some(Continuation::Chain(chain.clone())),
-            _ => None,
+            _ => finding.chain().cloned().map(Continuation::Chain),
         }
     }
 
@@ -66,7 +71,7 @@ impl Sequence {
     /// The window `0..=heaps`, or as much of it as `computed` fills if `proof` does not give the rest.
     pub(super) fn new(mut computed: Values, proof: Option<&Finding>, heaps: usize) -> Sequence {
         computed.truncate(heaps + 1);
-        let continuation = proof.and_then(Continuation::of);
+        let continuation = proof.and_then(|proof| Continuation::of(proof, computed.len()));
         let len = if continuation.is_some() { heaps + 1 } else { computed.len() };
         Sequence { computed, continuation, len }
     }
@@ -156,12 +161,14 @@ impl Sequence {
         if let Some(peak) = self.automatic().and_then(|automatic| automatic.automaton().peak(last)) {
             return peak;
         }
+        if let Some(chain) = self.chain() {
+            return chain.peak(last);
+        }
         let (start, first) = match self.computed.len() as u64 {
             len if last + 1 < len => ((0, 0), 0),
             // Under a pattern no value is above the one a period later, so only the last period can be higher.
-            // In a chain one of the last two heaps has the largest value.
             len => {
-                let span = self.proved().map_or(2, |proved| proved.pattern().period);
+                let span = self.proved().map_or(1, |proved| proved.pattern().period);
                 (self.computed.peak(), len.max((last + 1).saturating_sub(span)))
             }
         };

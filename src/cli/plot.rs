@@ -4,7 +4,8 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use saltus::ask::{self, ClassifyRequest};
+use saltus::ask::{self, ClassifyRequest, ValuesRequest};
+use saltus::internal::engine::MAX_HEAPS;
 use saltus::internal::render::plot::{COLUMN_WIDTH, Figure, Format, PIXELS_AN_INCH, Subject, View, WIDTH, chart};
 use saltus::{Error, Game, Result};
 
@@ -36,11 +37,11 @@ pub struct Args {
     #[arg(value_name = "CODE", required = true, value_parser = super::games::game)]
     codes: Vec<Game>,
     /// The first heap
-    #[arg(long, value_name = "N", default_value = "0", value_parser = args::heaps)]
-    from: usize,
-    /// The last heap
-    #[arg(long, value_name = "N", default_value = "1600", value_parser = args::heaps)]
-    heaps: usize,
+    #[arg(long, value_name = "N", default_value = "0", value_parser = args::heap)]
+    from: u64,
+    /// The last heap; up to 1e18 for a game with a proved pattern or a chain
+    #[arg(long, value_name = "N", default_value = "1600", value_parser = args::heap)]
+    heaps: u64,
     /// Which panels to draw
     #[arg(long, default_value = "auto")]
     view: View,
@@ -102,10 +103,17 @@ pub fn run(args: Args) -> Result<Status> {
         return Err(Error::Input("a terminal cannot show a PNG or a PDF; give --out FILE".into()));
     }
     let mut request = ClassifyRequest::new(args.codes.clone());
-    request.heaps = args.heaps;
+    request.heaps = args.heaps.min(MAX_HEAPS as u64) as usize;
     request.resources = args.source.added_to(args.limits.resources(), &sink)?;
+    // Past the heaps that can be computed, this gives up in seconds where `classify` would compute them all.
+    for game in args.codes.iter().filter(|_| args.heaps > MAX_HEAPS as u64) {
+        let mut search = ValuesRequest::new(game.clone(), args.heaps);
+        search.resources = args.limits.resources();
+        ask::values(&search, with_bar())?;
+    }
     let outcome = ask::classify(&request, with_bar())?;
-    let subjects = Vec::from_iter(args.codes.iter().map(|game| Subject::new(outcome.entry(game), args.from)));
+    let subjects = args.codes.iter().map(|game| Subject::new(outcome.entry(game), args.from..=args.heaps));
+    let subjects = subjects.collect::<Result<Vec<_>>>()?;
     let width = args.width.unwrap_or(if format == Format::Pdf { COLUMN_WIDTH } else { WIDTH });
     let Args { view, height, title, y_min, y_max, .. } = args;
     let scene = chart(&subjects, &Figure { view, width, height, title, y_min, y_max })?;

@@ -1,8 +1,9 @@
 //! Finding patterns in a window of values.
 
 pub mod automaton;
+mod band;
+mod complexity;
 mod detect;
-mod exceptions;
 mod near;
 mod outcomes;
 
@@ -10,8 +11,9 @@ use std::fmt;
 
 use crate::Values;
 
+pub use band::{Band, band};
+pub use complexity::complexity;
 pub use detect::{detect, detect_broken};
-pub use exceptions::{Exception, ExceptionList, exceptions};
 pub use near::{Near, near};
 
 /// The claim that `G(n + period) = G(n) + saltus` for every `n >= preperiod`.

@@ -5,6 +5,7 @@
 
 use super::blocks::Blocks;
 use super::budget::{cost, reach};
+use super::chained::LatePattern;
 use super::evidence::{Evidence, Halt};
 use super::table::BlockSums;
 use super::theorem::{Dimensions, PatternTheorem};
@@ -90,6 +91,15 @@ impl Case<'_, '_> {
         let last_heap = blocks.last_heap(types.last_block());
         let by_values = self.price(last_heap);
         let by_table = BlockSums::cost(self.game, dimensions, &blocks, &types);
+        let is_dear = by_values.into_iter().chain(by_table).all(|steps| steps > Budget::default().0);
+        if is_dear
+            && self.prover.theorem.is_none()
+            && let Some(late) = LatePattern::new(self.game, self.pattern, self.evidence.start())
+            && self.holds_to(late.last_heap)?
+            && let Some(proof) = late.prove()
+        {
+            return Ok(self.proved(proof));
+        }
         let cheaper = |&steps: &u64| steps <= budget && by_values.is_none_or(|by_values| steps < by_values);
 
         if let Some(steps) = by_table.filter(cheaper).filter(|_| !self.evidence.covers(last_heap)) {

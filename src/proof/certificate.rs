@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::automaton::{self, Automatic, Decision, Fault, Formula, ProvedAutomaton};
+use super::chained::{self, CHAIN_END_THEOREM, CHAIN_THEOREM, Chained, Evidence, Form};
 use super::theorem::{Dimensions, PatternTheorem};
 use super::verdict::Theorem;
 use super::{Prover, Verdict};
@@ -35,6 +36,7 @@ pub struct Certificate {
 enum Claim {
     Pattern { period: u64, saltus: u64, preperiod: u64 },
     Automatic {},
+    Chained { aperiodic: bool },
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -43,6 +45,10 @@ struct Grounds {
     values: Option<Vec<u64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     automaton: Option<Automaton>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    form: Option<Form>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    links: Option<Vec<[u64; 2]>>,
 }
 
 /// What the check of a well-formed certificate finds. Each text is a sentence without its full stop.
@@ -62,7 +68,8 @@ impl Certificate {
         let Pattern { period, saltus, preperiod } = proved.pattern();
         let evidence = match &proved.theorem {
             Theorem::Automaton(proof) => Grounds::of(proof),
-            _ => Grounds { values: Some(proved.start.iter().map(u64::from).collect()), automaton: None },
+            Theorem::ChainEnd(chained) => Grounds::of_chain(chained),
+            _ => Grounds { values: Some(proved.start.iter().map(u64::from).collect()), ..Grounds::default() },
         };
         Certificate::new(
             game,
@@ -79,6 +86,12 @@ impl Certificate {
         let bare =
             Certificate::new(game, Claim::Automatic {}, automaton::THEOREM, proof.last_heap(), Grounds::of(proof));
         Certificate { formula: automatic.formula().cloned(), ..bare }
+    }
+
+    /// Of a chained sequence.
+    pub fn of_chained(game: &Game, chained: &Chained) -> Certificate {
+        let claim = Claim::Chained { aperiodic: chained.is_aperiodic() };
+        Certificate::new(game, claim, chained.theorem(), chained.last_heap().into(), Grounds::of_chain(chained))
     }
 
     fn new(game: &Game, claim: Claim, theorem: &str, last_heap: u128, evidence: Grounds) -> Certificate {
@@ -125,10 +138,13 @@ impl Certificate {
         let pattern = match self.claim {
             Claim::Pattern { period: 0, .. } => return malformed("the period must be at least 1".into()),
             Claim::Pattern { period, saltus, preperiod } => Some(Pattern { period, saltus, preperiod }),
-            Claim::Automatic {} => None,
+            Claim::Automatic {} | Claim::Chained { .. } => None,
         };
         if self.formula.is_some() && self.theorem != automaton::THEOREM {
             return malformed("a formula needs an automaton".into());
+        }
+        if matches!(self.claim, Claim::Chained { .. }) || [CHAIN_THEOREM, CHAIN_END_THEOREM].contains(&&*self.theorem) {
+            return self.check_chain(&game, pattern, goes_on);
         }
         let on_values = PatternTheorem::ALL.into_iter().find(|theorem| theorem.name() == self.theorem);
         match (&self.evidence, pattern, on_values) {
@@ -193,7 +209,7 @@ impl Certificate {
                 at.heap, at.actual, at.predicted
             )),
             Verdict::Proved(proved) => {
-                wrong_value(&proved.start).unwrap_or_else(|| self.with_bound(game, Some(pattern), proved.last_heap()))
+                wrong_value(&proved.start).unwrap_or_else(|| self.with_bound(game, proved.last_heap()))
             }
         })
     }
@@ -212,10 +228,10 @@ impl Certificate {
         Ok(match (decision, claimed) {
             (Decision::Undecided(cause), _) => Checked::Undecided(cause),
             (Decision::Refuted(mistake), _) => Checked::False(format!("in {game}, the automaton {mistake}")),
-            (Decision::Automatic(automatic), None) => self.with_bound(game, None, automatic.proof().last_heap()),
+            (Decision::Automatic(automatic), None) => self.with_bound(game, automatic.proof().last_heap()),
             (Decision::Automatic(_), Some(_)) => Checked::False(format!("{game} has no pattern")),
             (Decision::Periodic(least), Some(pattern)) if implies(least.pattern(), pattern) => {
-                self.with_bound(game, claimed, least.last_heap())
+                self.with_bound(game, least.last_heap())
             }
             (Decision::Periodic(least), _) => {
                 Checked::False(format!("the least pattern of {game} is {}", least.pattern()))
@@ -223,14 +239,50 @@ impl Certificate {
         })
     }
 
+    fn check_chain(
+        &self,
+        game: &Game,
+        pattern: Option<Pattern>,
+        goes_on: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Checked> {
+        let Grounds { values, form, links, .. } = &self.evidence;
+        let suits_theorem = match self.claim {
+            Claim::Chained { .. } if self.theorem == CHAIN_THEOREM => links.is_none(),
+            Claim::Chained { .. } | Claim::Pattern { .. } => self.theorem == CHAIN_END_THEOREM && links.is_some(),
+            Claim::Automatic {} => false,
+        };
+        let (Some(values), Some(form), true) = (values.clone(), form.clone(), suits_theorem) else {
+            return Err(Error::Input(format!("no theorem {:?} goes with its claim and its evidence", self.theorem)));
+        };
+        let proved = match chained::check(game, Evidence { form, values }, links.as_deref(), goes_on)? {
+            Ok(proved) => proved,
+            Err(verdict) => return Ok(verdict),
+        };
+        Ok(match (self.claim, pattern, proved.pattern) {
+            (Claim::Chained { aperiodic: true }, ..) if !proved.is_aperiodic => {
+                Checked::False(format!("the form does not rule out a period of {game}"))
+            }
+            (_, Some(_), None) => Checked::False(format!("{game} has no pattern")),
+            (_, Some(claimed), Some(least)) if !implies(least, claimed) => {
+                Checked::False(format!("the least pattern of {game} is {least}"))
+            }
+            _ => self.with_bound(game, proved.last_heap.into()),
+        })
+    }
+
     /// The claim is proved, and the theorem's bound is `last_heap`.
-    fn with_bound(&self, game: &Game, pattern: Option<Pattern>, last_heap: u128) -> Checked {
+    fn with_bound(&self, game: &Game, last_heap: u128) -> Checked {
         if last_heap != self.last_heap {
             return Checked::False(format!("the bound of the theorem is heap {last_heap}, not {}", self.last_heap));
         }
-        let claim = pattern.map_or("is automatic, with no period of either kind".into(), |pattern| {
-            format!("has the pattern {pattern}")
-        });
+        let claim = match self.claim {
+            Claim::Pattern { period, saltus, preperiod } => {
+                format!("has the pattern {}", Pattern { period, saltus, preperiod })
+            }
+            Claim::Automatic {} => "is automatic, with no period of either kind".into(),
+            Claim::Chained { aperiodic: true } => "is chained, with no period of either kind".into(),
+            Claim::Chained { aperiodic: false } => "is chained".into(),
+        };
         Checked::True(format!(
             "{game} {claim}, by the {} theorem. Agreement up to heap {last_heap} implies it for ever",
             self.theorem
@@ -240,7 +292,12 @@ impl Certificate {
 
 impl Grounds {
     fn of(proof: &ProvedAutomaton) -> Grounds {
-        Grounds { values: None, automaton: Some(proof.automaton().clone()) }
+        Grounds { automaton: Some(proof.automaton().clone()), ..Grounds::default() }
+    }
+
+    fn of_chain(chained: &Chained) -> Grounds {
+        let Evidence { form, values } = chained.evidence().clone();
+        Grounds { values: Some(values), automaton: None, form: Some(form), links: chained.all_links() }
     }
 }
 
@@ -255,7 +312,7 @@ fn check_formula(formula: &Formula, automaton: &Automaton, claim: String) -> Res
 }
 
 /// Whether a sequence whose least pattern is `least` has the pattern `other`.
-fn implies(least: Pattern, other: Pattern) -> bool {
+pub(super) fn implies(least: Pattern, other: Pattern) -> bool {
     other.period.is_multiple_of(least.period)
         && (other.period / least.period).checked_mul(least.saltus) == Some(other.saltus)
         && other.preperiod >= least.preperiod

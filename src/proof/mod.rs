@@ -5,7 +5,7 @@ mod blocks;
 mod budget;
 mod case;
 mod certificate;
-mod chain;
+pub mod chained;
 mod evidence;
 mod exact;
 mod grid;
@@ -22,7 +22,7 @@ mod verdict;
 
 pub use budget::Budget;
 pub use certificate::{Certificate, Checked};
-pub use chain::Chain;
+pub use chained::Chain;
 pub use partitions::Partitions;
 pub use sparse_period::SparsePeriod;
 pub use verdict::{Break, Proved, Verdict};

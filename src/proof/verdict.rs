@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::automaton::{self, ProvedAutomaton};
+use super::chained::{CHAIN_END_THEOREM, Chain, Chained};
 use super::theorem::PatternTheorem;
 use crate::{Pattern, Values};
 
@@ -36,6 +37,7 @@ pub(super) enum Theorem {
     CarryTypes { types: usize, height: i128, last_heap: u128 },
     NoSplit { last_heap: u64 },
     Automaton(ProvedAutomaton),
+    ChainEnd(Chained),
 }
 
 /// A pattern that holds for ever. Only the prover makes one.
@@ -43,7 +45,7 @@ pub(super) enum Theorem {
 pub struct Proved {
     pub(super) pattern: Pattern,
     pub(super) theorem: Theorem,
-    /// `G(0..preperiod + period)`.
+    /// `G(0..preperiod + period)`. It may be empty where a chain gives the values, as that can end at any heap.
     pub(super) start: Arc<Values>,
 }
 
@@ -56,7 +58,14 @@ impl Proved {
     /// Whether both have one pattern and agree to the end of its first period, and so at every heap.
     pub(crate) fn matches(&self, other: &Proved) -> bool {
         let Pattern { period, preperiod, .. } = self.pattern;
-        self.pattern == other.pattern && (0..preperiod + period).all(|heap| self.value(heap) == other.value(heap))
+        let has_same_chain = self.chain().is_some() && self.chain() == other.chain();
+        self.pattern == other.pattern
+            && (has_same_chain || (0..preperiod + period).all(|heap| self.value(heap) == other.value(heap)))
+    }
+
+    /// The chain of exceptions whose end leaves the pattern, if that is how it was proved.
+    pub(crate) fn chain(&self) -> Option<&Arc<Chain>> {
+        if let Theorem::ChainEnd(chained) = &self.theorem { Some(chained.chain()) } else { None }
     }
 
     /// The theorem's name, as in the census's `proof` column.
@@ -66,6 +75,7 @@ impl Proved {
             Theorem::CarryTypes { .. } => PatternTheorem::CarryTypes.name(),
             Theorem::NoSplit { .. } => PatternTheorem::NoSplit.name(),
             Theorem::Automaton(_) => automaton::THEOREM,
+            Theorem::ChainEnd(_) => CHAIN_END_THEOREM,
         }
     }
 
@@ -75,6 +85,7 @@ impl Proved {
             Theorem::ExactPeriod { last_heap } | Theorem::NoSplit { last_heap } => (*last_heap).into(),
             Theorem::CarryTypes { last_heap, .. } => *last_heap,
             Theorem::Automaton(proof) => proof.last_heap(),
+            Theorem::ChainEnd(chained) => chained.last_heap().into(),
         }
     }
 
@@ -94,11 +105,15 @@ impl Proved {
                  Agreement up to heap {last_heap} implies the pattern for ever."
             ),
             Theorem::Automaton(proof) => proof.reason(),
+            Theorem::ChainEnd(chained) => chained.reason(),
         }
     }
 
     /// `G(heap)` in constant time, for any heap up to 10^18; `None` only where the value would not fit 64 bits.
     pub fn value(&self, heap: u64) -> Option<u64> {
-        self.pattern.value(&self.start, heap)
+        let Some(chain) = self.chain() else { return self.pattern.value(&self.start, heap) };
+        let Pattern { period, saltus, preperiod } = self.pattern;
+        let laps = heap.saturating_sub(preperiod) / period;
+        laps.checked_mul(saltus)?.checked_add(chain.value(heap - laps * period)?)
     }
 }

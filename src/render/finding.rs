@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::words::SHOWN;
 use crate::Pattern;
 use crate::census::{Entry, Finding};
+use crate::pattern::Band;
 
 #[derive(Serialize)]
 struct Classified<'a> {
@@ -29,6 +30,9 @@ struct Classified<'a> {
     chain: Option<Vec<u64>>,
     outcome_period: Option<u64>,
     outcome_preperiod: Option<u64>,
+    complexity: Option<u64>,
+    band: Option<Value>,
+    aperiodic: Option<bool>,
 }
 
 /// What is known of a game that the user called `name`.
@@ -52,11 +56,16 @@ pub fn json<'a>(entry @ Entry { row, finding, sequence }: Entry<'a>, name: &'a s
         note: &row.note,
         periodic_part: row.pattern.map(one_period),
         refuted: refutation(finding),
-        formula: finding.automatic().and_then(|automatic| automatic.formula()).map(|formula| formula.clauses()),
+        formula: finding.closed_form(),
         near: row.near.map(|near| json!({"period": near.period, "saltus": near.saltus, "breaks": near.share()})),
-        chain: super::near::chain(entry).map(|chain| chain.exceptions().to_vec()),
+        chain: finding.chain().map(|chain| chain.exceptions().collect()),
         outcome_period: row.outcomes.map(|outcomes| outcomes.period),
         outcome_preperiod: row.outcomes.map(|outcomes| outcomes.preperiod),
+        complexity: row.complexity,
+        band: super::near::band_of(entry).map(|Band { from, slope, low, high, outliers, .. }| {
+            json!({"first_heap": from, "slope": slope, "low": low, "high": high, "outliers": outliers})
+        }),
+        aperiodic: finding.chained().map(|chained| chained.is_aperiodic()).or(finding.automatic().map(|_| true)),
     }
 }
 

@@ -3,60 +3,64 @@
 use std::io::{self, Write};
 
 use crate::census::Entry;
-use crate::pattern::{Exception, ExceptionList, exceptions};
-use crate::proof::Chain;
+use crate::pattern::{Band, band};
 use crate::{GameClass, Near};
 
 /// A rule that more of the heaps break than this is not worth a sentence.
 const WORTH_SAYING: f64 = 0.25;
 
-/// The chain of an unsettled game, also where the window was computed without it.
-pub fn chain(Entry { row, sequence, .. }: Entry) -> Option<Chain> {
-    (row.game_class() == GameClass::Unsettled)
-        .then(|| sequence.chain().cloned().or_else(|| Chain::follow(&row.game)))?
+/// So many outliers are named, and so many of them on a line.
+const OUTLIERS_SHOWN: usize = 20;
+const PER_LINE: usize = 5;
+
+/// The band of an unsettled game whose window was computed to its end.
+pub(super) fn band_of(Entry { row, sequence, .. }: Entry) -> Option<Band> {
+    (row.game_class() == GameClass::Unsettled && sequence.is_computed()).then(|| band(sequence.computed(), row.near))?
 }
 
-/// Writes the game's chain, or else its nearest rule with the exceptions if they are few. It may write nothing.
-pub fn describe(entry @ Entry { row, sequence, .. }: Entry, out: &mut dyn Write) -> io::Result<()> {
-    if let Some(chain) = chain(entry) {
-        return describe_chain(&chain, row.heaps, out);
+/// Writes the game's complexity, its nearest rule, and its chain or else its band. It may write nothing.
+pub fn describe(entry @ Entry { row, finding, .. }: Entry, out: &mut dyn Write) -> io::Result<()> {
+    if let Some(pieces) = row.complexity {
+        writeln!(out, "Its complexity is {pieces}: the later differences are that many copies of earlier runs.")?;
     }
-    let Some(near @ Near { period, saltus, .. }) = row.near.filter(|near| near.share() <= WORTH_SAYING) else {
-        return Ok(());
-    };
-    let rise = if saltus > 0 { format!(" + {saltus}") } else { String::new() };
-    let share = match near.share() {
-        0.0 => "none".into(),
-        share => format!("{:.1$}%", 100.0 * share, (-1.0 - share.log10().floor()).max(0.0) as usize),
-    };
-    writeln!(out, "Its nearest rule is G(n + {period}) = G(n){rise}, which {share} of the later heaps break.")?;
-    let Some(ExceptionList { from, list }) = exceptions(sequence.computed(), near).filter(|few| !few.list.is_empty())
-    else {
-        return Ok(());
-    };
-    writeln!(out, "Heaps {from} to {} keep one pattern with that rule, but for {}:", row.heaps, counted(list.len()))?;
-    list.iter().try_for_each(|Exception { heap, value, usual }| match usual {
-        // Continued backwards, the pattern can fall below 0.
-        ..0 => writeln!(out, "  G({heap}) = {value}"),
-        _ => writeln!(out, "  G({heap}) = {value}, not {usual}"),
-    })
-}
-
-fn describe_chain(chain: &Chain, heaps: u64, out: &mut dyn Write) -> io::Result<()> {
-    let all = chain.exceptions();
-    if all.is_empty() {
-        return writeln!(out, "Up to heap 10^18, G(n) = n.");
+    if let Some(near @ Near { period, saltus, .. }) = row.near.filter(|near| near.share() <= WORTH_SAYING) {
+        let rise = if saltus > 0 { format!(" + {saltus}") } else { String::new() };
+        let share = match near.share() {
+            0.0 => "none".into(),
+            share => format!("{:.1$}%", 100.0 * share, (-1.0 - share.log10().floor()).max(0.0) as usize),
+        };
+        writeln!(out, "Its nearest rule is G(n + {period}) = G(n){rise}, which {share} of the later heaps break.")?;
     }
-    writeln!(
-        out,
-        "Up to heap 10^18, G(n) = n but for a chain of {}, with {} up to heap {heaps}. The first has the value 0, and \
-         each of the others has the one before it as its value:",
-        counted(all.len()),
-        all.partition_point(|&heap| heap <= heaps),
-    )?;
-    all.chunks(5).try_for_each(|line| writeln!(out, "  {}", Vec::from_iter(line.iter().map(u64::to_string)).join(" ")))
+    match finding.chain() {
+        Some(chain) => writeln!(out, "{}", closed_form(&chain.clauses())),
+        None => band_of(entry).map_or(Ok(()), |band| describe_band(&band, entry, out)),
+    }
 }
 
-fn counted(exceptions: usize) -> String {
-    format!("{exceptions} exception{}", if exceptions == 1 { "" } else { "s" })
+/// The lines of a form with a chain, under their heading.
+pub(super) fn closed_form(clauses: &[String]) -> String {
+    format!("In closed form:\n  {}", clauses.join("\n  "))
+}
+
+fn describe_band(band: &Band, Entry { sequence, .. }: Entry, out: &mut dyn Write) -> io::Result<()> {
+    let Band { from, slope, low, high, outliers, .. } = band;
+    let (slope, line) = match band.fraction {
+        Some((0, _)) => ("0".into(), String::new()),
+        Some((1, 1)) => ("1".into(), " - n".into()),
+        Some((1, period)) => (format!("1/{period}"), format!(" - n/{period}")),
+        Some((saltus, period)) => (format!("{saltus}/{period}"), format!(" - {saltus}n/{period}")),
+        None => (format!("about {slope:.5}"), format!(" {} {:.5}n", if *slope < 0.0 { '+' } else { '-' }, slope.abs())),
+    };
+    // Adding 0 turns a negative zero into a plain one.
+    let [low, high] = [low.floor() + 0.0, high.ceil() + 0.0];
+    write!(out, "From heap {from} the slope is {slope}, and G(n){line} lies from {low} to {high}")?;
+    match outliers.len() {
+        0 => writeln!(out, "."),
+        1 => writeln!(out, ", but for one heap:"),
+        count @ ..=OUTLIERS_SHOWN => writeln!(out, ", but for {count} heaps:"),
+        count => writeln!(out, ", but for {count} heaps, which begin with these:"),
+    }?;
+    let shown =
+        outliers.iter().take(OUTLIERS_SHOWN).map(|&heap| format!("G({heap}) = {}", sequence.computed().at(heap)));
+    Vec::from_iter(shown).chunks(PER_LINE).try_for_each(|line| writeln!(out, "  {}", line.join(", ")))
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use serde_json::{Value, json};
 
 use super::finding::refutation;
+use super::near::closed_form;
 use super::words::{deeper, formula};
 use crate::Pattern;
 use crate::ask::Proof;
@@ -54,6 +55,14 @@ fn of_game(Proof { game, heaps, finding, has_slid, .. }: &Proof, f: &mut fmt::Fo
             "proved {game} automatic, with no period of either kind, by the automaton theorem. {}{}",
             automatic.proof().reason(),
             formula(automatic)
+        ),
+        Finding::Chained(chained) => write!(
+            f,
+            "proved {game} chained, with {}, by the {} theorem. {}\n{}",
+            chained.periodicity(),
+            chained.theorem(),
+            chained.reason(),
+            closed_form(&chained.clauses())
         ),
         Finding::Refuted { .. } => {
             write!(f, "undecided for {game} at {heaps} heaps: the {}.", finding.note(*heaps as u64))

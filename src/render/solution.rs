@@ -47,7 +47,7 @@ pub fn write_words(out: &mut dyn Write, game: &Game, heaps: &[u64], solution: &S
         }
         Some(Continuation::Chain(chain)) => {
             let count = chain.exceptions().len();
-            writeln!(out, "Up to heap 10^18, {game} has G(n) = n but for a chain of {count} exceptions.\n")
+            writeln!(out, "Up to heap 10^18, {game} follows a closed form with a chain of {count} exceptions.\n")
         }
         Some(Continuation::Pattern(proved)) => {
             let Pattern { period, saltus, preperiod } = proved.pattern();

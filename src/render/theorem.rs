@@ -29,6 +29,7 @@ pub fn theorem(proof: &Proof, markup: Markup) -> Option<String> {
     let method = proof.theorem()?;
     let (claim, formula) = match finding {
         Finding::Automatic(automatic) => (AUTOMATIC.into(), automatic.formula().cloned()),
+        Finding::Chained(chained) => (chained.statement(), None),
         _ => {
             let pattern = finding.pattern()?;
             let is_short = pattern.preperiod.saturating_add(pattern.period) <= MOST_VALUES;

@@ -29,7 +29,7 @@ pub(super) fn deeper(game: &Game, heaps: u64) -> String {
     }
 }
 
-/// Says whether the game is periodic, arithmetic-periodic, automatic or unsettled, and why.
+/// Says whether the game is periodic, arithmetic-periodic, automatic, chained or unsettled, and why.
 pub fn describe(entry @ Entry { row, finding, sequence }: Entry, out: &mut dyn Write) -> io::Result<()> {
     let Row { game, heaps, max_value, max_heap, .. } = row;
     match finding {
@@ -49,6 +49,11 @@ pub fn describe(entry @ Entry { row, finding, sequence }: Entry, out: &mut dyn W
                 automatic.proof().reason(),
                 formula(automatic)
             );
+        }
+        Finding::Chained(chained) => {
+            writeln!(out, "{game} is chained, with {}.", chained.periodicity())?;
+            writeln!(out, "This is proved by the {} theorem. {}", chained.theorem(), chained.reason())?;
+            return writeln!(out, "{}", super::near::closed_form(&chained.clauses()));
         }
         Finding::Observed { pattern, undecided } => {
             claim(game, "looks", *pattern, out)?;
@@ -93,6 +98,9 @@ pub fn describe(entry @ Entry { row, finding, sequence }: Entry, out: &mut dyn W
 
 /// The formula on lines of its own, if there is one.
 pub(super) fn formula(automatic: &Automatic) -> String {
+    if let Some(form) = automatic.twisted_form() {
+        return format!("\n{}", super::near::closed_form(&form.clauses()));
+    }
     automatic.formula().map_or(String::new(), |formula| format!("\nIn closed form:\n{}", formula.lines().join("\n")))
 }
 

@@ -12,8 +12,8 @@ use crate::engine::MAX_HEAPS;
 use crate::{Error, Pattern, Result};
 
 /// The columns of whole numbers, but for those of a refutation and of the outcomes.
-const COUNTS: [&str; 8] =
-    ["period", "saltus", "preperiod", "heaps", "max_value", "max_heap", "near_period", "near_saltus"];
+const COUNTS: [&str; 9] =
+    ["period", "saltus", "preperiod", "heaps", "max_value", "max_heap", "near_period", "near_saltus", "complexity"];
 
 /// The columns of the outcomes' pattern.
 const OUTCOMES: [&str; 2] = ["outcome_period", "outcome_preperiod"];
@@ -201,6 +201,7 @@ impl ColumnPlaces {
             name: cell::name(record.cell(self.name)),
             refuted: is_filled(&refutation::NAMES).then(refuted).transpose()?,
             outcomes: is_filled(&OUTCOMES).then(outcomes).transpose()?,
+            complexity: is_filled(&["complexity"]).then(|| count("complexity")).transpose()?,
         };
         if self.place("refuted_heap").is_none() && row.game_class() == GameClass::Unsettled {
             row.refuted = refutation::from_old_note(&row.note);
@@ -238,6 +239,8 @@ fn check(row: &Row) -> Result<(), String> {
             Err(format!("this row is {}, and only an unsettled one has a refuted_period", row.class()))
         }
         None if row.proof.is_some() && is_unsettled => Err("this row has a proof but no pattern".into()),
+        // A chain can end at any heap, and so leave a pattern that starts far past the window.
+        Some(p) if p.period > 0 && p.saltus > 0 && row.proof.as_deref() == Some("chain-end") => Ok(()),
         Some(p) if p.period == 0 || p.preperiod.saturating_add(p.period) > heaps || p.saltus > row.max_value => {
             Err(format!("the pattern {p} cannot show in {heaps} heaps with values up to {}", row.max_value))
         }

@@ -33,7 +33,7 @@ fn the_columns_come_back_from_a_spreadsheet() {
         ("0.002497", "", "line 3: near_breaks \"\" is not a share"),
         (",43,32,", ",0,32,", "line 4: near_period 0"),
         (",43,32,", ",43,,", "line 4: near_saltus is empty"),
-        (",,,,,,,,\n", ",1,1,0.5,,,,,\n", "line 2: this row is periodic"),
+        (",,,,,,,,,1,1,\n", ",1,1,0.5,,,,,,1,1,\n", "line 2: this row is periodic"),
     ] {
         folder.write("saved.csv", shard.replacen(from, to, 1));
         folder.refuses("merge saved.csv", cause);
@@ -44,19 +44,29 @@ fn the_columns_come_back_from_a_spreadsheet() {
 }
 
 #[test]
-fn classify_lists_exceptions_only_when_they_are_few() {
-    let folder = Folder::new();
-    let words = folder.run("classify 0.1e9 --no-prove");
-    assert!(words.contains("Its nearest rule is G(n + 3) = G(n) + 2, which 1.5% of the later heaps break."), "{words}");
-    let from: usize = words.split_once("\nHeaps ").unwrap().1.split(' ').next().unwrap().parse().unwrap();
-    let outcome = Census::new(games("0.1e9")).run().unwrap();
-    let g = Vec::from_iter(outcome.values(&games("0.1e9")[0]).unwrap().iter().map(i64::from));
-    let usual = |n: usize| g[1596 + n % 3] + 2 * (n as i64 / 3 - 532);
-    let line = |n: usize| format!("  G({n}) = {}, not {}", g[n], usual(n));
-    let expected = Vec::from_iter((from..=1600).filter(|&n| g[n] != usual(n)).map(line));
-    assert_eq!(Vec::from_iter(words.lines().filter(|line| line.starts_with("  G("))), expected);
-    assert!(from < 100 && words.ends_with("G(1518) = 681, not 1010\n"), "{words}");
+fn complexity_puts_a_twisted_chain_before_games_with_fewer_breaks() {
+    let outcome = Census::new(games("0.7f 0.94 0.e 0.77")).heaps(4096).run().unwrap();
+    let [twisted, ruler, chaos, periodic] =
+        ["0.7f", "0.94", "0.e", "0.77"].map(|code| outcome.row(&games(code)[0]).unwrap());
+    assert!(twisted.near.unwrap().share() > ruler.near.unwrap().share());
+    assert!(twisted.complexity < ruler.complexity && ruler.complexity < chaos.complexity);
+    assert!(twisted.complexity.is_some() && periodic.complexity.is_none());
+}
 
-    let [many, chaos] = ["0.91", "0.e"].map(|code| folder.run(&format!("classify {code} --no-prove")));
-    assert!(many.ends_with("of the later heaps break.\n") && !chaos.contains("nearest"), "{many}{chaos}");
+#[test]
+fn classify_gives_the_slope_the_band_and_the_heaps_outside() {
+    let folder = Folder::new();
+    let words = folder.run("classify 0.03a --heaps 4000 --no-prove");
+    let (low, rest) =
+        words.split_once("the slope is 1/2, and G(n) - n/2 lies from ").unwrap().1.split_once(" to ").unwrap();
+    let [low, high] = [low, rest.split(',').next().unwrap()].map(|bound| bound.parse::<f64>().unwrap());
+    let outcome = Census::new(games("0.03a")).heaps(4000).run().unwrap();
+    let g = outcome.values(&games("0.03a")[0]).unwrap().to_vec();
+    let outside =
+        Vec::from_iter((2000..=4000).filter(|&n| !(low..=high).contains(&(f64::from(g[n]) - n as f64 / 2.0))));
+    assert!(high - low < 10.0 && !outside.is_empty(), "{words}");
+    assert!(outside.iter().take(20).all(|&n| words.contains(&format!("G({n}) = {}", g[n]))), "{words}");
+
+    let chaos = folder.run("classify 0.e --no-prove");
+    assert!(chaos.contains("From heap 800 the slope is ") && !chaos.contains("nearest"), "{chaos}");
 }

@@ -138,7 +138,7 @@ pub(super) fn first_mistake(automaton: &Automaton, column: u128, truth: &[u128])
 pub(super) fn conclude(proof: ProvedAutomaton, meter: &mut Meter) -> Result<Decision, Interruption> {
     let Some(pattern) = least_pattern(&proof.automaton, meter)? else {
         let formula = Formula::of(&proof.automaton).map(Arc::new);
-        return Ok(Decision::Automatic(Automatic { proof, formula }));
+        return Ok(Decision::Automatic(Automatic { proof, formula, twisted: None }));
     };
     let start = proof.automaton.values(0).take((pattern.preperiod + pattern.period) as usize);
     let start: Values =

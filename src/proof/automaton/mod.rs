@@ -24,6 +24,7 @@ pub use checker::decide;
 pub use discover::{Clue, discover};
 pub use formula::{Case, Fault, Formula, Notation};
 
+use super::chained::Chained;
 use crate::Proved;
 use crate::pattern::automaton::Automaton;
 
@@ -102,6 +103,7 @@ impl ProvedAutomaton {
 pub struct Automatic {
     proof: ProvedAutomaton,
     formula: Option<Arc<Formula>>,
+    twisted: Option<Chained>,
 }
 
 impl Automatic {
@@ -120,6 +122,21 @@ impl Automatic {
         self.formula.as_deref()
     }
 
+    /// With the same sequence as a twisted period, which serves as its closed form if it has no formula.
+    pub fn with_twisted_form(self, form: &Chained) -> Automatic {
+        Automatic { twisted: (self.formula.is_none() && form.has_ended()).then(|| form.clone()), ..self }
+    }
+
+    /// The sequence as a twisted period, if that is its only closed form.
+    pub fn twisted_form(&self) -> Option<&Chained> {
+        self.twisted.as_ref()
+    }
+
+    /// The lines of its formula, or else of its twisted form.
+    pub fn clauses(&self) -> Option<Vec<String>> {
+        self.formula().map(Formula::clauses).or_else(|| self.twisted_form().map(Chained::clauses))
+    }
+
     /// `G(heap)`, for any heap up to 10^18; `None` only where the value would not fit 64 bits.
     pub fn value(&self, heap: u64) -> Option<u64> {
         self.automaton().value(heap.into())?.try_into().ok()
@@ -132,6 +149,7 @@ impl Automatic {
 
     /// The sequence on one line: its formula where that is short.
     pub fn summary(&self) -> String {
-        self.formula().map_or_else(|| format!("given by {}", self.automaton().description()), Formula::summary)
+        let closed = self.formula().map(Formula::summary).or_else(|| self.twisted_form().map(Chained::summary));
+        closed.unwrap_or_else(|| format!("given by {}", self.automaton().description()))
     }
 }

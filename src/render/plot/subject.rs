@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::iter::once;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
-use crate::Game;
-use crate::Pattern;
 use crate::census::{Entry, Finding, Sequence};
 use crate::render::markup::grouped;
+use crate::{Error, Game, Pattern, Result};
 
 /// How many pairs of heaps a trend is estimated from.
 const TREND_SAMPLES: usize = 2000;
@@ -17,6 +16,9 @@ const MOST_READ: u64 = 1 << 20;
 
 /// So many that each column of a chart's cells has a whole one.
 const SAMPLES: u64 = 1024;
+
+/// A span is at least one part in this many of its last heap, or floating point could not tell its pixels apart.
+const NARROWEST_SPAN: u64 = 1 << 40;
 
 /// One dot of a chart.
 #[derive(Clone, Copy)]
@@ -41,8 +43,19 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    /// What a chart needs of `entry`, from a heap of its window on.
-    pub fn new(Entry { row, finding, sequence }: Entry<'a>, from: usize) -> Self {
+    /// What a chart needs of `entry`, over `heaps`. Those may pass its window if a pattern or a chain gives them.
+    pub fn new(Entry { row, finding, sequence }: Entry<'a>, heaps: RangeInclusive<u64>) -> Result<Self> {
+        let (from, last) = heaps.into_inner();
+        let game = row.game.clone();
+        if last > sequence.heaps() as u64 && sequence.chain().is_none() && sequence.proved().is_none() {
+            let limit = sequence.heaps();
+            return Err(Error::Input(format!(
+                "{game} has no pattern or chain, so it is drawn only up to heap {limit}"
+            )));
+        }
+        if last - from < last / NARROWEST_SPAN {
+            return Err(Error::Input("so few heaps so far out cannot be drawn; `saltus values` lists them".into()));
+        }
         let verdict = match finding {
             Finding::Proved(proved) => format!("{}, proved", class(proved.pattern())),
             Finding::SparsePeriod { pattern, .. } => format!("{}, proved", class(*pattern)),
@@ -51,13 +64,15 @@ impl<'a> Subject<'a> {
                 format!("unsettled: the pattern {pattern} breaks at heap {}", grouped(at.heap))
             }
             Finding::Automatic(_) => "automatic, proved".into(),
-            Finding::Chain(_) => "unsettled: G(n) = n but for a chain of exceptions".into(),
+            Finding::Chained(_) => "chained, proved: a period but for a chain of exceptions".into(),
+            Finding::Chain(_) => "unsettled: a period but for a chain of exceptions".into(),
             Finding::Overlong(_) | Finding::FalseAutomaton(_) | Finding::NoAutomaton(_) | Finding::Nothing => {
                 format!("no pattern in {} heaps", grouped(row.heaps))
             }
         };
-        let (game, heaps, pattern) = (row.game.clone(), sequence.heaps(), finding.pattern());
-        Subject { game, from, heaps, pattern, verdict, max_value: row.max_value, sequence }
+        let pattern = finding.pattern();
+        let max_value = sequence.peak_up_to(last).0;
+        Ok(Subject { game, from: from as usize, heaps: last as usize, pattern, verdict, max_value, sequence })
     }
 
     /// By rising heap.
@@ -81,8 +96,8 @@ impl<'a> Subject<'a> {
         let is_long = end - from > MOST_READ;
         match (self.sequence.chain(), self.sequence.proved()) {
             (Some(chain), _) if is_long => {
-                let exceptions = chain.exceptions().iter().copied().filter(|heap| (from..end).contains(heap));
-                let heaps = BTreeSet::from_iter(samples(from, 1).map(|one| one.start).chain(exceptions));
+                let exceptions = chain.exceptions().filter(|heap| (from..end).contains(heap));
+                let heaps = BTreeSet::from_iter(samples(from, chain.period()).flatten().chain(exceptions));
                 heaps.into_iter().map(|heap| heap..heap + 1).collect()
             }
             (_, Some(proved)) if is_long => {

@@ -38,6 +38,7 @@ pub const COLUMNS: &[Column] = &[
     ("refuted_heap", |row| Some(Cell::Count(row.refuted?.heap))),
     ("outcome_period", |row| Some(Cell::Count(row.outcomes?.period))),
     ("outcome_preperiod", |row| Some(Cell::Count(row.outcomes?.preperiod))),
+    ("complexity", |row| row.complexity.map(Cell::Count)),
 ];
 
 /// How many of the columns even the oldest census has. A shard's `shard` column follows these.

@@ -19,7 +19,8 @@ use crate::{Game, Near, Pattern};
 const PATTERN_THEOREMS: [&str; 3] = ["exact-period", "carry-types", "no-split"];
 
 /// The theorems that settle a game with no pattern, each with the class that such a game has.
-const CLASS_THEOREMS: [(&str, GameClass); 1] = [("automaton", GameClass::Automatic)];
+const CLASS_THEOREMS: [(&str, GameClass); 3] =
+    [("automaton", GameClass::Automatic), ("chain", GameClass::Chained), ("chain-end", GameClass::Chained)];
 
 /// Every name that the `proof` column can hold.
 pub(super) fn theorems() -> impl Iterator<Item = &'static str> {
@@ -54,6 +55,9 @@ pub struct Row {
     pub refuted: Option<Refutation>,
     /// For a game with a pattern, the least period and preperiod of its outcomes: of which heaps have the value 0.
     pub outcomes: Option<Pattern>,
+    /// For an unsettled game, the fewest pieces that the differences in the window's second half can be cut into, each
+    /// a copy of an earlier run or one difference. The most regular games have the least.
+    pub complexity: Option<u64>,
 }
 
 impl Row {
@@ -116,13 +120,15 @@ pub enum GameClass {
     Arithmetic,
     /// The values have no period, and a finite automaton gives them all.
     Automatic,
+    /// The values keep a period with a saltus, but for a twist of their low bits and a chain of exceptions.
+    Chained,
     /// No regularity is known.
     Unsettled,
 }
 
 impl GameClass {
     /// Every class, in the order that summaries list them.
-    pub const ALL: &[GameClass] = &[Self::Periodic, Self::Arithmetic, Self::Automatic, Self::Unsettled];
+    pub const ALL: &[GameClass] = &[Self::Periodic, Self::Arithmetic, Self::Automatic, Self::Chained, Self::Unsettled];
 
     /// The word in the `class` column.
     pub fn name(self) -> &'static str {
@@ -130,6 +136,7 @@ impl GameClass {
             Self::Periodic => "periodic",
             Self::Arithmetic => "arithmetic",
             Self::Automatic => "automatic",
+            Self::Chained => "chained",
             Self::Unsettled => "unsettled",
         }
     }
