@@ -42,6 +42,7 @@ pub mod study {
 
 pub mod render {
     pub use crate::render::{
-        bench, diff, finding, graphviz, json, markup, matches, plot, proof, report, solution, survey, theorem, words,
+        bench, diff, finding, graphviz, json, markup, matches, misere, plot, proof, report, solution, survey, theorem,
+        words,
     };
 }

@@ -29,6 +29,7 @@ mod census;
 mod engine;
 mod error;
 mod game;
+mod misere;
 mod pattern;
 mod proof;
 mod render;

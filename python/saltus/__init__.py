@@ -19,7 +19,7 @@ the values in it. `progress` is called with a Progress about ten times a second,
 import json
 from collections.abc import Iterable, Mapping
 from itertools import chain, islice
-from typing import Any, cast, overload
+from typing import Any, Literal, cast, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +31,10 @@ from saltus._own import Rule
 from saltus._results import (
     Check,
     Classification,
+    Growth,
     Match,
+    Misere,
+    MisereSolution,
     Move,
     Near,
     Observation,
@@ -46,7 +49,10 @@ from saltus._results import (
 __all__ = [
     "Check",
     "Classification",
+    "Growth",
     "Match",
+    "Misere",
+    "MisereSolution",
     "Move",
     "Near",
     "Observation",
@@ -62,6 +68,7 @@ __all__ = [
     "check",
     "classify",
     "find",
+    "misere",
     "prove",
     "solve",
     "stats",
@@ -258,34 +265,85 @@ def prove(
     return cast(Proof, json.loads(line))
 
 
+@overload
 def solve(
     code: str | Rule,
     heaps: Count | Iterable[Count],
     *,
     board: bool = False,
+    misere: Literal[False] = False,
     limit: Count = 1000,
     seconds: Count | None = None,
     threads: Count | None = None,
     memory: Count | None = None,
     checkpoint: File | None = None,
     progress: OnProgress | None = None,
-) -> Solution:
+) -> Solution: ...
+@overload
+def solve(
+    code: str | Rule,
+    heaps: Count | Iterable[Count],
+    *,
+    board: bool = False,
+    misere: bool,
+    limit: Count = 1000,
+    seconds: Count | None = None,
+    threads: Count | None = None,
+    memory: Count | None = None,
+    checkpoint: File | None = None,
+    progress: OnProgress | None = None,
+) -> MisereSolution: ...
+def solve(
+    code: str | Rule,
+    heaps: Count | Iterable[Count],
+    *,
+    board: bool = False,
+    misere: bool = False,
+    limit: Count = 1000,
+    seconds: Count | None = None,
+    threads: Count | None = None,
+    memory: Count | None = None,
+    checkpoint: File | None = None,
+    progress: OnProgress | None = None,
+) -> Solution | MisereSolution:
     """Who wins the position with these heaps, and up to `limit` winning moves.
 
     It raises Undecided if the largest heap's value is not found in `seconds`: by default 10, or up to 300 while that
     heap is within reach. With `board`, the sizes are those on a named game's own board, as in "treblecross".
+    With `misere`, the last player to move loses, and the answer has no value.
     """
     sizes = [count("a heap", heap, most=MAX_HEAP) for heap in (heaps if isinstance(heaps, Iterable) else [heaps])]
     most = count("limit", limit, 1, _MAX_MOVES)
     allowed = optional("seconds", seconds)
     if callable(code):
+        if misere:
+            raise ValueError("misère play needs a game that is given as text, and not a rule of your own")
         line = _native.own_solve(_own.checked(code, _RULE_SECONDS if allowed is None else allowed), sizes, most)
     else:
         shared = settings(threads, memory, checkpoint, progress)
-        line = _native.solve(text(code, board=board), sizes, bool(board), most, allowed, shared)
+        line = _native.solve(text(code, board=board), sizes, (bool(board), bool(misere)), most, allowed, shared)
     solution = json.loads(line)
     solution.setdefault("truncated", False)
     return cast(Solution, solution)
+
+
+def misere(
+    code: str,
+    heaps: Count | None = None,
+    *,
+    budget: Count | None = None,
+    threads: Count | None = None,
+    memory: Count | None = None,
+    progress: OnProgress | None = None,
+) -> Misere:
+    """The game's quotient in misère play, where the last player to move loses, with its period or its normal tail.
+
+    With `heaps`, it is the partial quotient to that heap. A game that reaches a limit first has the status "open".
+    """
+    shared = settings(threads, memory, None, progress)
+    line = _native.misere(text(code), optional("heaps", heaps), optional("budget", budget), shared)
+    found, certificate = json.loads(line)
+    return cast(Misere, {**found, "certificate": certificate})
 
 
 def stats(

@@ -121,6 +121,46 @@ class Solution(TypedDict):
     truncated: bool
 
 
+class MisereSolution(TypedDict):
+    """A position's winner in misère play, and the winning moves. A player who has no move has won."""
+
+    winner: Literal["first", "second"]
+    moves: list[Move]
+    truncated: bool
+
+
+class Growth(TypedDict):
+    """A heap at which a misère quotient grew, and its size there."""
+
+    heap: int
+    order: int
+    p_portion: int
+
+
+class Misere(TypedDict):
+    """A game's misère quotient, and whether it solves the game. An element is a word such as "ab^2"."""
+
+    code: str
+    id: str
+    status: Literal["tame", "wild", "open"]
+    order: int
+    p_portion: int
+    period: int | None
+    preperiod: int | None
+    tail: int | None
+    last_heap: int
+    first_wild: int | None
+    limit: Literal["heaps", "order", "copies", "budget", "memory"] | None
+    normal: str | None
+    generators: list[list[str | int]]
+    relations: list[list[str]]
+    losing: list[str]
+    pretending: list[str]
+    genus: list[str]
+    growth: list[Growth]
+    certificate: dict[str, Any]
+
+
 class Stats(TypedDict):
     """The columns of `saltus stats`."""
 

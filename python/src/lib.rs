@@ -12,7 +12,8 @@ use std::time::Duration;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use saltus::ask::{
-    self, CheckRequest, Checked, ClassifyRequest, FindRequest, ProveRequest, SolveRequest, StatsRequest, ValuesRequest,
+    self, CheckRequest, Checked, ClassifyRequest, FindRequest, MisereRequest, ProveRequest, SolveRequest, StatsRequest,
+    ValuesRequest,
 };
 use saltus::internal::game::{Family, Roster, spreadsheet_warning};
 use saltus::internal::render::{finding, proof, solution};
@@ -134,26 +135,43 @@ fn prove(
     })
 }
 
-/// As `saltus solve --json`.
+/// As `saltus solve --json`. The flags are `--board` and `--misere`.
 #[pyfunction]
 fn solve(
     py: Python,
     code: String,
     heaps: Vec<u64>,
-    board: bool,
+    flags: (bool, bool),
     limit: usize,
     seconds: Option<u64>,
     settings: Settings,
 ) -> PyResult<String> {
     call(py, &settings, move |resources, on_progress| {
+        let (board, misere) = flags;
         let mut request = SolveRequest::new(code.parse()?, heaps);
         request.board = if board { Board::required(&code)? } else { None };
         request.limit = limit;
         request.time = seconds.map(Duration::from_secs);
         request.resources = resources;
         let mut line = Vec::new();
-        solution::write_json(&mut line, &request.heaps, &ask::solve(&request, on_progress)?)?;
+        match misere {
+            true => solution::write_misere_json(&mut line, &request.heaps, &ask::solve_misere(&request, on_progress)?)?,
+            false => solution::write_json(&mut line, &request.heaps, &ask::solve(&request, on_progress)?)?,
+        }
         Ok(String::from_utf8_lossy(&line).into_owned())
+    })
+}
+
+/// As `saltus misere --json`, with the certificate.
+#[pyfunction]
+fn misere(py: Python, code: String, heaps: Option<usize>, budget: Option<u64>, settings: Settings) -> PyResult<String> {
+    call(py, &settings, move |resources, on_progress| {
+        let mut request = MisereRequest::new(code.parse()?);
+        request.heaps = heaps;
+        request.budget = budget.map_or(request.budget, Budget);
+        request.resources = resources;
+        let found = ask::misere(&request, on_progress)?;
+        Ok(serde_json::to_string(&(&found, found.certificate())).map_err(std::io::Error::from)?)
     })
 }
 
@@ -249,6 +267,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(classify, module)?)?;
     module.add_function(wrap_pyfunction!(prove, module)?)?;
     module.add_function(wrap_pyfunction!(solve, module)?)?;
+    module.add_function(wrap_pyfunction!(misere, module)?)?;
     module.add_function(wrap_pyfunction!(stats, module)?)?;
     module.add_function(wrap_pyfunction!(check, module)?)?;
     module.add_function(wrap_pyfunction!(find, module)?)?;

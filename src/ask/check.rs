@@ -3,26 +3,35 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{Checked, OnProgress};
 use crate::census::supervise;
-use crate::{Budget, Error, Resources, Result, proof, store};
+use crate::store::{AnyCertificate, read_certificate};
+use crate::{Budget, Error, Resources, Result, misere, proof};
 
 /// A hundred times the prover's default, so that a certificate made with a raised budget usually passes as it is.
 const DEFAULT_BUDGET: Budget = Budget(1_000_000_000_000);
 
 /// A claim with its evidence. It proves nothing until it is [checked](check).
 ///
-/// With serde it is the JSON of `docs/certificates.md`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// Serde writes it as the JSON of `docs/certificates.md` or `docs/misere-certificates.md`, and [`FromStr`] reads that.
+#[derive(Clone, Debug, Serialize)]
 #[serde(transparent)]
-pub struct Certificate(pub(crate) proof::Certificate);
+pub struct Certificate(pub(crate) AnyCertificate);
 
 impl Certificate {
+    pub(super) fn normal(certificate: proof::Certificate) -> Certificate {
+        Certificate(AnyCertificate::Normal(certificate))
+    }
+
+    pub(super) fn misere(certificate: misere::Certificate) -> Certificate {
+        Certificate(AnyCertificate::Misere(certificate))
+    }
+
     /// The certificate in the file `path`, where `-` is stdin.
     pub fn read(path: impl AsRef<Path>) -> Result<Certificate> {
-        store::read_certificate(path.as_ref()).map(Certificate)
+        read_certificate(path.as_ref()).map(Certificate)
     }
 }
 
@@ -31,7 +40,7 @@ impl FromStr for Certificate {
     type Err = Error;
 
     fn from_str(json: &str) -> Result<Certificate> {
-        serde_json::from_str(json).map_err(|error| Error::Input(format!("it is not a certificate: {error}")))
+        AnyCertificate::parse(json.as_bytes()).map(Certificate).map_err(Error::Input)
     }
 }
 

@@ -60,7 +60,7 @@ impl Entry<'_> {
 
     /// The proof as a referee gets it, if anything is proved.
     pub fn certificate(&self) -> Option<Certificate> {
-        self.finding.certificate(&self.row.game).map(Certificate)
+        self.finding.certificate(&self.row.game).map(Certificate::normal)
     }
 }
 

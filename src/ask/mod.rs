@@ -21,6 +21,7 @@
 mod check;
 mod classify;
 mod find;
+mod misere;
 mod own;
 mod prove;
 mod solve;
@@ -30,12 +31,17 @@ mod values;
 use std::ops::ControlFlow;
 
 pub use crate::census::{MAX_HEAP, OnProgress};
+pub use crate::misere::{Genus, Growth, Limit};
 pub use crate::proof::Checked;
 pub use crate::study::solve::{Move, Solution};
 pub use crate::study::stats::Stats;
 pub use check::{Certificate, CheckRequest, check};
 pub use classify::{Automaton, ClassifyRequest, classify};
 pub use find::{FindRequest, Match, Matches, find};
+pub use misere::{
+    Misere, MisereCensusRequest, MisereMethod, MisereRequest, MisereRow, MisereSolution, MisereStatus, misere,
+    misere_census, solve_misere,
+};
 pub use own::{OwnGame, Rule};
 pub use prove::{Proof, ProveRequest, prove};
 pub use solve::{SolveRequest, solve};

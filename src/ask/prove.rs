@@ -77,7 +77,7 @@ impl Proof {
 
     /// The proof as a referee gets it, unless there is none or a sliding window made it.
     pub fn certificate(&self) -> Option<Certificate> {
-        self.finding.certificate(&self.game).map(Certificate)
+        self.finding.certificate(&self.game).map(Certificate::normal)
     }
 }
 

@@ -9,7 +9,7 @@ use super::resources::LimitFlags;
 use super::sink::Sink;
 use super::{Status, args};
 
-/// Check a certificate that `saltus prove` wrote
+/// Check a certificate that `saltus prove` or `saltus misere` wrote
 ///
 /// The first word of the answer is true (exit status 0), false (3) or undecided (4). A malformed file gives 2.
 #[derive(clap::Args)]

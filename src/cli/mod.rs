@@ -15,6 +15,7 @@ mod forecast;
 mod games;
 mod interrupt;
 mod merge;
+mod misere;
 mod plot;
 mod progress;
 mod prove;
@@ -51,6 +52,7 @@ enum Command {
     Prove(prove::Args),
     Check(check::Args),
     Solve(solve::Args),
+    Misere(misere::Args),
     Stats(stats::Args),
     Table(table::Args),
     Survey(survey::Args),
@@ -96,6 +98,7 @@ pub fn main() -> ExitCode {
         Command::Prove(args) => prove::run(args),
         Command::Check(args) => check::run(args),
         Command::Solve(args) => solve::run(args),
+        Command::Misere(args) => misere::run(args),
         Command::Stats(args) => stats::run(args),
         Command::Table(args) => table::run(args),
         Command::Survey(args) => survey::run(args),

@@ -3,16 +3,14 @@
 //! An option is what one move leaves of a heap: some non-empty heaps, smallest first. In Kayles, `0.77`, a heap of 4
 //! has the options `[3]`, `[2]`, `[1, 2]` and `[1, 1]`.
 
-use super::{Digit, Rules};
+use super::{Digit, Mark, Rules};
 
 impl<'a> Rules<'a> {
     /// Each option of `heap` once, as the heaps that it leaves, smallest first. Options with fewer heaps come first.
     pub fn options(self, heap: u64) -> impl Iterator<Item = Vec<u64>> + use<'a> {
         let splits = move |parts| {
             let digits = self.digits_up_to(heap).filter(move |(_, digit)| digit.allows(parts));
-            digits.flat_map(move |(take, digit)| {
-                partitions(heap - take, parts).filter(move |left| digit.mark().admits(left))
-            })
+            digits.flat_map(move |(take, digit)| marked_partitions(heap - take, parts, digit.mark()))
         };
         (0..=self.most_parts().min(heap.try_into().unwrap_or(usize::MAX))).flat_map(splits)
     }
@@ -23,6 +21,30 @@ impl<'a> Rules<'a> {
         let is_allowed = |digit: Digit| digit.allows(left.len()) && digit.mark().admits(left);
         !left.contains(&0) && take.is_some_and(|take| is_allowed(self.digit(take)))
     }
+}
+
+/// The [`partitions`] that `mark` admits. Those that it refuses can be nearly all, so few of them are made.
+fn marked_partitions(total: u64, parts: usize, mark: Mark) -> impl Iterator<Item = Vec<u64>> {
+    let count = parts as u64;
+    // Adding 0, 1, 2, … to the parts makes them distinct, and equal parts are multiples of those of `parts` ones.
+    let plain_total = match mark {
+        Mark::Distinct => total.checked_sub(count.saturating_mul(count.saturating_sub(1)) / 2),
+        Mark::Equal if parts > 1 => (total > 0 && total.is_multiple_of(count)).then_some(count),
+        _ => Some(total),
+    };
+    let adjust = move |mut left: Vec<u64>| {
+        match mark {
+            Mark::Distinct => (0..).zip(&mut left).for_each(|(step, part)| *part += step),
+            Mark::Equal if parts > 1 => left.fill(total / count),
+            _ => {}
+        }
+        left
+    };
+    plain_total
+        .into_iter()
+        .flat_map(move |total| partitions(total, parts))
+        .map(adjust)
+        .filter(move |left| mark.admits(left))
 }
 
 /// Every way to write `total` as a sum of `parts` positive numbers, each in rising order.
@@ -72,6 +94,16 @@ mod tests {
         assert_eq!(options("0.{1+}=", 5), [vec![4], vec![2, 2], vec![1; 4]]);
         assert_eq!(options("S(squares)", 9), [vec![], vec![8], vec![5]]);
         assert!(options("nim", 0).is_empty());
+    }
+
+    #[test]
+    fn marked_partitions_are_those_that_the_mark_admits() {
+        for mark in [Mark::None, Mark::Distinct, Mark::Unequal, Mark::Equal] {
+            for (total, parts) in (0..20).flat_map(|total| (0..8).map(move |parts| (total, parts))) {
+                let admitted = partitions(total, parts).filter(|left| mark.admits(left));
+                assert!(marked_partitions(total, parts, mark).eq(admitted), "{mark:?} {total} {parts}");
+            }
+        }
     }
 
     /// The numbers of partitions are OEIS A000041.

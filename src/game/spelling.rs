@@ -41,6 +41,19 @@ impl Game {
         code + ")"
     }
 
+    /// Whether a certificate may name the game by `text`. A set may list the members of its ranges, as every set did
+    /// before ranges were written.
+    pub(crate) fn is_written_as(&self, text: &str) -> bool {
+        let listed = text.strip_prefix("S(").and_then(|list| list.strip_suffix(')'));
+        let is_listed = match (Rules::of(self), listed) {
+            (Rules::Subtraction(set), Some(list)) => {
+                list.split(',').eq(set.up_to(u64::MAX).map(|take| take.to_string()))
+            }
+            _ => false,
+        };
+        is_listed || self.whole_code() == text
+    }
+
     fn write_id(&self, out: &mut String) -> fmt::Result {
         out.push('g');
         match Rules::of(self) {

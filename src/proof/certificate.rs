@@ -7,7 +7,6 @@ use super::chained::{self, CHAIN_END_THEOREM, CHAIN_THEOREM, Chained, Evidence, 
 use super::theorem::{Dimensions, PatternTheorem};
 use super::verdict::Theorem;
 use super::{Prover, Verdict};
-use crate::game::{MoveSet, Rules};
 use crate::pattern::automaton::Automaton;
 use crate::{Budget, Error, Game, Pattern, Proved, Result, Values, engine};
 
@@ -120,19 +119,10 @@ impl Certificate {
             return malformed(format!("it has format {}, and this saltus reads format {FORMAT}", self.format));
         }
         let game: Game = self.code.parse()?;
-        // A set may list the members of its ranges, as every set did before ranges were written.
-        let is_listed = |set: &MoveSet| {
-            let listed = self.code.strip_prefix("S(").and_then(|list| list.strip_suffix(')'));
-            listed.is_some_and(|list| list.split(',').eq(set.up_to(u64::MAX).map(|take| take.to_string())))
-        };
         if let Err(need) = Dimensions::of(&game) {
             return malformed(format!("no theorem covers {game}, since each needs {need}"));
         }
-        let is_shortest = match Rules::of(&game) {
-            Rules::Subtraction(set) if is_listed(set) => true,
-            _ => game.whole_code() == self.code,
-        };
-        if !is_shortest {
+        if !game.is_written_as(&self.code) {
             return malformed(format!("{:?} is not a code in its shortest form", self.code));
         }
         let pattern = match self.claim {

@@ -7,6 +7,7 @@ pub mod graphviz;
 pub mod json;
 pub mod markup;
 pub mod matches;
+pub mod misere;
 mod near;
 pub mod plot;
 pub mod proof;

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::json;
+use crate::ask::{MisereMethod, MisereSolution};
 use crate::census::Continuation;
 use crate::study::solve::{Move, Solution};
 use crate::{Game, Pattern};
@@ -17,7 +18,9 @@ const LABELLED_BITS: u32 = 10;
 
 #[derive(Serialize)]
 struct JsonSolution<'a> {
-    value: u64,
+    /// A position has none in misère play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<u64>,
     winner: &'a str,
     moves: Vec<JsonMove<'a>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -34,9 +37,23 @@ struct JsonMove<'a> {
 /// Writes the solution of the position `heaps` as one line of JSON.
 pub fn write_json(out: &mut dyn Write, heaps: &[u64], solution: &Solution) -> io::Result<()> {
     let Solution { value, truncated, .. } = *solution;
-    let moves = solution.moves.iter().map(|Move { heap, to, .. }| JsonMove { heap: *heap, from: heaps[*heap], to });
-    let winner = if value == 0 { "second" } else { "first" };
-    json::write_line(out, &JsonSolution { value, winner, moves: moves.collect(), truncated })
+    let moves = json_moves(heaps, &solution.moves);
+    json::write_line(out, &JsonSolution { value: Some(value), winner: winner(value != 0), moves, truncated })
+}
+
+/// Writes the misère solution of the position `heaps` as one line of JSON.
+pub fn write_misere_json(out: &mut dyn Write, heaps: &[u64], solution: &MisereSolution) -> io::Result<()> {
+    let MisereSolution { first_player_wins, truncated, .. } = *solution;
+    let moves = json_moves(heaps, &solution.moves);
+    json::write_line(out, &JsonSolution { value: None, winner: winner(first_player_wins), moves, truncated })
+}
+
+fn winner(is_first: bool) -> &'static str {
+    if is_first { "first" } else { "second" }
+}
+
+fn json_moves<'a>(heaps: &[u64], moves: &'a [Move]) -> Vec<JsonMove<'a>> {
+    moves.iter().map(|Move { heap, to, .. }| JsonMove { heap: *heap, from: heaps[*heap], to }).collect()
 }
 
 /// Writes the working and the moves, after the proof that the values rest on, if any.
@@ -61,12 +78,41 @@ pub fn write_words(out: &mut dyn Write, game: &Game, heaps: &[u64], solution: &S
         return writeln!(out, "\nThe second player wins: the nim-sum is 0, so there is no winning move.");
     }
     write!(out, "\nThe first player wins. ")?;
-    match solution.moves.len() {
-        count if solution.truncated => writeln!(out, "{}:", cut_at(count)),
+    write_moves(out, heaps, &solution.moves, solution.truncated)
+}
+
+/// Writes what a misère solution rests on, the winner and the moves.
+pub fn write_misere_words(
+    out: &mut dyn Write,
+    game: &Game,
+    heaps: &[u64],
+    solution: &MisereSolution,
+) -> io::Result<()> {
+    match solution.method {
+        MisereMethod::Quotient(heap) => writeln!(out, "This is by the misère quotient of {game} to heap {heap}."),
+        MisereMethod::Period(period) => writeln!(out, "The misère quotient of {game} has period {period} (proved)."),
+        MisereMethod::Tail(small) => {
+            writeln!(out, "Misère {game} is like normal play while a heap above {small} is left (proved).")
+        }
+        MisereMethod::Search => writeln!(out, "This is by a search of the game tree of {game}."),
+    }?;
+    if !solution.first_player_wins {
+        return writeln!(out, "\nThe second player wins in misère play: there is no winning move.");
+    }
+    if solution.moves.is_empty() {
+        return writeln!(out, "\nThe first player wins in misère play, by having no move.");
+    }
+    write!(out, "\nThe first player wins in misère play. ")?;
+    write_moves(out, heaps, &solution.moves, solution.truncated)
+}
+
+fn write_moves(out: &mut dyn Write, heaps: &[u64], moves: &[Move], truncated: bool) -> io::Result<()> {
+    match moves.len() {
+        count if truncated => writeln!(out, "{}:", cut_at(count)),
         1 => writeln!(out, "There is one winning move:"),
         count => writeln!(out, "There are {count} winning moves:"),
     }?;
-    solution.moves.iter().try_for_each(|found| writeln!(out, "  {}", in_words(found, heaps[found.heap])))
+    moves.iter().try_for_each(|found| writeln!(out, "  {}", in_words(found, heaps[found.heap])))
 }
 
 /// Says that the list ends after `count` moves, and whether it could be longer.

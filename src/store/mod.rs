@@ -20,7 +20,7 @@ mod values;
 
 pub use cell::guarded;
 pub use census::{CensusFile, Origin, read_census};
-pub use certificate::read_certificate;
+pub use certificate::{AnyCertificate, read_certificate};
 pub use codes::{Rows, read_codes};
 pub use json::read_json;
 pub use kept::KeptFile;

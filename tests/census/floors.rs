@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const FLOORS: [&str; 10] = ["error", "game", "engine", "pattern", "proof", "store", "census", "study", "ask", "render"];
+const FLOORS: [&str; 11] =
+    ["error", "game", "engine", "pattern", "proof", "misere", "store", "census", "study", "ask", "render"];
 
 /// Beside the floors. The binary is a crate of its own, so the library cannot use `cli`.
 const OTHERS: [&str; 4] = ["lib", "internal", "main", "cli"];

@@ -19,6 +19,7 @@ mod kinds;
 mod long_runs;
 mod lookup;
 mod manual;
+mod misere;
 mod names;
 mod near;
 mod own_results;

@@ -23,6 +23,7 @@ const TARGETS: &[Target] = &[
     ("growth", growth),
     ("automatic", automatic),
     ("threads", threads),
+    ("misere", misere),
     ("ogsolve", ogsolve),
     ("parts", parts),
     ("losing", losing),
@@ -88,6 +89,17 @@ fn threads(report: &mut Report) -> Result<()> {
     for job in jobs {
         let on = |threads| best_of(2, &format!("{job} --out - --backend cpu --threads {threads}"));
         report.note(&format!("{job}: two threads against one"), on(1)?.wall_seconds / on(2)?.wall_seconds)?;
+    }
+    Ok(())
+}
+
+/// Misère quotients beside a plain enumeration in normal play, which is the steadiest work that saltus has.
+fn misere(report: &mut Report) -> Result<()> {
+    let direct = best_of(3, "census 0.fff --heaps 1600 --out - --backend direct --threads 1 --no-prove")?.seconds;
+    report.note("seconds for the direct enumeration of 0.fff", direct)?;
+    for (job, runs, bound) in [("0.644", 3, 1.3), ("0.07 --heaps 33", 3, 0.85), ("--digits 3", 1, 150.0)] {
+        let seconds = best_of(runs, &format!("misere {job} --threads 1"))?.seconds;
+        report.at_most(&format!("misere {job}: time against that"), seconds / direct, bound)?;
     }
     Ok(())
 }
