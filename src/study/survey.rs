@@ -29,7 +29,7 @@ pub struct Group<'a> {
     pub first_cousin: usize,
     /// How many more zeros this one begins with.
     pub shift: u64,
-    /// `None` if it has no pattern.
+    /// `None` if it has no pattern within the window.
     pub sequence: Option<Repetition>,
     /// The closed form of its first game, if that is automatic and has one.
     pub formula: Option<Formula>,
@@ -119,9 +119,11 @@ pub fn survey<'a>(
         groups.extend(cousins.into_iter().map(|group| Group { first_cousin, ..group }));
     }
     let mut others = BTreeMap::<_, Vec<&Row>>::new();
-    for row in census.rows.iter().filter(|row| row.pattern.is_none()) {
-        let refuted = row.refuted.map(|it| (it.heap, it.pattern.period));
-        others.entry((row.game_class(), row.first_of_sequence(), refuted)).or_default().push(row);
+    for row in census.rows.iter().filter(|row| row.pattern_in_window().is_none()) {
+        let claim = row.pattern.or(row.refuted.map(|refuted| refuted.pattern));
+        let figures = claim.map(|claim| [claim.period, claim.saltus, claim.preperiod]);
+        let break_heap = row.refuted.map(|refuted| refuted.heap);
+        others.entry((row.game_class(), row.first_of_sequence(), figures, break_heap)).or_default().push(row);
     }
     for rows in others.into_values() {
         groups.push(Group { first_cousin: groups.len(), ..Group::new(rows, None) });
@@ -146,7 +148,7 @@ fn sequences<'a>(
 ) -> Result<HashMap<Repetition, Vec<&'a Row>>> {
     let mut by_depth = BTreeMap::<usize, Vec<(usize, Pattern)>>::new();
     for (index, row) in census.rows.iter().enumerate() {
-        let Some(pattern) = row.pattern else { continue };
+        let Some(pattern) = row.pattern_in_window() else { continue };
         // A second period shows whether the row fits its game.
         let needed = (pattern.preperiod + 2 * pattern.period) as usize;
         let depth = if needed <= SHALLOW { needed.next_power_of_two() } else { needed };

@@ -83,6 +83,14 @@ fn a_survey_claims_no_theorem_for_an_observed_pattern() {
 }
 
 #[test]
+fn a_survey_takes_chains_and_patterns_that_start_past_the_window() {
+    let folder = Folder::new();
+    folder.run("census 0.13b8 0.7f --automatic --heaps 300");
+    let table = folder.run("survey census.csv");
+    assert!(table.contains("| 7 | 4 | 691 | a chain |") && table.contains("## Chained: 1 game"), "{table}");
+}
+
+#[test]
 fn a_name_stays_text_in_every_format() {
     let folder = Folder::new();
     folder.write("codes.csv", "code,name\n0.3,=A1|<b>*\\input{x}$_&% 中\n");

@@ -25,12 +25,16 @@ test("filters and order", async () => {
 
 test("the most regular unsettled games can be put first", async () => {
   await visit("regular");
-  await page.click("#by-nearness");
-  assert.equal(await listed(), "0.bf9 0.94 0.e 0.2048 0.77 0.83c");
-  assert.equal(await text("#rows td:nth-child(8)"), "1/1 fails at 0.098%");
+  await page.click("#by-regularity");
+  const complexities = (await texts("#rows td:nth-child(9)")).filter(Boolean).map(Number);
+  assert.ok(complexities.length >= 2 && complexities.every((one, at) => !at || complexities[at - 1] <= one));
+  assert.match(await text("#rows td:nth-child(8)"), /^\d+\/\d+ fails at [\d.]+%$/);
   assert.ok(await page.$eval(".scroll", (table) => table.scrollWidth <= table.clientWidth), "the notes are cut off");
-  await follow("0.bf9");
-  assert.match(await text("#verdict"), /nearest rule, G\(n \+ 1\) = G\(n\) \+ 1, fails at 0.098% of heaps 2,048 to 4,096\./);
+  await follow("0.94");
+  assert.match(await text("#verdict"), /The nearest rule, G.*, fails at [\d.]+% of heaps 2,048 to 4,096\./);
+  await follow("0.7f");
+  assert.match(await text("#verdict"), /^Chained/);
+  assert.ok((await text("#note.formula")).split("\n").length > 2);
   await follow("0.2048");
   assert.ok((await texts("#rows .note")).includes("G(13k + r) = 4k + c(r) …"));
   assert.match(await text("#note.formula"), /^ +G\(13k \+ 15\) = .* for k ≥ 1, where 2\^m exactly divides k$/m);

@@ -24,8 +24,10 @@ const ROWS: &str = "\
 0.f,g0_f,periodic,observed,9,0,0,,600,8,27,,
 ";
 
-/// Verdicts that lie beyond what the page computes.
+/// Verdicts that lie beyond what the page computes. That of 0.3 is made up.
 const DEEP_ROWS: &str = "\
+0.01b,g0_01b,arithmetic,proved,11,4,22550,carry-types,100000,36362,99999,,
+0.3,g0_3,arithmetic,proved,7,4,999999999999999999,chain-end,100000,1,1,,
 0.127,g0_127,periodic,proved,4,0,46578,exact-period,100000,56,24734,,
 0.b1c,g0_b1c,periodic,proved,2568,0,1429,exact-period,100000,35,153,,
 ";
@@ -178,7 +180,7 @@ fn write_pages(folder: &Path) {
             "census 0.3c8 grundy nim 0.1[23] S(1,3,70) cut(1,4) {long} --heaps 6000 --backend cpu --out mixed.csv"
         ),
         "report mixed.csv --seconds 3600 --out mixed.html",
-        "census 0.2048 0.bf9 0.77 0.83c 0.94 0.e --automatic --heaps 4096 --backend cpu --out regular.csv",
+        "census 0.2048 0.7f 0.77 0.83c 0.94 0.e --automatic --heaps 4096 --backend cpu --out regular.csv",
         "report regular.csv --seconds 3600 --out regular.html",
     ] {
         run(folder, line);

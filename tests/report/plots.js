@@ -47,10 +47,17 @@ test("a late period is seen to start, and a long one whole", async () => {
 });
 
 test("one far value does not flatten a close-up", async () => {
-  await visit("full", "#0.f6");
-  await plotted("0.f6");
+  await visit("deep", "#0.01b");
+  await plotted("0.01b");
   await page.select("#span", (await texts("#span option"))[1]);
-  assert.match(await text("#caption"), /Off the scale, at the arrowheads: G\(1,929\) = 326/);
+  assert.match(await text("#caption"), /Off the scale, at the arrowheads: G\(22,549\) = /);
+});
+
+test("a pattern that starts past the window keeps all its digits", async () => {
+  await visit("deep", "#0.3");
+  await plotted("0.3");
+  await assertSound();
+  assert.match(await text("#verdict"), /for n ≥ 999,999,999,999,999,999\./);
 });
 
 test("a game that the page cannot compute is drawn from its outline", async () => {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::markup::{counted, grouped};
 use crate::study::gallery::{Gallery, Picture, page_knows};
-use crate::{Game, GameClass, Pattern, ProofStatus, Result, Row};
+use crate::{Game, GameClass, Pattern, Result, Row};
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("style.css");
@@ -62,45 +62,36 @@ fn counts(rows: &[&Row]) -> String {
         format!("<a class=\"tile {name}\" href=\"#{listing}\">{content}</a>\n")
     };
     let of_class = |class: GameClass| count(&|row| row.game_class() == class);
-    let settled = |class: GameClass| {
-        let with = |status| grouped(count(&|row| row.game_class() == class && row.proof_status() == status));
-        tile(
-            class.name(),
-            of_class(class),
-            &format!("{}&nbsp;proved, {}&nbsp;observed", with(ProofStatus::Proved), with(ProofStatus::Observed)),
-        )
-    };
     let refuted = count(&|row| row.refuted.is_some());
     let mut firsts: Vec<&Game> = rows.iter().map(|row| row.first_of_sequence()).collect();
     firsts.sort_unstable();
     firsts.dedup();
-    [
-        settled(GameClass::Periodic),
-        settled(GameClass::Arithmetic),
-        match of_class(GameClass::Automatic) {
-            0 => String::new(),
-            number => tile("automatic", number, "proved, with no period"),
-        },
-        tile(
-            "unsettled",
-            of_class(GameClass::Unsettled),
-            &format!(
-                "{}&nbsp;open, {}&nbsp;refuted",
-                grouped(of_class(GameClass::Unsettled) - refuted),
-                grouped(refuted)
-            ),
-        ),
-        tile("refuted", refuted, "of the unsettled: a pattern that breaks"),
-        tile("sequences", firsts.len() as u64, "distinct in these heaps"),
-    ]
-    .concat()
+    let class_tile = |&class: &GameClass| {
+        let [all, proved] = [of_class(class), count(&|row| row.game_class() == class && row.proof.is_some())];
+        let detail = match class {
+            GameClass::Periodic | GameClass::Arithmetic => {
+                format!("{}&nbsp;proved, {}&nbsp;observed", grouped(proved), grouped(all - proved))
+            }
+            GameClass::Unsettled => format!("{}&nbsp;open, {}&nbsp;refuted", grouped(all - refuted), grouped(refuted)),
+            // Only some censuses look for the other classes, so a count of 0 would mislead.
+            _ if all == 0 => return None,
+            GameClass::Automatic => "proved, with no period".into(),
+            GameClass::Chained => "proved, with a chain of exceptions".into(),
+        };
+        Some(tile(class.name(), all, &detail))
+    };
+    let mut tiles = String::from_iter(GameClass::ALL.iter().filter_map(class_tile));
+    tiles += &tile("refuted", refuted, "of the unsettled: a pattern that breaks");
+    tiles + &tile("sequences", firsts.len() as u64, "distinct in these heaps")
 }
 
 /// The rows as JSON, for `census.js`. Codes that share a sequence mostly share every other cell, so those go once.
 fn data(Gallery { rows, pictures, .. }: &Gallery) -> String {
     let mut findings = Vec::new();
     let mut known = HashMap::new();
-    let figures = |pattern: Pattern| [pattern.period, pattern.saltus, pattern.preperiod];
+    // A number in JavaScript has 53 bits, and the end of a chain may need more.
+    let exact = |number: u64| if number < 1 << 53 { json!(number) } else { json!(number.to_string()) };
+    let figures = |pattern: Pattern| [pattern.period, pattern.saltus, pattern.preperiod].map(exact);
     let finding_of = |&(row, picture): &(&Row, usize)| {
         let finding = json!([
             row.first_of_sequence().to_string(),
@@ -114,6 +105,7 @@ fn data(Gallery { rows, pictures, .. }: &Gallery) -> String {
             row.refuted.map(|refuted| (figures(refuted.pattern), refuted.heap)),
             row.near.map(|near| (near.period, near.saltus, near.share())),
             picture,
+            row.complexity,
         ]);
         *known.entry(finding).or_insert_with_key(|finding| {
             findings.push(finding.clone());

@@ -25,7 +25,7 @@ const LEGEND: [&str; 4] = [
     "The games of a row have the same values. Where the row says “theorem”, that holds at every heap, since each \
      has a proved pattern and they agree to the end of its first period. “Observed” marks a row where some equality is \
      known only within the census’s heaps. A game with an asterisk has an unproved pattern; the others of its row are \
-     equal by theorem, if they have a period.",
+     equal by theorem, if it gives a periodic part.",
     "Cousins have the same values after a different number of zeros: “12 + 2” is the sequence of row 12 with two more \
      zeros before it. Between games with no asterisk, that too is a theorem.",
     "The periodic part starts at the preperiod. Single digits run together, with a dot over the first and the last. \
@@ -114,7 +114,7 @@ impl Style {
         GameClass::ALL.iter().filter_map(move |&class| {
             let groups = Vec::from_iter(survey.groups.iter().enumerate().filter(|(_, it)| it.class() == class));
             let columns = match groups.first()?.1 {
-                group if group.sequence.is_some() => WITH_PATTERN,
+                group if group.rows[0].pattern.is_some() => WITH_PATTERN,
                 group if group.is_settled() => WITH_FORMULA,
                 _ => UNSETTLED,
             };
@@ -132,12 +132,14 @@ impl Style {
         let games = Vec::from_iter(group.rows.iter().map(|row| game(row))).join(", ");
         let mut cells = vec![self.words(index + 1), self.words(games)];
         cells.extend(group.is_settled().then(|| self.words(equality(group))));
-        if let Some(sequence @ Repetition { pattern, .. }) = &group.sequence {
+        if let Some(pattern) = first.pattern {
             let cousin = (group.first_cousin != index).then(|| format!("{} + {}", group.first_cousin + 1, group.shift));
             cells.push(self.words(cousin.unwrap_or_default()));
             cells.extend([pattern.period, pattern.saltus, pattern.preperiod].map(|figure| self.words(figure)));
-            cells.push(self.values(&sequence.exceptions()));
-            cells.push(self.periodic_part(sequence));
+            cells.extend(match &group.sequence {
+                Some(sequence) => [self.values(&sequence.exceptions()), self.periodic_part(sequence)],
+                None => [self.words("a chain"), self.words("past the census’s heaps")],
+            });
         } else if group.is_settled() {
             cells.push(group.formula.as_ref().map_or_else(|| self.words(&first.note), |formula| self.formula(formula)));
         } else {
@@ -232,7 +234,7 @@ fn equality(group: &Group) -> &'static str {
 
 fn game(row: &Row) -> String {
     let mark = if row.pattern.is_some() && row.proof.is_none() { "*" } else { "" };
-    let code = cut(&row.game.to_string(), LONGEST_NAME) + mark;
+    let code = cut(&row.code(), LONGEST_NAME) + mark;
     // Another spelling of the code, or its family, would only repeat it.
     let is_spelling =
         !row.name.starts_with(|c: char| c.is_alphabetic() || c == '{') && row.name.parse::<Family>().is_ok();

@@ -38,7 +38,7 @@ fn recorded<'a>(survey: &'a Survey, with_unsettled: bool) -> impl Iterator<Item 
 
 fn figures(group: &Group) -> [Option<u64>; 3] {
     let figures = |Pattern { period, saltus, preperiod }| [period, saltus, preperiod].map(Some);
-    group.sequence.as_ref().map_or([None; 3], |sequence| figures(sequence.pattern))
+    group.rows[0].pattern.map_or([None; 3], figures)
 }
 
 /// The census's note, for a sequence with no pattern.
@@ -64,7 +64,7 @@ pub fn write_csv(survey: &Survey, with_unsettled: bool, out: &mut dyn Write) -> 
             period,
             saltus,
             preperiod,
-            list(" ", |row| Some(row.game.to_string())),
+            list(" ", |row| Some(row.code())),
             list(" ", |row| Some(row.game.id())),
             guarded(&list("; ", |row| (!row.name.is_empty()).then(|| row.name.clone()))),
             list(" ", |row| row.proof.is_none().then(|| row.game.id())),
@@ -101,7 +101,7 @@ struct SurveyRecord<'a> {
 
 /// A list, with an object for each sequence.
 pub fn write_json(survey: &Survey, with_unsettled: bool, out: &mut dyn Write) -> Result<()> {
-    let game = |row: &&Row| json!({"code": row.game.to_string(), "name": row.name, "status": row.status()});
+    let game = |row: &&Row| json!({"code": row.code(), "name": row.name, "status": row.status()});
     let records = recorded(survey, with_unsettled).map(|(index, group)| {
         let [period, saltus, preperiod] = figures(group);
         SurveyRecord {

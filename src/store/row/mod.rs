@@ -103,6 +103,11 @@ impl Row {
         self.proof_status().name()
     }
 
+    /// The pattern, unless its first period lies past the window, as it may after a chain of exceptions.
+    pub(crate) fn pattern_in_window(&self) -> Option<Pattern> {
+        self.pattern.filter(|pattern| pattern.preperiod.saturating_add(pattern.period) <= self.heaps)
+    }
+
     /// The first game of the census with this row's values, which may be the row's own.
     pub(crate) fn first_of_sequence(&self) -> &Game {
         self.same_as.as_ref().unwrap_or(&self.game)

@@ -61,8 +61,9 @@ impl<Show: FnMut(f64, usize)> Timed<'_, Show> {
         let share_bytes = gallery.share_bytes;
         gallery.pictures.par_iter_mut().try_for_each(|picture| -> Result<()> {
             let Some(entry) = outcome.get(&picture.row.game) else { return Ok(()) };
-            if let Some(automatic) = entry.finding.automatic().filter(|_| picture.wants_formula()) {
-                picture.formula = automatic.formula().map(|formula| formula.lines());
+            if picture.wants_formula() {
+                let of_automaton = entry.finding.automatic().and_then(|automatic| Some(automatic.formula()?.lines()));
+                picture.formula = of_automaton.or_else(|| Some(entry.finding.chained()?.clauses()));
             }
             picture.offer(&*entry.sequence.written_out(entry.sequence.heaps())?, share_bytes);
             Ok(())
@@ -86,7 +87,7 @@ impl Gallery<'_> {
             timed.run(timed.unproved(self, &[index], self.pictures[index].wanted()), allowed, self)?;
         }
 
-        // A census holds no automata, so each is found again as the census found it.
+        // A census holds no automata and no chains, so each is found again as the census found it.
         for index in Vec::from_iter((0..self.pictures.len()).filter(|&index| self.pictures[index].wants_formula())) {
             let job = timed.job(self, Aim::Census { automatic: true }, &[index], window.min(MOST_WRITTEN));
             timed.run(job, REGULAR_TIME, self)?;

@@ -31,13 +31,13 @@ pub struct Picture<'a> {
     pub page_reach: u64,
     /// The last heap of the values that were outlined, and an outline for each span.
     pub(super) outlined: Option<(u64, Vec<String>)>,
-    /// The lines of an automatic game's closed form.
+    /// The lines of an automatic or a chained game's closed form.
     pub formula: Option<Vec<String>>,
 }
 
 impl<'a> Picture<'a> {
     pub(super) fn new(row: &'a Row) -> Self {
-        let claim = row.pattern.or(row.refuted.map(|refuted| refuted.pattern));
+        let claim = row.pattern_in_window().or(row.refuted.map(|refuted| refuted.pattern));
         let breaks_at = row.refuted.map(|refuted| refuted.heap);
         Picture { row, claim, breaks_at, page_reach: QUADRATIC_REACH, outlined: None, formula: None }
     }
@@ -81,7 +81,7 @@ impl<'a> Picture<'a> {
     }
 
     pub(super) fn wants_formula(&self) -> bool {
-        self.formula.is_none() && self.row.game_class() == GameClass::Automatic
+        self.formula.is_none() && matches!(self.row.game_class(), GameClass::Automatic | GameClass::Chained)
     }
 
     /// Whether it ends before the verdict can be seen.

@@ -7,6 +7,7 @@ export const SHADES = [
   "arithmetic-proved",
   "arithmetic-observed",
   "automatic-proved",
+  "chained-proved",
   "unsettled-refuted",
   "unsettled-open",
 ];
@@ -22,14 +23,15 @@ function titleOf(name) {
 export const census = (({ heaps, codes, finding, findings, pictures, names, given, ids }) => {
   const titles = new Map([...given, ...names.map(([name, code]) => [code, titleOf(name)])]);
   const shared = findings.map((cells) => {
-    const [first, kind, proofStatus, pattern, proof, maxValue, maxHeap, note, refuted, near, picture] = cells;
+    const [first, kind, proofStatus, pattern, proof, maxValue, maxHeap, note, refuted, near, picture, complexity] = cells;
     // The page counts a refuted row apart from the open ones.
     const status = refuted ? "refuted" : proofStatus;
-    // `claim` is the pattern that the row speaks of, true or false.
-    const claim = pattern ?? refuted?.[0] ?? null;
-    const [period, saltus, preperiod] = claim ?? [null, null, null];
+    const stated = pattern ?? refuted?.[0];
+    const [period, saltus, preperiod] = stated?.map((n) => (typeof n === "string" ? BigInt(n) : n)) ?? [null, null, null];
+    // `claim` is the pattern that the plot shows, true or false. One that follows a chain may start past the window.
+    const claim = stated && Number(preperiod) + Number(period) <= (refuted?.[1] ?? heaps) ? stated : null;
     const verdict = { class: kind, status, shade: `${kind}-${status}`, proof, note, formula: pictures[picture][2] };
-    const figures = { claim, period, saltus, preperiod, breaksAt: refuted?.[1] ?? null, near, maxValue, maxHeap };
+    const figures = { claim, period, saltus, preperiod, breaksAt: refuted?.[1] ?? null, near, complexity, maxValue, maxHeap };
     return { first, ...verdict, ...figures, picture: pictures[picture] };
   });
   const rows = codes.map((code, index) =>

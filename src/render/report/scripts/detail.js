@@ -16,7 +16,7 @@ export function openDetail(row) {
   byId("detail-title").textContent = row.name ? `${row.code} (${row.name})` : row.code;
   byId("verdict").replaceChildren(swatch(row.shade), verdictInWords(row));
   say("note", noteInFull(row));
-  byId("note").classList.toggle("formula", row.class === "automatic");
+  byId("note").classList.toggle("formula", ["automatic", "chained"].includes(row.class));
   const rules = parseRules(row.code);
   byId("rules-title").hidden = byId("rules").hidden = !rules;
   if (rules) byId("rules").replaceChildren(...rulesInWords(rules).map((rule) => element("li", {}, rule)));

@@ -88,9 +88,14 @@ function zoomOut() {
 
 // The zoom has put something else under the finger, which nobody chose. A click by a key has a `detail` of 0.
 function dropDoubleTap(click) {
-  if (!zoomingClick?.detail || !click.detail) return;
-  const distance = Math.hypot(click.clientX - zoomingClick.clientX, click.clientY - zoomingClick.clientY);
-  if (click.timeStamp - zoomingClick.timeStamp > DOUBLE_TAP.milliseconds || distance > DOUBLE_TAP.pixels) return;
+  const zooming = zoomingClick;
+  zoomingClick = null;
+  if (!zooming?.detail || !click.detail) return;
+  const distance = Math.hypot(click.clientX - zooming.clientX, click.clientY - zooming.clientY);
+  const isSoon = click.timeStamp - zooming.timeStamp <= DOUBLE_TAP.milliseconds;
+  // A mouse counts its clicks, where a finger may not.
+  const isSecond = click.detail > zooming.detail;
+  if (!(isSoon || isSecond) || distance > DOUBLE_TAP.pixels) return;
   click.preventDefault();
   click.stopPropagation();
 }

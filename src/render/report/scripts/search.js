@@ -35,8 +35,8 @@ const verdictTexts = new Map();
 function verdictText(row) {
   const shared = Object.getPrototypeOf(row);
   if (!verdictTexts.has(shared)) {
-    const figures = row.claim && `period ${row.period} saltus ${row.saltus} preperiod ${row.preperiod}`;
-    const rules = [row.claim?.join("/"), row.near?.slice(0, 2).join("/")];
+    const figures = row.period && `period ${row.period} saltus ${row.saltus} preperiod ${row.preperiod}`;
+    const rules = [row.period && `${row.period}/${row.saltus}/${row.preperiod}`, row.near?.slice(0, 2).join("/")];
     const parts = [row.class, row.status, row.proof, figures, ...rules, noteInBrief(row), row.note, row.formula];
     verdictTexts.set(shared, [searchable(parts.join(" ")), searchable(verdictInWords(row))]);
   }
@@ -59,8 +59,9 @@ function rankFor(text) {
   const named = namedBy(text);
   const digits = text.trim().toLowerCase();
   const pointed = withPoint(text);
-  // What has a point is a code, but `4,096` may be a number too.
-  const terms = pointed && !/^\s*\d(,\d{3})+\s*$|%/.test(text) ? [] : termsOf(text);
+  // A code is not looked for as words, but `4,096` may be a number too.
+  const isCode = pointed || (/\d/.test(text) && codeOf(text));
+  const terms = isCode && !/^\s*\d(,\d{3})+\s*$|%/.test(text) ? [] : termsOf(text);
   // The sentences all speak of periods and proofs, even to deny them, so only numbers and phrases are looked for there.
   const phrase = /\d|\S\s+\S/.test(text) && !/period|saltus/i.test(text) ? termsOf(text).join("").replace(/ +/g, " ") : null;
   const hasWords = (row) => {

@@ -26,27 +26,40 @@ const COLUMNS = [
   ofPattern("period", "Period"),
   ofPattern("saltus", "Saltus"),
   ofPattern("preperiod", "Preperiod"),
-  numeric("max_value", "Largest value", (row) => row.maxValue),
+  numeric("max_value", "Largest", (row) => row.maxValue),
   census.rows.some((row) => row.near) && {
-    ...numeric("near", "Nearest rule", (row) => row.near?.[2] ?? null),
+    ...numeric("near", "Nearest rule", (row) => (row.status === "open" ? (row.near?.[2] ?? null) : null)),
     cell: ({ near: [period, saltus, breaks] }) => `${period}/${saltus} fails at ${percent(breaks)}`,
   },
+  census.rows.some((row) => row.complexity !== null) && numeric("complexity", "Complexity", (row) => row.complexity),
   { id: "same_as", title: "Same as", key: firstOf, cell: (row) => link(row.first) },
   { id: "note", title: "Note", key: (row) => row.note || null, className: "note", cell: noteInBrief },
 ].filter(Boolean);
 
+const hasColumn = (wanted) => COLUMNS.some(({ id }) => id === wanted);
+
+// The column that puts the most regular of the unsettled games first. An older census lacks the better one, or both.
+const BY_REGULARITY = ["complexity", "near"].find(hasColumn);
+
+// A list of only unsettled games is in that order until the reader sorts or searches.
+function orderOf({ sort, search, class: kind, status }) {
+  return sort || (!search && (kind === "unsettled" || status === "open") && BY_REGULARITY) || "";
+}
+
 export function buildTable() {
   for (const { id, title, className = "" } of COLUMNS) {
-    const onclick = () => changeListing({ sort: (readAddress().listing.sort || "code") === id ? `-${id}` : id });
+    const onclick = () => changeListing({ sort: (orderOf(readAddress().listing) || "code") === id ? `-${id}` : id });
     byId("headings").append(element("th", { className, scope: "col" }, element("button", { onclick }, title)));
   }
-  byId("by-nearness").hidden = byId("near-help").hidden = !COLUMNS.some(({ id }) => id === "near");
+  byId("by-regularity").hidden = !BY_REGULARITY;
+  byId("near-help").hidden = !hasColumn("near");
+  byId("complexity-help").hidden = !hasColumn("complexity");
   byId("later-heaps").textContent = laterHeaps;
-  byId("by-nearness").onclick = () => changeListing({ sort: "near" });
+  byId("by-regularity").onclick = () => changeListing({ sort: BY_REGULARITY });
 }
 
 // Empty cells come last in either direction, and ties keep their order.
-function sorted(rows, { sort }) {
+function sorted(rows, sort) {
   const column = COLUMNS.find(({ id }) => id === sort.replace("-", "")) ?? COLUMNS[0];
   const sign = sort.startsWith("-") ? -1 : 1;
   COLUMNS.forEach((other, index) => {
@@ -67,6 +80,6 @@ export function showTable(rows, listing) {
       node.dataset.title = title;
       return node;
     });
-  const shown = sorted(rows, listing).slice(...showPagers(rows.length, listing));
+  const shown = sorted(rows, orderOf(listing)).slice(...showPagers(rows.length, listing));
   byId("rows").replaceChildren(...shown.map((row) => element("tr", {}, ...cells(row))));
 }

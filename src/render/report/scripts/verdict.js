@@ -12,8 +12,9 @@ function finding(row) {
   if (row.class === "automatic") {
     return "Automatic: a finite automaton gives every value, and there is no period of either kind. Proved.";
   }
-  if (!row.claim) return "Unsettled.";
-  const [period, saltus, preperiod] = row.claim;
+  if (row.class === "chained") return `Chained: a rule gives every value but for a chain of exceptions. Proved (${row.proof}).`;
+  const { period, saltus, preperiod } = row;
+  if (!period) return "Unsettled.";
   if (row.breaksAt !== null) {
     return (
       `Unsettled, with a refuted pattern. ${row.claim.join("/")} stands for period/saltus/preperiod: ` +
@@ -36,9 +37,13 @@ export function verdictInWords(row) {
   return `${finding(row)}${nearestRule(row)} Up to heap ${grouped(census.heaps)} ${largest}.`;
 }
 
-export const noteInFull = ({ formula, note }) => formula?.join("\n") ?? note;
+// A chained game's note says whether a period is still possible, which its formula does not.
+export function noteInFull({ class: kind, formula, note }) {
+  return [...(kind === "chained" || !formula ? [note] : []), ...(formula ?? [])].join("\n");
+}
 
 export function noteInBrief({ class: kind, breaksAt, note }) {
   if (kind === "automatic") return note.replace(/( with c =|, but for) .*/, " …");
+  if (kind === "chained") return note.replace(/:.*/, "");
   return breaksAt === null ? note : `Breaks at heap ${grouped(breaksAt)}`;
 }
