@@ -2,6 +2,8 @@
 //!
 //! Each pair costs one plain byte store, which no later pair waits for. The bytes are then packed into bits.
 
+use std::cell::Cell;
+
 use super::tile::{BAND, Chunk, GROUP, GroupBits, WORD, bit_of, group_of};
 use super::vector::pack;
 use crate::engine::SimdLevel;
@@ -29,14 +31,26 @@ impl Densities {
 /// How many values are packed from bytes into bits at once.
 const PACKED: usize = 64;
 
+thread_local! {
+    /// A chunk for every group. Allocating them afresh for each band would scatter the stored ones over the memory.
+    static SCRATCH: Cell<Vec<Chunk>> = const { Cell::new(Vec::new()) };
+}
+
+fn empty_chunks(groups: usize) -> Vec<Chunk> {
+    let mut chunks = SCRATCH.take();
+    chunks.clear();
+    chunks.resize(groups, Chunk::default());
+    chunks
+}
+
 impl Band {
     /// The rests that are one heap of `g`. `None` if memory has run out.
     #[inline(always)]
     pub fn of_singles(g: &[u32], band: usize) -> Option<Band> {
         let sizes = (BAND * band).max(1)..g.len().min(BAND * (band + 1));
-        let mut chunks = vec![Chunk::default(); sizes.clone().map(|size| group_of(g[size]) + 1).max().unwrap_or(0)];
+        let mut chunks = empty_chunks(sizes.clone().map(|size| group_of(g[size]) + 1).max().unwrap_or(0));
         sizes.for_each(|size| chunks[group_of(g[size])].0[size % BAND] = bit_of(g[size]));
-        Some(Band { densities: Vec::new(), ..Band::without_empty_chunks(&mut chunks)? })
+        Some(Band { densities: Vec::new(), ..Band::without_empty_chunks(chunks)? })
     }
 
     /// The rests that are two heaps of `g`. `None` if memory has run out.
@@ -52,7 +66,7 @@ impl Band {
         // A nim-sum has no bit above those of its terms, and is at most their sum.
         let mut seen = vec![0; (small.max(large) + 1).next_power_of_two().max(PACKED)];
         let values = seen.len().min((small + large + 1).next_multiple_of(PACKED));
-        let mut chunks = vec![Chunk::default(); values / GROUP];
+        let mut chunks = empty_chunks(values / GROUP);
         let mut pairs = 0;
         for size in sizes {
             let largest = (g.len() - 1).min(heaps.saturating_sub(size));
@@ -72,12 +86,12 @@ impl Band {
                 }
             }
         }
-        Some(Band { pairs, ..Band::without_empty_chunks(&mut chunks)? })
+        Some(Band { pairs, ..Band::without_empty_chunks(chunks)? })
     }
 
     /// From a chunk for every group.
     #[inline(always)]
-    fn without_empty_chunks(all: &mut [Chunk]) -> Option<Band> {
+    fn without_empty_chunks(mut all: Vec<Chunk>) -> Option<Band> {
         let mut densities = vec![Densities::EMPTY; all.len().div_ceil(WORD)];
         let mut occupied = vec![0; densities.len()];
         let mut count = 0;
@@ -91,6 +105,7 @@ impl Band {
         let mut chunks = Vec::new();
         chunks.try_reserve_exact(count).ok()?;
         chunks.extend_from_slice(&all[..count]);
+        SCRATCH.set(all);
         Some(Band { chunks, occupied, densities, pairs: 0 })
     }
 }

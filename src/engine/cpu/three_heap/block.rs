@@ -13,6 +13,7 @@ use super::search::{BlockSearch, OpenGroup};
 use super::small_rests::SmallRests;
 use super::splits::Reader;
 use super::tile::{GROUP, GroupBits, Heaps, Split, WORD, single};
+use crate::engine::Counts;
 
 pub struct Block<'a, const L: usize> {
     search: &'a BlockSearch<'a, L>,
@@ -40,16 +41,18 @@ impl<'a, const L: usize> Block<'a, L> {
             }
             (closing.open, closing.reader.counts)
         };
-        let closings: Vec<_> = match search.threads.min(free.len().div_ceil(WORD)) {
-            threads @ ..=1 => (0..threads).map(close).collect(),
-            threads => (0..threads).into_par_iter().with_max_len(1).map(close).collect(),
+        let unite = |mut all: (Vec<_>, Counts), (mut open, counts)| {
+            all.0.append(&mut open);
+            all.1 += counts;
+            all
         };
-        let mut open = Vec::new();
+        let (mut open, counts) = match search.threads.min(free.len().div_ceil(WORD)) {
+            0 => Default::default(),
+            1 => close(0),
+            threads => (0..threads).into_par_iter().with_max_len(1).map(close).reduce(Default::default, unite),
+        };
         let mut reader = Reader::default();
-        for (groups, counts) in closings {
-            open.extend(groups);
-            reader.counts += counts;
-        }
+        reader.counts = counts;
         open.sort_unstable_by_key(|open| open.group);
         Block { search, small_rests, values: Vec::with_capacity(L), open, searched: free.len(), reader }
     }

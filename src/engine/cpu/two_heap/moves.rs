@@ -75,18 +75,14 @@ impl Takes {
 
     /// Sets `row[G(a) ^ G(rest - a)]` for each `a` in `parts`. The row's length is a power of two.
     pub fn mark<T: Cell>(&self, row: &mut [u8], g: &[T], rest: usize, parts: Range<usize>) {
-        if !parts.is_empty() {
-            self.mark_all(row, g, rest, std::iter::once(parts));
-        }
-    }
-
-    /// Marks the pairs of several stretches of parts.
-    pub fn mark_all<T: Cell>(&self, row: &mut [u8], g: &[T], rest: usize, all: impl Iterator<Item = Range<usize>>) {
         /// The nim-sums that are made at once.
         const STEP: usize = 32;
         /// Four steps are stored before any is read back, so that no load waits for its store.
         #[repr(align(64))]
         struct Sums<T>([[T; STEP]; 4]);
+        if parts.is_empty() {
+            return;
+        }
         self.simd.run(
             #[inline(always)]
             || {
@@ -94,22 +90,20 @@ impl Takes {
                 let unpacker = Unpacker::<T>::new(row.len());
                 let mut sums = Sums([[T::default(); STEP]; 4]);
 
-                for parts in all.filter(|parts| !parts.is_empty()) {
-                    let (large_end, large) = g[rest + 1 - parts.end..=rest - parts.start].as_rchunks::<STEP>();
-                    let (small, small_end) = g[parts.clone()].as_chunks::<STEP>();
-                    for (small, large) in small.chunks(4).zip(large.rchunks(4)) {
-                        for ((sums, small), large) in sums.0.iter_mut().zip(small).zip(large.iter().rev()) {
-                            *sums = std::array::from_fn(|i| small[i] ^ large[STEP - 1 - i]);
-                        }
-                        for sums in &sums.0[..small.len()] {
-                            for eight in sums.as_chunks().0 {
-                                // SAFETY: `Unpacker` keeps the value below the row's length.
-                                unpacker.xor_each(eight, 0, |_, sum| unsafe { *row.get_unchecked_mut(sum) = 1 });
-                            }
+                let (large_end, large) = g[rest + 1 - parts.end..=rest - parts.start].as_rchunks::<STEP>();
+                let (small, small_end) = g[parts.clone()].as_chunks::<STEP>();
+                for (small, large) in small.chunks(4).zip(large.rchunks(4)) {
+                    for ((sums, small), large) in sums.0.iter_mut().zip(small).zip(large.iter().rev()) {
+                        *sums = std::array::from_fn(|i| small[i] ^ large[STEP - 1 - i]);
+                    }
+                    for sums in &sums.0[..small.len()] {
+                        for eight in sums.as_chunks().0 {
+                            // SAFETY: `Unpacker` keeps the value below the row's length.
+                            unpacker.xor_each(eight, 0, |_, sum| unsafe { *row.get_unchecked_mut(sum) = 1 });
                         }
                     }
-                    small_end.iter().zip(large_end.iter().rev()).for_each(|(&a, &b)| row[(a ^ b).index()] = 1);
                 }
+                small_end.iter().zip(large_end.iter().rev()).for_each(|(&a, &b)| row[(a ^ b).index()] = 1);
             },
         )
     }

@@ -165,14 +165,18 @@ impl Slice {
             let rows = self.rows.run(base, LANES);
             rows.fill(0);
             mark_lanes(rows, plan.bound, g, base, rare);
-            for rest in base..rests.end.min(base + LANES) {
+            let lanes = base..rests.end.min(base + LANES);
+            for rest in lanes.clone() {
                 let row = self.rows.row(rest);
                 if moves.parts_end(rest) <= rest / 2 {
                     // The lanes may have split the heap evenly, which Grundy's game forbids. Here 0 is rare.
                     row[0] = 0;
                 }
-                moves.mark_all(row, g, rest, tiles.marked());
                 moves.mark(row, g, rest, tiles.end()..moves.parts_end(rest));
+            }
+            // These few rows and one tile's values fit in the cache together.
+            for parts in tiles.marked() {
+                lanes.clone().for_each(|rest| moves.mark(self.rows.row(rest), g, rest, parts.clone()));
             }
         }
         (self.settled, self.hits) = sieve::run(plan, g, self.heaps.clone(), &mut self.rows);

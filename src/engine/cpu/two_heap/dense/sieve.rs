@@ -13,7 +13,7 @@ use crate::engine::SimdLevel;
 
 /// Marking more pairs leaves the sieve fewer hits, each of which costs some dozens of stores. The sum is least at about
 /// this many hits a heap, over the number of digits that split.
-pub const BEST_HITS: usize = 100;
+pub const BEST_HITS: usize = 120;
 
 /// One for each bit of a byte.
 const SLOTS: usize = 8;
@@ -196,7 +196,10 @@ fn go_round<T: Cell>(
     rows: &mut RowRing,
 ) -> (Vec<usize>, usize) {
     let BlockPlan { moves, bound, tiles: Tiles { starts: ref lap, len, .. }, .. } = *plan;
-    let mut searches = Vec::from_iter(heaps.clone().map(|heap| Holes::new(heap, plan, rows)));
+    let mut searches = Vec::with_capacity(heaps.len());
+    for heap in heaps.clone() {
+        searches.push(Holes::new(heap, plan, rows));
+    }
     let rests = heaps.start - moves.most_split()..heaps.end - moves.least_split();
     let mut small = Nibbles::new(bound, len);
     let mut large = Nibbles::new(bound, len + rests.len());
