@@ -132,7 +132,12 @@ fn write_ranges(ranges: &[MoveRange], signs: &Signs, out: &mut impl Write) -> fm
 impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Padding needs the whole text first, and a wide census should not pay for that.
-        if f.width().is_some() || f.precision().is_some() { f.pad(&self.to_string()) } else { self.write_code(f) }
+        if f.width().is_none() && f.precision().is_none() {
+            return self.write_code(f);
+        }
+        let mut code = String::new();
+        self.write_code(&mut code)?;
+        f.pad(&code)
     }
 }
 

@@ -22,18 +22,25 @@ fn parse(mut text: Text) -> Result<Game> {
     let mut next_index = None;
     let mut lines = 0;
     let mut grouped = None;
+    let mut is_under_header = false;
     while let Some(line) = text.next_line()? {
-        let content = cell::trim(line.content.split('#').next().unwrap_or_default());
+        let whole = cell::trim(&line.content);
+        let content =
+            if cell::is_error(whole) { whole } else { cell::trim(whole.split('#').next().unwrap_or_default()) };
         let mut words = content.split(is_gap).filter(|word| !word.is_empty());
-        let Some(first) = words.clone().next().filter(|_| !line.is_skipped()) else { continue };
-        // A title or a header stands before the first number.
-        if lines == 0 && first.starts_with(char::is_alphabetic) {
+        let Some(first) = words.clone().next().filter(|_| !line.is_skipped()) else {
+            is_under_header = false;
+            continue;
+        };
+        // Titles and a header stand before the first number. Right under a column's name, a word is a spoilt number.
+        if lines == 0 && first.starts_with(char::is_alphabetic) && !is_under_header {
+            is_under_header = first == content.trim_matches(is_gap);
             continue;
         }
         lines += 1;
         let add = |moves: Result<Moves>, word: &str| {
             let mut moves = moves?;
-            let added = MoveRange::parse(&word.to_lowercase()).and_then(|range| moves.add(range));
+            let added = range(word).and_then(|range| moves.add(range));
             added.map_err(|cause| {
                 text.name.refuse_line(line.number, format!("{} is no move: {cause}", cell::shown(word)))
             })?;
@@ -65,6 +72,14 @@ fn parse(mut text: Text) -> Result<Game> {
     moves?.into_game().map_err(|cause| text.name.refuse(cause))
 }
 
+/// A spreadsheet may write a whole number as `70.0` or `7.0E+01`.
+fn range(word: &str) -> Result<MoveRange, String> {
+    MoveRange::parse(&word.to_lowercase()).or_else(|cause| match cell::count(word) {
+        Some(cell::Count::Plain(take)) => MoveRange::parse(&take.to_string()),
+        _ => Err(cause),
+    })
+}
+
 fn is_gap(c: char) -> bool {
     cell::is_space(c) || ",;|\"'[]{}()".contains(c)
 }
@@ -84,6 +99,7 @@ mod tests {
             "\u{feff}Some moves, up to 100\r\n\r\nmove\r\n100\r\n\"2\"\r\n3 # odd\r\n3",
             "[2, 3, 100]",
             "2,3,100",
+            "2.0\n3.0\n1e+02\n",
             "2..3;1E2",
             "# A000000\n1 2\n2 3\n3 100\n",
             "n,move\n0,2\n1,3\n2,100\n",
@@ -100,6 +116,8 @@ mod tests {
             ("0 0\n1 1\n2 4\n", "line 1: \"0\" is no move: a move takes at least 1"),
             ("5\n1,234\n", "line 2: \"1,234\" could be one number or several"),
             ("5\n1 234 567\n", "could be one number or several"),
+            ("move\nNaN\n5\n", "line 2: \"NaN\" is no move"),
+            ("5\n#N/A\n", "line 2"),
             ("5\n-7\n", "line 2"),
             ("2000000000\n", "limit of 1000000000 counters"),
             ("move\n", "it has no moves"),

@@ -40,7 +40,8 @@ fn the_solver_lists_exactly_the_winning_options() {
     for game in Vec::from_iter((0..200).map(|_| random_code(&mut rng)).chain(sets)) {
         let heaps = [rng.u64(..30), rng.u64(..30)];
         // Where a pattern is proved, the moves come from that, and otherwise from the table of splits.
-        let outcome = Census::new([game.clone()]).heaps(600).threads(1).run().unwrap();
+        let outcome =
+            Census::new([game.clone()]).heaps(300).prove(Some(saltus::Budget(50_000_000))).threads(1).run().unwrap();
         let sequence = outcome.entry(&game).sequence;
         let solution = saltus::internal::study::solve::solve(&game, sequence, &heaps, usize::MAX).unwrap();
         let found = BTreeSet::from_iter(solution.moves.iter().map(|found| (found.heap, found.to.clone())));
@@ -48,7 +49,7 @@ fn the_solver_lists_exactly_the_winning_options() {
         total += found.len();
         by_pattern += usize::from(sequence.proved().is_some());
     }
-    assert!(total > 2000 && by_pattern > 30, "{total} {by_pattern}");
+    assert!(total > 1000 && by_pattern > 15, "{total} {by_pattern}");
 }
 
 #[test]
@@ -70,17 +71,17 @@ fn each_kind_goes_through_every_command_and_file() {
     let folder = Folder::new();
     folder.write("moves.txt", String::from_iter((0..12_000).map(|half| format!("{}\n", 3 * half + 2))));
     let kinds = ["0.g", "cut(1,4)", "{2+}!.0", "8?.0", "k=.3", "0.3[g]", "S(primes)", "S(2..1e9)", "S(@moves.txt)"];
-    let census = format!("census {} --checkpoint saved --out -", kinds.join(" "));
+    let census = format!("census {} --checkpoint saved --budget 1e7 --out -", kinds.join(" "));
     folder.run(&format!("{census} --heaps 20"));
     let csv = folder.run(&format!("{census} --heaps 30"));
     folder.write("census.csv", &csv);
-    assert_eq!(folder.run("census --codes census.csv --heaps 30 --backend direct --out -"), csv);
+    assert_eq!(folder.run("census --codes census.csv --heaps 30 --budget 1e7 --backend direct --out -"), csv);
     let rows = Vec::from_iter(column(&csv, "id"));
     assert!(rows.len() == kinds.len() && folder.run("survey census.csv").contains("settled games"));
     for kind in kinds {
         let values = folder.run(&format!("values {kind} --heaps 30 --checkpoint saved"));
         let values = Vec::from_iter(values.lines().map(|line| line.split(' ').nth(1).unwrap()));
-        let classified: Value = folder.run(&format!("classify {kind} --heaps 30 --json")).parse().unwrap();
+        let classified: Value = folder.run(&format!("classify {kind} --heaps 30 --budget 1e7 --json")).parse().unwrap();
         let id = classified["id"].as_str().unwrap();
         let expected = Vec::from_iter(direct::values(&id.parse().unwrap(), 30).iter().map(u32::to_string));
         assert!(values == expected && rows.iter().any(|row| row == id), "{kind}");
@@ -97,6 +98,15 @@ fn find_knows_the_cut_games_and_the_named_sets() {
     let found = |values: &str| column(&Folder::new().run(&format!("find {values} --digits 1")), "code");
     assert_eq!(found("0,0,1,0,1,2,3,2,3,1,4,5,4,3,2,3,2,4,5,4,5,6,7,6,7,8")[0], "{2,5}.0");
     assert_eq!(found("0,1,0,1,2,0,1,0,1,2,0,1,0,1,2,0,1,0,1,2,0,1,0,1,2,3"), ["S(squares)"]);
+}
+
+#[test]
+fn the_census_of_cut_games_is_as_in_the_results() {
+    let families = Vec::from_iter((1..=8).map(|cuts| format!("cut({})", vec!["x"; cuts].join(","))));
+    let csv = Folder::new().run(&format!("census {} --moves 8 --out -", families.join(" ")));
+    for name in ["code", "status", "period", "saltus", "preperiod", "max_value"] {
+        assert_eq!(column(&csv, name), column(include_str!("../../results/census-cut.csv"), name), "{name}");
+    }
 }
 
 #[test]

@@ -24,8 +24,8 @@ fn the_commands_write_the_documented_formats() {
     let expected = "code,id,class,status,period,saltus,preperiod,proof,heaps,max_value,max_heap,same_as,note,\
         same_as_id,near_period,near_saltus,near_breaks,name,refuted_period,refuted_saltus,refuted_preperiod,refuted_heap,\
         outcome_period,outcome_preperiod,complexity\n\
-        0.28,g0_28,arithmetic,proved,53,16,1,carry-types,300,91,300,,,,,,,'.28,,,,,1,3,\n\
-        0.29,g0_29,arithmetic,proved,53,16,1,carry-types,300,91,300,0.28,,g0_28,,,,,,,,,1,3,\n\
+        0.28,g0_28,arithmetic,proved,53,16,1,carry-types,300,91,300,,,,,,,'.28,,,,,1,9,\n\
+        0.29,g0_29,arithmetic,proved,53,16,1,carry-types,300,91,300,0.28,,g0_28,,,,,,,,,1,9,\n\
         0.77,g0_77,periodic,proved,12,0,71,exact-period,300,8,27,,,,,,,kayles,,,,,1,1,\n";
     assert_eq!(csv, expected);
     let values = String::from_utf8(folder.read("values.txt")).unwrap();

@@ -9,7 +9,7 @@ pub use markdown::write_markdown;
 pub use records::{write_csv, write_json};
 
 use super::markup::{DOT_ABOVE, Markup, counted, cut, grouped};
-use crate::game::Family;
+use crate::game::{Family, is_family_of_sets};
 use crate::proof::automaton::{Case, Formula, Notation};
 use crate::study::survey::{Group, Repetition, Survey};
 use crate::{GameClass, Row};
@@ -238,7 +238,11 @@ fn game(row: &Row) -> String {
     // Another spelling of the code, or its family, would only repeat it.
     let is_spelling =
         !row.name.starts_with(|c: char| c.is_alphabetic() || c == '{') && row.name.parse::<Family>().is_ok();
-    if row.name.is_empty() || is_spelling { code } else { format!("{code} ({})", cut(&row.name, LONGEST_NAME)) }
+    if row.name.is_empty() || is_spelling || is_family_of_sets(&row.name) {
+        code
+    } else {
+        format!("{code} ({})", cut(&row.name, LONGEST_NAME))
+    }
 }
 
 /// As in *Winning Ways*, with dots over the first and last values. Single digits run together, and more than
