@@ -16,6 +16,10 @@ use super::monoid::{Monoid, Word};
 use super::set::{Element, IDENTITY, Set};
 use super::work::{Limit, Limited, MAX_ORDER, Work};
 
+/// How many rows may pass without a repeat, times the [scale](Work::scale) of the budget. Rows that go on and on are the
+/// usual way for a search to fail, and no solved code of three digits has more than five before one repeats.
+const MOST_ROWS: usize = 6;
+
 /// A kind of heap that has a move.
 pub struct Kind {
     /// The heap that it stands for.
@@ -71,7 +75,7 @@ impl Solver<'_> {
             if let Some(earlier) = in_step.find(|&earlier| won_by_largest[earlier] == won_by_largest[copies]) {
                 break earlier;
             }
-            if copies == work.most_rows() {
+            if copies == MOST_ROWS * work.scale() {
                 return Err(Limit::Copies { heap: self.kinds[largest].heap as u64 });
             }
             work.spend(60)?;

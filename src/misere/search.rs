@@ -15,9 +15,9 @@ const DEFAULT_LAST_HEAP: usize = 1 << 14;
 /// The theorems are tried each time that the heaps have grown by this fraction, and before the quotient grows.
 const LOOK_EVERY: usize = 8;
 
-/// A game with a tail is searched for a period only while its normal values are at most this. Its quotient doubles
-/// each time that they pass a power of two, and the periodic games with larger values have very long preperiods.
-const LARGEST_PERIODIC_VALUE: u16 = 64;
+/// A game with a tail is searched for a period only while its normal values are at most this, times the
+/// [scale](Work::scale) of the budget. Most such games climb for ever. The periodic ones of three digits reach 68.
+const LARGEST_PERIODIC_VALUE: usize = 72;
 
 /// Few games have a tail and might have a period too, so each may spend this many budgets to find it.
 const BUDGET_PAST_A_TAIL: u64 = 4;
@@ -160,13 +160,14 @@ impl Search<'_, '_> {
 
     /// Heaps that play normally have an element for each normal value, so they repeat exactly when their values do.
     fn has_normal_period(&mut self, scope: Scope) -> Limited<bool> {
+        let largest = LARGEST_PERIODIC_VALUE * self.work.scale();
         let mut last = self.partial.quotient().last_heap();
         loop {
             let values = self.normal.values(last, self.work)?;
             if Period::find(values, scope).is_some() {
                 return Ok(true);
             }
-            if last == DEFAULT_LAST_HEAP || values.iter().any(|&value| value > LARGEST_PERIODIC_VALUE) {
+            if last == DEFAULT_LAST_HEAP || values.iter().any(|&value| usize::from(value) > largest) {
                 return Ok(false);
             }
             last = DEFAULT_LAST_HEAP.min(last + 1 + last / LOOK_EVERY);

@@ -282,6 +282,12 @@ fn published_genera() {
 }
 
 #[test]
+fn a_game_with_a_tail_gets_its_period_too() {
+    let found = search(Rules::of(&game("0.b79")), Goal::Solution, &mut work(25 * SMALL_BUDGET));
+    assert_eq!((found.tail, found.period), (Some(1), Some(Period { period: 4, preperiod: 304 })));
+}
+
+#[test]
 fn rewriting_by_the_relations_gives_the_name_of_every_product() {
     for code in ["0.0", "0.3", "0.77", "0.123", "0.115", "0.f6"] {
         let quotient = solution(code).quotient;
@@ -312,7 +318,7 @@ fn each_limit_is_named_and_leaves_a_true_partial_quotient() {
     let stop_halfway = |share: f64| share < 0.5;
     let limits = [
         (work(SMALL_BUDGET), Limit::Budget),
-        (work(40 * SMALL_BUDGET * 2), Limit::Copies { heap: 30 }),
+        (work(80 * SMALL_BUDGET), Limit::Copies { heap: 30 }),
         (Work::new(LARGE_BUDGET, 10_000, &|_| true), Limit::Memory),
         (Work::new(20 * SMALL_BUDGET, 1 << 30, &stop_halfway), Limit::Stopped),
     ];

@@ -11,8 +11,8 @@ pub const MAX_HEAP: usize = 100_000;
 /// How many steps pass between two questions to the caller: a few milliseconds.
 const STEPS_BETWEEN_POLLS: u64 = 1 << 22;
 
-/// No solved code of three digits has more than five rows before one repeats.
-const FEWEST_ROWS: usize = 6;
+/// The budget whose [`Work::scale`] is 1, which is that of a census.
+const UNIT_BUDGET: u64 = 25_000_000;
 
 /// What ended a search before it had an answer. None of these shows that a quotient is infinite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +74,7 @@ pub struct Work<'a> {
     bytes: usize,
     spent: u64,
     next_poll: u64,
-    most_rows: usize,
+    scale: usize,
     goes_on: &'a dyn Fn(f64) -> bool,
 }
 
@@ -82,8 +82,8 @@ impl<'a> Work<'a> {
     /// Work ends after `budget` steps, when its tables pass `bytes`, or once `goes_on` says no. That function is told
     /// the share of the budget that is spent.
     pub fn new(budget: u64, bytes: u64, goes_on: &'a dyn Fn(f64) -> bool) -> Work<'a> {
-        let most_rows = ((budget.isqrt() / 1000) as usize).max(FEWEST_ROWS);
-        Work { budget, bytes: bytes.try_into().unwrap_or(usize::MAX), spent: 0, next_poll: 0, most_rows, goes_on }
+        let scale = (budget / UNIT_BUDGET).isqrt().max(1) as usize;
+        Work { budget, bytes: bytes.try_into().unwrap_or(usize::MAX), spent: 0, next_poll: 0, scale, goes_on }
     }
 
     pub(super) fn multiply_budget(&mut self, factor: u64) {
@@ -95,10 +95,10 @@ impl<'a> Work<'a> {
         self.bytes
     }
 
-    /// How many rows of losing positions may pass without a repeat. Rows that go on and on are the usual way for
-    /// a search to fail, so a small budget is not spent on them. A larger one allows more: 31 at 10^9 steps.
-    pub(super) fn most_rows(&self) -> usize {
-        self.most_rows
+    /// A factor for the limits that end a hopeless search early, so that a larger budget also raises those. It is the
+    /// square root of the budget in [units](UNIT_BUDGET), and at least 1.
+    pub(super) fn scale(&self) -> usize {
+        self.scale
     }
 
     #[inline]
