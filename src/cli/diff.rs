@@ -26,19 +26,22 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let (sink, paths) = (Sink::open(&args.out)?, [&args.first, &args.second]);
+    let sink = Sink::open(&args.out)?;
+    let paths = [&args.first, &args.second];
     if paths.iter().all(|path| *path == Path::new("-")) {
         return Err(Error::Input("only one of the two can come from stdin".into()));
     }
     paths.iter().try_for_each(|path| sink.apart_from(path, "the census"))?;
     sink.not_a_census()?;
-    let (first, second) = (read_census(&args.first)?, read_census(&args.second)?);
+    let first = read_census(&args.first)?;
+    let second = read_census(&args.second)?;
     let diff = diff(&first.rows, &second.rows);
     if diff.shared == 0 {
         return Err(Error::Input(format!("{} and {} have no code in common", first.name, second.name)));
     }
     sink.write(|out| Ok(write(&diff, out)?))?;
-    let (from, to) = (first.rows[0].heaps, second.rows[0].heaps);
+    let from = first.rows[0].heaps;
+    let to = second.rows[0].heaps;
     tell(format_args!("Codes in both: {}. From heap {from} to heap {to}: {}.", diff.shared, summary(&diff)));
     for file in [&first, &second].into_iter().filter(|file| file.rows.len() > diff.shared) {
         tell(format_args!("Codes only in {}: {}.", file.name, file.rows.len() - diff.shared));

@@ -139,8 +139,10 @@ pub fn count(cell: &str) -> Option<Count> {
     }
     if let Some((mantissa, exponent)) = cell.split_once(['e', 'E']) {
         let (units, decimals) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
-        let (digits, exponent): (u64, u32) = (whole(&format!("{units}{decimals}"))?, exponent.parse().ok()?);
-        let (digits, decimals) = (digits.checked_mul(10u64.checked_pow(exponent)?)?, decimals.len() as u32);
+        let exponent: u32 = exponent.parse().ok()?;
+        let digits = whole(&format!("{units}{decimals}"))
+            .and_then(|digits: u64| digits.checked_mul(10u64.checked_pow(exponent)?))?;
+        let decimals = decimals.len() as u32;
         let scale = 10u64.checked_pow(decimals)?;
         // `1.23E+05` has lost digits, whereas `1e+05` is how R writes exactly that number.
         let exact = (decimals == 0 || decimals >= exponent) && digits % scale == 0;

@@ -51,12 +51,16 @@ fn parse(mut text: Text) -> Result<CensusFile> {
             Some(_) => name.refuse(format_args!("it is not a census: no header names {EXPECTED_HEADER}")),
         });
     };
-    let (layout, mut thousands) = (ColumnPlaces::of(&name, &header)?, Thousands::default());
-    let (mut rows, mut origins, mut cells) = (Vec::<Row>::new(), Vec::<Origin>::new(), Vec::new());
+    let layout = ColumnPlaces::of(&name, &header)?;
+    let mut thousands = Thousands::default();
+    let mut rows = Vec::<Row>::new();
+    let mut origins = Vec::<Origin>::new();
+    let mut cells = Vec::new();
     let mut by_game = HashMap::new();
     let read = header.records(text).try_for_each(|record| {
         let record = record?;
-        let (cell, refuse) = (|column| layout.cell(&record, column), |cause| name.refuse_line(record.line, cause));
+        let cell = |column| layout.cell(&record, column);
+        let refuse = |cause| name.refuse_line(record.line, cause);
         COUNTS
             .into_iter()
             .chain(refutation::NAMES)
@@ -67,7 +71,9 @@ fn parse(mut text: Text) -> Result<CensusFile> {
             return Err(refuse(format!("{} is also on line {}", row.game, origins[earlier].line)));
         }
         if let Some(first) = rows.first().filter(|first| first.heaps != row.heaps) {
-            let (ours, theirs, line) = (row.heaps, first.heaps, origins[0].line);
+            let ours = row.heaps;
+            let theirs = first.heaps;
+            let line = origins[0].line;
             return Err(refuse(format!("heaps is {ours} here and {theirs} on line {line}; a census has one window")));
         }
         let same_as = match cell("same_as_id") {
@@ -124,7 +130,8 @@ struct ColumnPlaces {
 
 impl ColumnPlaces {
     fn of(file: &Name, header: &Header) -> Result<ColumnPlaces> {
-        let (mut columns, mut missing) = (Vec::new(), Vec::new());
+        let mut columns = Vec::new();
+        let mut missing = Vec::new();
         for name in COLUMNS.iter().map(|&(name, _)| name).chain(["shard"]).filter(|&name| name != "name") {
             // One of the first two columns, `code` and `id`, is enough, and the header has one.
             match header.column(name)? {

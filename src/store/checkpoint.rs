@@ -55,7 +55,7 @@ pub fn read_classes(path: &Path) -> Result<Vec<Class>> {
     Ok(classes)
 }
 
-/// The same, with only those members that are among `games`.
+/// The classes of the checkpoint at `path`, with only those members that are among `games`.
 pub fn read_games(path: &Path, games: &[Game]) -> Result<Vec<Class>> {
     let selection = File::open(path).and_then(|file| select(file, games));
     Ok(selection.map_err(|cause| unreadable(path, cause))?.classes)
@@ -81,7 +81,8 @@ struct Selection {
 }
 
 fn select(file: File, games: &[Game]) -> io::Result<Selection> {
-    let (wanted, mut selection) = (HashSet::<&Game>::from_iter(games), Selection::default());
+    let wanted = HashSet::<&Game>::from_iter(games);
+    let mut selection = Selection::default();
     read(file, |record| {
         let mut class = match record {
             SavedRecord::Class(class) => class,
@@ -108,7 +109,8 @@ fn select(file: File, games: &[Game]) -> io::Result<Selection> {
 
 /// The window of `game`, and what else the file holds besides the classes of the games that are `taken`.
 fn select_window(file: File, game: &Game, taken: &HashSet<Game>) -> io::Result<(Option<SlidingWindow>, RecordCounts)> {
-    let (mut window, mut others) = (None, RecordCounts::default());
+    let mut window = None;
+    let mut others = RecordCounts::default();
     read(file, |record| {
         match record {
             SavedRecord::Class(class) => {
@@ -225,7 +227,8 @@ impl Checkpoint {
 
 /// Checks the whole file, and then gives `visit` one record at a time.
 fn read(file: File, mut visit: impl FnMut(SavedRecord) -> io::Result<()>) -> io::Result<()> {
-    let (length, mut input) = (file.metadata()?.len(), BufReader::new(file));
+    let length = file.metadata()?.len();
+    let mut input = BufReader::new(file);
     if take(&mut input).ok().as_ref() != Some(MAGIC) {
         return Err(io::Error::other(if length == 0 { "it is empty" } else { "it is not a saltus checkpoint" }));
     }

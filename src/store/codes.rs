@@ -83,10 +83,14 @@ fn is_code(cell: &str) -> bool {
 
 /// With a `status` column, it takes the open rows alone.
 fn from_table(text: Text, header: &Header, status: Option<usize>, intake: &mut Intake) -> Result<()> {
-    let (code, id, name) = (header.column("code")?, header.column("id")?, header.position("name"));
+    let code = header.column("code")?;
+    let id = header.column("id")?;
+    let name = header.position("name");
     header.records(text).try_for_each(|record| {
-        let (record, file) = (record?, &intake.file);
-        let (code, id) = (uncommented(record.cell(code)), uncommented(record.cell(id)));
+        let record = record?;
+        let file = &intake.file;
+        let code = uncommented(record.cell(code));
+        let id = uncommented(record.cell(id));
         let family = wild(code).unwrap_or_else(|| cell::game(code, id).map(Family::from)).map_err(|cause| {
             let overfull = record.cells().len() > header.width();
             let hint = " (this row has more cells than the header; quote a code like 0,77 or S(2,5))";
@@ -107,7 +111,8 @@ fn is_open(status: &str) -> Result<bool, String> {
 }
 
 fn from_list(mut text: Text, has_header: bool, intake: &mut Intake) -> Result<()> {
-    let (mut may_be_title, mut previous) = (!has_header, String::new());
+    let mut may_be_title = !has_header;
+    let mut previous = String::new();
     while let Some(line) = text.next_line()? {
         if line.content == previous || line.is_skipped() {
             continue;

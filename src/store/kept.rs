@@ -77,7 +77,8 @@ impl<const N: usize> KeptFile<N> {
         let named = |name| self.columns.iter().position(|column| *column == name).expect("stats has this column");
         let mut row: [String; N] = std::array::from_fn(|column| plain(cells[column]));
         row[named("code")] = cell::game(cells[named("code")], cells[named("id")])?.to_string();
-        let (mask, sum) = (named("mask"), plain(cells[N]));
+        let mask = named("mask");
+        let sum = plain(cells[N]);
         // A mask that was taken for a number has lost its leading zeros.
         while checksum(&row) != sum && row[mask].len() < MASK_DIGITS {
             row[mask].insert(0, '0');

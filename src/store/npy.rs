@@ -12,7 +12,8 @@ const ALIGNMENT: usize = 64;
 
 /// Writes `cells`, row by row, as an array of this `shape`: of `uint64` if `wide`, else of `uint32`.
 pub fn write_npy(shape: &[u64], wide: bool, cells: impl Iterator<Item = u64>, out: &mut dyn Write) -> Result<()> {
-    let (width, sides) = (if wide { 8 } else { 4 }, String::from_iter(shape.iter().map(|side| format!("{side},"))));
+    let width = if wide { 8 } else { 4 };
+    let sides = String::from_iter(shape.iter().map(|side| format!("{side},")));
     let header = format!("{{'descr': '<u{width}', 'fortran_order': False, 'shape': ({sides})}}");
     let length = (START.len() + 2 + header.len() + 1).next_multiple_of(ALIGNMENT) - START.len() - 2;
     out.write_all(&[START, &(length as u16).to_le_bytes()].concat())?;

@@ -17,7 +17,8 @@ pub enum SavedRecord {
 
 impl SavedRecord {
     pub fn class(body: &mut Take<impl Read>) -> io::Result<SavedRecord> {
-        let (games, values) = (read_games(body)?, read_values(body)?);
+        let games = read_games(body)?;
+        let values = read_values(body)?;
         // The engines size their tables by these bounds.
         let per_counter = if games.iter().any(|game| game.digit(0) == 0) { 1 } else { 2 };
         if values.iter().enumerate().any(|(heap, value)| value as usize > per_counter * heap) {
@@ -58,7 +59,8 @@ pub fn write_class(class: &Class, put: Put) -> io::Result<()> {
 
 pub fn write_window(state: &WindowState, put: Put) -> io::Result<()> {
     let WindowState { game, width, mask, held, peak, depth, landmarks } = state;
-    let (bits, parity) = (mask.bits as usize, mask.parity.map_or(0, |k| usize::from(k) + 1));
+    let bits = mask.bits as usize;
+    let parity = mask.parity.map_or(0, |k| usize::from(k) + 1);
     let (end, period) = landmarks.recurrence.map_or((0, 0), |found| (found.end, found.period));
     write_games(std::slice::from_ref(game), put)?;
     [*width, bits, parity, peak.0 as usize, peak.1, *depth, held.skipped, end, period, landmarks.list.len()]

@@ -34,7 +34,8 @@ impl<'a> Resolver<'a> {
 
     /// The `same_as` of the row at `index`.
     pub fn resolve(&self, index: usize) -> Result<Option<Game>, String> {
-        let (row, text) = (&self.rows[index], cell::unguarded(&self.cells[index].same_as));
+        let row = &self.rows[index];
+        let text = cell::unguarded(&self.cells[index].same_as);
         if text.is_empty() {
             return Ok(None);
         }

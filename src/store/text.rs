@@ -81,7 +81,7 @@ impl Text {
         Text::open_within(path, USUAL)
     }
 
-    /// The same for a file of values.
+    /// Opens `path` with the higher limits of a file of values.
     pub fn open_large(path: &Path) -> Result<Text> {
         Text::open_within(path, LARGE)
     }
@@ -143,7 +143,8 @@ impl Text {
     }
 
     fn read_line(&mut self) -> Result<Option<TextLine>> {
-        let (mut bytes, mut ended) = (Vec::new(), false);
+        let mut bytes = Vec::new();
+        let mut ended = false;
         while !ended && bytes.len() <= self.limits.line {
             let buffer = self.input.fill_buf().map_err(|error| self.name.refuse(error))?;
             if buffer.is_empty() {

@@ -35,7 +35,8 @@ impl Browser {
     pub fn check<'a>(&self, pages: impl FnOnce() -> &'a Path) {
         let here = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/report");
         let Some(program) = self.find().filter(|_| here.join("node_modules").is_dir()) else {
-            let (name, variable) = (self.programs[0], self.variable);
+            let name = self.programs[0];
+            let variable = self.variable;
             let cause = format!("it needs `npm ci` in tests/report, and {name} on PATH or in {variable}");
             assert!(env::var_os("SALTUS_REQUIRE_BROWSER").is_none(), "{cause}");
             // Not `eprintln!`, which the test harness would hide.

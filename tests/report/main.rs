@@ -152,7 +152,8 @@ fn an_automaton_or_a_chain_draws_a_deep_window() {
 /// Noise is the dearest sequence to outline, and the three-digit census has 646 unsettled ones.
 #[test]
 fn a_deep_three_digit_census_stays_under_ten_megabytes() {
-    let (folder, mut rng) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(14));
+    let folder = tempfile::tempdir().unwrap();
+    let mut rng = fastrand::Rng::with_seed(14);
     let games = Vec::from_iter(Game::hexadecimal(3).unwrap().into_iter().rev().take(700));
     let starts = Census::new(games.clone()).heaps(256).prove(None).run().unwrap();
     let start = |game| String::from_iter(starts.values(game).unwrap().iter().map(|value| format!(" {value}")));

@@ -19,7 +19,8 @@ impl Axis {
         let least = (self.high - self.low) * gap / (self.to - self.from).abs();
         let mut steps = (0..18).flat_map(|power| [1, 2, 5].map(|lead| lead * 10i64.pow(power)));
         let step = steps.find(|&step| step as f64 >= least).unwrap_or(i64::MAX);
-        let (first, last) = ((self.low / step as f64).ceil() as i64, (self.high / step as f64).floor() as i64);
+        let first = (self.low / step as f64).ceil() as i64;
+        let last = (self.high / step as f64).floor() as i64;
         (first..=last).map(move |index| index * step)
     }
 

@@ -55,7 +55,8 @@ fn write_tables(survey: &Survey, limit: usize, out: &mut dyn Write) -> io::Resul
 
 /// Every width is fixed, so one run of LaTeX aligns the table.
 fn column_types(columns: &[Column]) -> String {
-    let (mut fixed, mut all_shares) = (0, 0);
+    let mut fixed = 0;
+    let mut all_shares = 0;
     for &Column(.., content) in columns {
         fixed += 2 * PADDING;
         match content {

@@ -42,7 +42,8 @@ export function drawPlot(canvas, { row, points: all, offScale, from, to, heightO
   const high = heights.reduce((a, b) => Math.max(a, b), low + 1);
   const marks = levels(low, high, height / 40, isLogarithmic);
   const left = 8 + Math.max(16, ...marks.map(([, text]) => widthOf(text)));
-  const [right, top, bottom] = [width - 8 - widthOf(grouped(to)) / 2, 6, height - 24];
+  const right = width - 8 - widthOf(grouped(to)) / 2;
+  const [top, bottom] = [6, height - 24];
   // A break at the last heap needs room beside it.
   const end = row.breaksAt === to ? to + Math.ceil((to - from) / 25) : to;
   const x = (heap) => left + ((heap - from + 0.5) / (end - from + 1)) * (right - left);
