@@ -27,7 +27,7 @@ pub struct Certificate {
     evidence: Grounds,
     /// A further claim, that this gives the values of the automaton.
     #[serde(skip_serializing_if = "Option::is_none")]
-    formula: Option<Formula>,
+    formula: Option<Box<Formula>>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -84,7 +84,7 @@ impl Certificate {
         let proof = automatic.proof();
         let bare =
             Certificate::new(game, Claim::Automatic {}, automaton::THEOREM, proof.last_heap(), Grounds::of(proof));
-        Certificate { formula: automatic.formula().cloned(), ..bare }
+        Certificate { formula: automatic.formula().cloned().map(Box::new), ..bare }
     }
 
     /// Of a chained sequence.
