@@ -34,7 +34,7 @@ pub struct Args {
     /// Also write a CSV of each kernel's time and counts
     #[arg(long, value_name = "FILE")]
     kernels: Option<PathBuf>,
-    /// Also tune each adapter, which adds a few minutes, and save the settings for later runs
+    /// Also tune the cards, which adds a few minutes, and save the settings for later runs
     #[arg(long)]
     sweep: bool,
     /// Instead, check the speeds and sizes that a change to saltus must keep: those named, or all
@@ -55,6 +55,7 @@ pub fn run(args: Args) -> Result<Status> {
         memory: resources.memory,
         heaps: args.heaps,
         time,
+        sweep: args.sweep,
     };
     if let Some(named) = &args.targets {
         return Sink::Stdout.write(|out| targets::run(&bench, named, out)).map(|()| Status::Done);
@@ -73,7 +74,7 @@ pub fn run(args: Args) -> Result<Status> {
     }
     let bar = Bar::new();
     // The kernels come first, so that a card that goes wrong is told which one does, and the censuses run tuned.
-    let studies = bench.study_cards(args.sweep, |running| bar.show(0.0, || running.into()))?;
+    let studies = bench.study_cards(|running| bar.show(0.0, || running.into()))?;
     kernels.map_or(Ok(()), |sink| sink.write(|out| write_trials(&studies, out)))?;
     let all = bench.time_censuses(|done, running| bar.show(done, || running.into()))?;
     drop(bar);

@@ -26,12 +26,12 @@ const WORTH_SAVING: f64 = 0.25;
 /// A setting must save this share of the time to be kept, since trials scatter.
 const GAIN: f64 = 0.03;
 
-/// A trial of the settings in use or, for a `sweep`, of the usual ones and then of each change. It fails if any value
+/// A trial of the settings in use or, for a sweep, of the usual ones and then of each change. It fails if any value
 /// differs from the CPU's.
-pub fn study(adapter: &Adapter, bench: &Bench, sweep: bool, tick: &mut dyn FnMut(&str)) -> Result<CardStudy> {
+pub fn study(adapter: &Adapter, bench: &Bench, tick: &mut dyn FnMut(&str)) -> Result<CardStudy> {
     let start = climbers(if adapter.is_software() { CLASSES_IN_SOFTWARE } else { CLASSES_ON_HARDWARE })?;
     let open = |tuning| Gpu::tuned(adapter, bench.hardware.gpu_memory, tuning);
-    let first = if sweep { Tuning::of(adapter) } else { saved::tuning(adapter)? };
+    let first = if bench.sweep { Tuning::of(adapter) } else { saved::tuning(adapter)? };
     check_kernels(&mut open(first)?, &start[..2], 2)?;
 
     let mut expected = start.clone();
@@ -58,7 +58,7 @@ pub fn study(adapter: &Adapter, bench: &Bench, sweep: bool, tick: &mut dyn FnMut
     let mut trials = vec![trial];
     let mut in_use = first;
     let mut saved_to = None;
-    if sweep {
+    if bench.sweep {
         let best = sweep_from(first, &mut trials, |tuning, setting| run(tuning, setting, heaps))?;
         if trials[0].kernel_seconds() >= WORTH_SAVING {
             saved::write(saved_to.insert(saved::path(adapter)?), best)?;

@@ -33,36 +33,45 @@ pub struct Bench {
     pub heaps: usize,
     /// The time for all the censuses together.
     pub time: Duration,
+    /// Whether to try other settings on each adapter, and save the best.
+    pub sweep: bool,
 }
 
 #[cfg(feature = "gpu")]
 impl Bench {
-    /// Checks and times the kernels on each adapter. A `sweep` also tries other settings, and saves the best.
-    pub fn study_cards(&self, sweep: bool, mut progress: impl FnMut(&str) + Send) -> Result<Vec<CardStudy>> {
+    /// Checks and times the kernels on each adapter. A sweep also tunes them.
+    pub fn study_cards(&self, mut progress: impl FnMut(&str) + Send) -> Result<Vec<CardStudy>> {
         let adapters = self.adapters()?;
-        let study = |adapter| kernels::study(adapter, self, sweep, &mut progress);
+        let study = |adapter| kernels::study(adapter, self, &mut progress);
         crate::engine::thread_pool(self.threads)?.install(|| adapters.iter().map(study).collect())
     }
 
-    /// The adapters that are named, or else all.
+    /// The adapters that are named, or else all. A sweep is long, so it takes only those that a census would.
     fn adapters(&self) -> Result<Vec<Adapter>> {
         use crate::Backend;
 
         let named = &self.hardware.adapters;
-        match self.hardware.backend {
+        if matches!(self.hardware.backend, Backend::Cpu | Backend::Direct) {
             // Asking for a crew refuses any flag that is meant for a card.
-            Backend::Cpu | Backend::Direct => self.hardware.crew(&[]).map(|_| Vec::new()),
-            Backend::Auto if named.is_empty() => Ok(Adapter::all()),
-            Backend::Gpu if named.is_empty() => Adapter::chosen(&[]).map(|_| Adapter::all()),
-            Backend::Auto | Backend::Gpu => Adapter::chosen(named),
+            return self.hardware.crew(&[]).map(|_| Vec::new());
         }
+        let all = Adapter::all();
+        if !named.is_empty() || all.is_empty() && self.hardware.backend == Backend::Gpu {
+            return Adapter::chosen(named);
+        }
+        let cards = Adapter::automatic(&all)?;
+        Ok(match self.sweep {
+            true if cards.is_empty() => all.into_iter().take(1).collect(),
+            true => cards,
+            false => all,
+        })
     }
 }
 
 #[cfg(not(feature = "gpu"))]
 impl Bench {
     /// This build has no cards, and refuses the flags that ask for one.
-    pub fn study_cards(&self, _: bool, _: impl FnMut(&str) + Send) -> Result<Vec<CardStudy>> {
+    pub fn study_cards(&self, _: impl FnMut(&str) + Send) -> Result<Vec<CardStudy>> {
         self.hardware.crew(&[]).map(|_| Vec::new())
     }
 }

@@ -16,7 +16,8 @@ use crate::{Error, Game, Result};
 /// A name for the command line, and what measures it.
 type Target = (&'static str, fn(&mut Report) -> Result<()>);
 
-/// On Linux a child's peak memory is at least its parent's, so the targets that run in this process come last.
+/// On Linux a child's peak memory is at least its parent's, so the targets that run in this process follow `wide`.
+/// The last needs a program that may be missing.
 const TARGETS: &[Target] = &[
     ("census", census),
     ("wide", wide),
@@ -24,12 +25,12 @@ const TARGETS: &[Target] = &[
     ("automatic", automatic),
     ("threads", threads),
     ("misere", misere),
-    ("ogsolve", ogsolve),
     ("parts", parts),
     ("losing", losing),
     ("subtraction", subtraction),
     #[cfg(feature = "gpu")]
     ("kernels", kernels),
+    ("ogsolve", ogsolve),
 ];
 
 /// The name of every target.
@@ -271,7 +272,7 @@ mod tests {
     #[test]
     fn a_missed_bound_fails_the_run() {
         let hardware = crate::Backend::Cpu.into();
-        let bench = Bench { hardware, threads: 1, memory: None, heaps: 0, time: Default::default() };
+        let bench = Bench { hardware, threads: 1, memory: None, heaps: 0, time: Default::default(), sweep: false };
         let mut out = Vec::new();
         let mut report = Report { bench: &bench, out: &mut out, missed: 0 };
         report.at_least("speed", 2.0, 2.0).unwrap();
