@@ -175,7 +175,7 @@ impl Certificate {
     fn quotient(&self, work: &mut Work) -> Result<Quotient, Failure> {
         let Evidence { order, actions, losing, heaps } = &self.evidence;
         if *order > MAX_ORDER as u64 || self.last_heap > MAX_HEAP as u64 {
-            return Err(if *order > MAX_ORDER as u64 { Limit::Order } else { Limit::Heaps }.into());
+            return Err(if *order > MAX_ORDER as u64 { Limit::Order { most: MAX_ORDER } } else { Limit::Heaps }.into());
         }
         let order = *order as usize;
         let elements = |numbers: &Vec<u64>| Vec::from_iter(numbers.iter().map(|&number| number as Element));

@@ -20,6 +20,10 @@ use super::work::{Limit, Limited, MAX_ORDER, Work};
 /// usual way for a search to fail, and no solved code of three digits has more than five before one repeats.
 const MOST_ROWS: usize = 6;
 
+/// How many elements a quotient may have, times the square of that scale. No solved code of three digits needs more
+/// than 288, and the larger quotients of the open ones would take a quarter of a census's time.
+const MOST_ELEMENTS: usize = 320;
+
 /// A kind of heap that has a move.
 pub struct Kind {
     /// The heap that it stands for.
@@ -94,10 +98,11 @@ fn read_off(diagrams: &mut Diagrams, losing: Node, kinds: usize, work: &mut Work
     let heaps = Vec::from_iter((0..kinds).map(|kind| diagrams.addends(&[vec![kind]], kinds)));
     let mut elements = IndexSet::<Node, FxBuildHasher>::from_iter([losing]);
     let mut actions = vec![Vec::new(); kinds];
+    let most = MAX_ORDER.min(work.scale().saturating_pow(2).saturating_mul(MOST_ELEMENTS));
     let mut next = 0;
     while let Some(&node) = elements.get_index(next) {
-        if elements.len() > MAX_ORDER {
-            return Err(Limit::Order);
+        if elements.len() > most {
+            return Err(Limit::Order { most });
         }
         for (&heap, action) in heaps.iter().zip(&mut actions) {
             action.push(elements.insert_full(diagrams.shift(node, heap, work)?).0 as Element);

@@ -51,7 +51,7 @@ impl<'a> Normal<'a> {
         let value = mex(options.iter().map(|kind| kind / 2));
         if 2 * usize::from(value) == self.bound {
             if usize::from(value) >= MAX_ORDER {
-                return Err(Limit::Order);
+                return Err(Limit::Order { most: MAX_ORDER });
             }
             self.bound *= 2;
             self.option_sets = OptionSets::new(self.rules, self.bound);

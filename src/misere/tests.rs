@@ -315,12 +315,13 @@ fn rewriting_by_the_relations_gives_the_name_of_every_product() {
 #[test]
 fn each_limit_is_named_and_leaves_a_true_partial_quotient() {
     let dawson = game("0.07");
-    let stop_halfway = |share: f64| share < 0.5;
+    let stop_early = |share: f64| share < 0.01;
     let limits = [
         (work(SMALL_BUDGET), Limit::Budget),
-        (work(80 * SMALL_BUDGET), Limit::Copies { heap: 30 }),
+        (work(25 * SMALL_BUDGET), Limit::Order { most: 320 }),
+        (work(100 * SMALL_BUDGET), Limit::Copies { heap: 30 }),
         (Work::new(LARGE_BUDGET, 10_000, &|_| true), Limit::Memory),
-        (Work::new(20 * SMALL_BUDGET, 1 << 30, &stop_halfway), Limit::Stopped),
+        (Work::new(LARGE_BUDGET, 1 << 30, &stop_early), Limit::Stopped),
     ];
     for (mut work, limit) in limits {
         let found = search(Rules::of(&dawson), Goal::Solution, &mut work);

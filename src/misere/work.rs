@@ -20,8 +20,11 @@ const UNIT_BUDGET: u64 = 25_000_000;
 pub enum Limit {
     /// The last heap that was asked for, or that saltus tries.
     Heaps,
-    /// The quotient has more elements than saltus keeps.
-    Order,
+    /// A quotient had too many elements.
+    Order {
+        /// How many were allowed.
+        most: usize,
+    },
     /// The losing positions had not begun to repeat after many copies of one heap.
     Copies {
         /// The size of that heap.
@@ -40,7 +43,7 @@ impl Limit {
     pub fn name(self) -> &'static str {
         match self {
             Limit::Heaps => "heaps",
-            Limit::Order => "order",
+            Limit::Order { .. } => "order",
             Limit::Copies { .. } => "copies",
             Limit::Budget => "budget",
             Limit::Memory => "memory",
@@ -54,7 +57,7 @@ impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Limit::Heaps => write!(f, "the last heap was reached"),
-            Limit::Order => write!(f, "a quotient passed the limit of {MAX_ORDER} elements"),
+            Limit::Order { most } => write!(f, "a quotient passed the limit of {most} elements"),
             Limit::Copies { heap } => {
                 write!(f, "the losing positions did not repeat as copies of heap {heap} were added")
             }

@@ -98,7 +98,7 @@ fn threads(report: &mut Report) -> Result<()> {
 fn misere(report: &mut Report) -> Result<()> {
     let direct = best_of(3, "census 0.fff --heaps 1600 --out - --backend direct --threads 1 --no-prove")?.seconds;
     report.note("seconds for the direct enumeration of 0.fff", direct)?;
-    for (job, runs, bound) in [("0.644", 3, 1.3), ("0.07 --heaps 33", 3, 0.85), ("--digits 3", 1, 150.0)] {
+    for (job, runs, bound) in [("0.644", 3, 0.95), ("0.07 --heaps 33", 3, 0.63), ("--digits 3", 1, 110.0)] {
         let seconds = best_of(runs, &format!("misere {job} --threads 1"))?.seconds;
         report.at_most(&format!("misere {job}: time against that"), seconds / direct, bound)?;
     }
