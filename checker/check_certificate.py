@@ -16,6 +16,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from heapq import heappop, heappush
+from importlib import import_module
 from itertools import count, product
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -733,15 +734,21 @@ PATTERN_THEOREMS = {
     "carry-types": check_carry_types,
     "no-split": check_no_split,
 }
+OTHER_MODULES = {"misere-quotient": "check_misere", "chain": "check_chain", "chain-end": "check_chain"}
 
 
-def check_misere_play(data: Any) -> str:
+def hand_on(data: Any, name: str) -> str:
     # The import is here so that this file alone is enough for every other certificate.
     try:
-        import check_misere
+        module = import_module(name)
     except ModuleNotFoundError as error:
-        raise FileNotFoundError(0, "a certificate of misère play needs check_misere.py beside this program") from error
-    return check_misere.check(data)
+        raise FileNotFoundError(0, f"this kind of certificate needs {name}.py beside this program") from error
+    return str(module.check(data))
+
+
+def read_pattern(stated: Any) -> Pattern:
+    keys = (("period", 1), ("saltus", 0), ("preperiod", 0))
+    return Pattern(*(number(field(stated, key), f"`{key}`", least) for key, least in keys))
 
 
 def check(text: bytes) -> str:
@@ -753,15 +760,14 @@ def check(text: bytes) -> str:
     number(field(data, "format"), "`format`", 1, 1)
     field(data, "version", str)
     theorem = field(data, "theorem", str)
-    if theorem == "misere-quotient":
-        return check_misere_play(data)
+    if theorem in OTHER_MODULES:
+        return hand_on(data, OTHER_MODULES[theorem])
     code = Code(field(data, "code", str))
     last_heap = number(field(data, "last_heap"), "`last_heap`", 0, 2**128 - 1)
     stated, evidence, pattern = field(data, "claim"), field(data, "evidence"), None
     form(field(stated, "kind") in ("pattern", "automatic"), "the claim is of no known kind")
     if stated["kind"] == "pattern":
-        keys = (("period", 1), ("saltus", 0), ("preperiod", 0))
-        pattern = Pattern(*(number(field(stated, key), f"`{key}`", least) for key, least in keys))
+        pattern = read_pattern(stated)
 
     form(data.get("formula") is None or theorem == "automaton", "a formula needs an automaton")
     if theorem == "automaton":
@@ -803,6 +809,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 if __name__ == "__main__":
-    # Otherwise check_misere would load this file again, and raise errors of classes that `main` does not catch.
+    # Otherwise the other modules would load this file again, and raise errors of classes that `main` does not catch.
     sys.modules["check_certificate"] = sys.modules[__name__]
     sys.exit(main())
