@@ -35,9 +35,9 @@ fn tests_of(thread: u32) -> vec4<u32> {
 }
 
 // The low bits of a batch of likely parts. Each occurs once in 32 batches, however rare it is among the values, since
-// the rare ones reach what the others cannot. Of the steps that were tried, 23 closes words soonest.
+// the rare ones reach what the others cannot. A step of 13 changes many bits at once.
 fn low_bits_of(batch: u32) -> u32 {
-    return 23u * batch % 32u;
+    return 13u * batch % 32u;
 }
 
 // The bands of heaps that a thread tests in a batch. They spread evenly over the possible largest parts, and the golden
