@@ -131,7 +131,7 @@ fn latex(opening: &str, cases: &[Vec<Block>], proof: &str) -> String {
     };
     format!(
         "% The preamble needs \\usepackage{{amsmath}} and \\newtheorem{{theorem}}{{Theorem}}.\n\
-         \\begin{{theorem}}\n{opening}\n{body}\\end{{theorem}}\n{proof}"
+         \\begin{{theorem}}\\sloppy\n{opening}\n{body}\\end{{theorem}}\n{proof}"
     )
 }
 

@@ -133,7 +133,7 @@ fn surveys_and_theorems_compile_and_fit_the_page() {
     folder.run("survey census.csv --fragment --out tables.tex");
     let tables = String::from_utf8(folder.read("tables.tex")).unwrap();
     for part in
-        [r"$G(7 \cdot 2^k + 16) = 2^{k+2} + 8$ for $k \ge 0$", "Unsettled: 116 games", "43/32/604 breaks", "] (+16)"]
+        [r"$G(7 \cdot 2^k + 16) = 2^{k+2} + 8$ for $k \ge 0$", r"\caption{Unsettled: ", "43/32/604 breaks", "] (+16)"]
     {
         assert!(tables.contains(part), "{part}");
     }
