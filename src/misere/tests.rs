@@ -58,7 +58,7 @@ impl<'a> Oracle<'a> {
     }
 
     /// Each move, with the position that it leaves.
-    fn moves(&self, heaps: &[u64]) -> Vec<((usize, Vec<u64>), Vec<u64>)> {
+    fn moves(&self, heaps: &[u64]) -> Vec<(moves::HeapMove, Vec<u64>)> {
         let in_heap = |at: usize| {
             self.rules.options(heaps[at]).map(move |option| {
                 let mut left = [&heaps[..at], &heaps[at + 1..], &option].concat();
