@@ -11,7 +11,7 @@ use super::saved::mismatch;
 use super::{Aim, DEFAULT_HEAPS, Job};
 use crate::engine::{Method, Monitor};
 use crate::game::Rules;
-use crate::proof::automaton::{Clue, Decision, Mistake, discover};
+use crate::proof::automaton::{Decision, Mistake, RegularWindow, discover};
 use crate::{Budget, Game, Result, Values};
 
 /// The first window after the default one. Each of the next is four times as long, and the last is the job's own.
@@ -34,7 +34,7 @@ const SHARE_OF_SAVING: u64 = 8;
 type Tried = HashMap<Game, (usize, Option<Decision>)>;
 
 /// What each window of one sequence offers, to a keen try or to another.
-type Clues = HashMap<(usize, bool), Option<Clue>>;
+type Windows = HashMap<(usize, bool), Option<RegularWindow>>;
 
 /// Makes each try once.
 pub(super) struct AutomatonSearch<'a> {
@@ -52,11 +52,14 @@ impl<'a> AutomatonSearch<'a> {
     /// refutation. `None` if nothing was worth a try.
     pub fn decide(&self, games: &[Game], values: &Values) -> Result<Vec<Option<Decision>>> {
         let budget = self.job.budget.filter(|_| self.job.aim.tries_automata());
-        let mut clues = Clues::new();
-        games.iter().map(|game| budget.map_or(Ok(None), |budget| self.one(game, values, budget, &mut clues))).collect()
+        let mut windows = Windows::new();
+        games
+            .iter()
+            .map(|game| budget.map_or(Ok(None), |budget| self.one(game, values, budget, &mut windows)))
+            .collect()
     }
 
-    fn one(&self, game: &Game, values: &Values, budget: Budget, clues: &mut Clues) -> Result<Option<Decision>> {
+    fn one(&self, game: &Game, values: &Values, budget: Budget, windows: &mut Windows) -> Result<Option<Decision>> {
         // A game with few options is cheap to compute and seldom automatic, so its pattern gets every chance first.
         if Method::of(game).has_few_options() && values.len() <= self.job.heaps {
             return Ok(None);
@@ -71,13 +74,15 @@ impl<'a> AutomatonSearch<'a> {
             let thorough = is_last && self.job.aim == Aim::Prove;
             let is_keen = is_last || window == DEFAULT_HEAPS;
             let start = || values.iter().take(window + 1).collect();
-            let Some(clue) = clues.entry((window, is_keen)).or_insert_with(|| Clue::of(&start(), is_keen)) else {
+            let Some(regular) =
+                windows.entry((window, is_keen)).or_insert_with(|| RegularWindow::of(&start(), is_keen))
+            else {
                 continue;
             };
             let steps = if thorough { budget.0 } else { self.steps(game, window, is_keen).min(budget.0) };
-            best = match discover(game, clue, steps, &|| !self.monitor.is_cancelled())? {
+            best = match discover(game, regular, steps, &|| !self.monitor.is_cancelled())? {
                 Decision::Undecided(cause) if thorough => {
-                    Some(Decision::Undecided(format!("{cause}; {}", clue.complexity())))
+                    Some(Decision::Undecided(format!("{cause}; {}", regular.complexity())))
                 }
                 Decision::Undecided(_) => best,
                 decision => Some(decision),

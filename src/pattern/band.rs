@@ -13,6 +13,10 @@ const FENCE: f64 = 3.0;
 /// The spread counts as at least this, or a value that is off by one would be an outlier of an exact line.
 const LEAST_SPREAD: f64 = 1.0;
 
+/// Over a quarter of the window, the line of a fraction may drift by this many spreads. A period that slips by a heap or
+/// two now and then should keep its slope.
+const LEEWAY: f64 = 2.0;
+
 /// How the second half of a window lies about a line through the origin.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Band {
@@ -48,8 +52,8 @@ pub fn band(values: &Values, near: Option<Near>) -> Option<Band> {
         (middle[0], middle[middle.len() - 1])
     };
     let spread = |(first, third): (f64, f64)| (third - first).max(LEAST_SPREAD);
-    // A simple fraction is taken if its line parts from the estimated one by less than the values scatter.
-    let scatter = spread(quartiles(estimate));
+    // A simple fraction is taken if its line parts from the estimated one by little more than the values scatter.
+    let scatter = LEEWAY * spread(quartiles(estimate));
     let fractions = [(0, 1)].into_iter().chain(near.map(|near| lowest_terms(near.saltus, near.period)));
     let as_slope = |(saltus, period): (u64, u64)| saltus as f64 / period as f64;
     let fraction =

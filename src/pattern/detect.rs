@@ -66,7 +66,8 @@ fn least_pattern<T: Copy + Into<i64>>(g: &[T], max_period: usize) -> Option<Patt
             (start, end) = (p, p + len);
         }
         matched.push(len as u32);
-        let (e, saltus) = (n - p - len, back(0) - back(p));
+        let e = n - p - len;
+        let saltus = back(0) - back(p);
         if saltus >= 0 && e <= n / 2 && n - e >= 2 * p {
             return Some(Pattern { period: p as u64, saltus: saltus as u64, preperiod: e as u64 });
         }
@@ -94,7 +95,9 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         let mut found = 0;
         for _ in 0..5000 {
-            let (p, saltus, e) = (rng.usize(1..9), rng.i32(-1..3), rng.usize(0..20));
+            let p = rng.usize(1..9);
+            let saltus = rng.i32(-1..3);
+            let e = rng.usize(0..20);
             let mut g = Vec::new();
             for i in 0..rng.usize(1..50) {
                 g.push(if i < e + p { rng.u32(100..102) } else { (g[i - p] as i32 + saltus) as u32 });
@@ -112,8 +115,10 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         let mut found = 0;
         for _ in 0..400 {
-            let (len, saltus) = (rng.usize(400..1200), rng.u32(0..2));
-            let (period, preperiod) = (rng.usize(1..=len / 2), [0, rng.usize(0..=len / 2)][rng.usize(0..2)]);
+            let len = rng.usize(400..1200);
+            let saltus = rng.u32(0..2);
+            let period = rng.usize(1..=len / 2);
+            let preperiod = [0, rng.usize(0..=len / 2)][rng.usize(0..2)];
             let mut g = Vec::new();
             for heap in 0..len {
                 g.push(if heap < preperiod + period { rng.u32(0..3) } else { g[heap - period] + saltus });

@@ -1,14 +1,18 @@
 //! The period and saltus that a window comes nearest to.
+//!
+//! Counting the breaks of every rule at every heap would cost more than the values did. So a few sample heaps suggest
+//! rules, a few more rank them, and only the best are counted in full. If the values 40 and 42 first come at heaps 61
+//! and 64, for instance, a sample heap of value 42 suggests the period 3 with the saltus 2.
 
 use std::cmp::Reverse;
 
 use crate::engine::{Values, with_cells};
 
-/// How many heaps vote for a period.
+/// How many sample heaps suggest a period. Most of them agree on it wherever a rule nearly holds.
 const VOTERS: usize = 32;
 
-/// How many heaps rank the voters' favourites.
-const JUDGES: usize = 96;
+/// How many sample heaps rank the suggestions, which tells shares of breaks apart to about a tenth.
+const SAMPLES: usize = 96;
 
 /// Every saltus up to this is tried, and beyond it those whose odd part is at most [`MAX_ODD_PART`].
 const SMALL_SALTUS: u32 = 16;
@@ -18,7 +22,7 @@ const MAX_ODD_PART: u32 = 5;
 const MAX_EXACT_PERIOD: usize = 1 << 16;
 
 /// How many rules are counted at every heap, besides the fractions of the best.
-const FINALISTS: usize = 6;
+const COUNTED_IN_FULL: usize = 6;
 
 const MILLION: u64 = 1_000_000;
 
@@ -46,7 +50,7 @@ impl Near {
 }
 
 /// A period and a saltus.
-type Slope = (usize, u32);
+type Rule = (usize, u32);
 
 /// The best rule that a search by samples finds, with a period of at most an eighth of the window.
 ///
@@ -60,29 +64,31 @@ fn near_in<T: Copy + Ord + Into<u32>>(g: &[T]) -> Option<Near> {
     if g.len() < 16 {
         return None;
     }
-    let (half, longest) = (g.len() / 2, g.len() / 8);
+    let half = g.len() / 2;
+    let longest = g.len() / 8;
     let compared = g.len() - half;
     // Steps of the golden ratio fall in with no period.
     let spread =
         |i: u64| half + ((u128::from(i.wrapping_mul(0x9e37_79b9_7f4a_7c15)) * compared as u128) >> 64) as usize;
-    let judges: Vec<usize> = (1..=JUDGES as u64).map(spread).collect();
+    let samples: Vec<usize> = (1..=SAMPLES as u64).map(spread).collect();
     // No Grundy value is so large that this wraps.
     let breaks = |value: T, earlier: T, saltus: u32| value.into() != earlier.into().wrapping_add(saltus);
 
-    let mut rules = climbing(g, &judges[..VOTERS], longest);
-    rules.extend(level(g, &judges, longest.min(MAX_EXACT_PERIOD)));
+    let mut rules = with_saltus(g, &samples[..VOTERS], longest);
+    rules.extend(without_saltus(g, &samples, longest.min(MAX_EXACT_PERIOD)));
     rules.sort_by_cached_key(|&(period, saltus)| {
-        (judges.iter().filter(|&&n| breaks(g[n], g[n - period], saltus)).count(), period, saltus)
+        (samples.iter().filter(|&&n| breaks(g[n], g[n - period], saltus)).count(), period, saltus)
     });
-    rules.truncate(FINALISTS);
-    let count = |(period, saltus): Slope| {
+    rules.truncate(COUNTED_IN_FULL);
+    let count = |(period, saltus): Rule| {
         let pairs = g[half..].iter().zip(&g[half - period..]);
         (pairs.map(|(&value, &earlier)| u32::from(breaks(value, earlier, saltus))).sum::<u32>(), (period, saltus))
     };
-    let counted: Vec<(u32, Slope)> = rules.into_iter().map(count).collect();
+    let counted: Vec<(u32, Rule)> = rules.into_iter().map(count).collect();
     let &(fewest, (period, saltus)) = counted.iter().min()?;
 
-    // A fraction of the best rule has its slope, and may do somewhat worse. Another slope must do nearly as well.
+    // A fraction of the best rule has its slope, and may have half as many breaks again. Another rule may have only a
+    // sixteenth more. Four more breaks are always allowed, but never an eighth of the heaps that keep the best rule.
     let within = |part: u32| fewest + (fewest / part + 4).min((compared as u32 - fewest) / 8);
     let most = if saltus == 0 { period } else { period.min(saltus as usize) };
     let divisors = (2..=most as u32).rev().filter(|&d| saltus.is_multiple_of(d) && (period as u32).is_multiple_of(d));
@@ -93,7 +99,7 @@ fn near_in<T: Copy + Ord + Into<u32>>(g: &[T]) -> Option<Near> {
 }
 
 /// The periods without a saltus that most voters keep.
-fn level<T: Copy + Eq>(g: &[T], voters: &[usize], longest: usize) -> impl Iterator<Item = Slope> {
+fn without_saltus<T: Copy + Eq>(g: &[T], voters: &[usize], longest: usize) -> impl Iterator<Item = Rule> {
     // From the longest period down, as the earlier heaps lie.
     let mut misses = vec![0u8; longest];
     for &n in voters {
@@ -101,12 +107,12 @@ fn level<T: Copy + Eq>(g: &[T], voters: &[usize], longest: usize) -> impl Iterat
         misses.iter_mut().zip(&g[n - longest..]).for_each(|(misses, &earlier)| *misses += u8::from(earlier != value));
     }
     let mut ranked: Vec<(u8, usize)> = misses.into_iter().rev().zip(1..).collect();
-    ranked.select_nth_unstable((FINALISTS - 1).min(longest - 1));
-    ranked.into_iter().take(FINALISTS).map(|(_, period)| (period, 0))
+    ranked.select_nth_unstable((COUNTED_IN_FULL - 1).min(longest - 1));
+    ranked.into_iter().take(COUNTED_IN_FULL).map(|(_, period)| (period, 0))
 }
 
 /// For each saltus, the commonest distance between the first heap of a value and that of the value one saltus lower.
-fn climbing<T: Copy + Ord + Into<u32>>(g: &[T], voters: &[usize], longest: usize) -> Vec<Slope> {
+fn with_saltus<T: Copy + Ord + Into<u32>>(g: &[T], voters: &[usize], longest: usize) -> Vec<Rule> {
     // No Grundy value exceeds twice its heap.
     let top = g.iter().copied().max().map_or(0, |top| top.into() as usize).min(2 * g.len());
     let mut first = vec![u32::MAX; top + 1];

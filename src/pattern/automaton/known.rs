@@ -27,7 +27,8 @@ pub struct Known {
 
 impl Known {
     fn blank(block: BlockSize) -> Known {
-        let (blocks, quarters) = (IndexSet::from_iter([Vec::new()]), IndexSet::from_iter([[EMPTY; 4]]));
+        let blocks = IndexSet::from_iter([Vec::new()]);
+        let quarters = IndexSet::from_iter([[EMPTY; 4]]);
         Known { block, columns: 0, blocks, quarters, root: EMPTY, height: 0 }
     }
 
@@ -49,7 +50,7 @@ impl Known {
         Copier::new(block, &quarters, &points).finish(1, block.bits(columns), columns)
     }
 
-    /// The same with blocks twice as large each way. An odd last column is lost.
+    /// These columns in blocks twice as large each way. An odd last column is lost.
     pub fn coarsened(&self) -> Known {
         let points = |square| self.block.joined(self.quarters(square).map(|block| self.points(block)));
         let quarters = |square| self.quarters(square);

@@ -149,7 +149,8 @@ impl Automaton {
     /// Only rows that a Grundy sequence can reach are looked at, and each state is listed at its first row alone.
     /// Neither loses anything where the automaton is right.
     pub fn column(&self, column: u128) -> Vec<(StateId, u128)> {
-        let (mut blocks, mut longer) = (vec![(0, 0)], Vec::<(StateId, u128)>::new());
+        let mut blocks = vec![(0, 0)];
+        let mut longer = Vec::<(StateId, u128)>::new();
         for bit in (0..self.block.bits(column + 1)).rev() {
             longer.clear();
             for (&(state, row), value_bit) in blocks.iter().flat_map(|block| [(block, 0), (block, 1)]) {
@@ -212,7 +213,7 @@ impl Automaton {
         *known.entry(key).or_insert(peak)
     }
 
-    /// The same claim with blocks twice as large each way, unless those are too large. Some states may be of no use.
+    /// This automaton on blocks twice as large each way, unless those are too large. Some states may be of no use.
     pub(crate) fn coarsened(&self) -> Option<Automaton> {
         let block = Some(self.block.doubled()).filter(|block| block.heaps.max(block.values) <= MAX_SIDE)?;
         let coarsened = |state: &State| {

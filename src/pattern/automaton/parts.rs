@@ -55,7 +55,9 @@ impl PartSearch<'_> {
         if self.barren.contains(&key) {
             return Continue(false);
         }
-        let (states, carry, mut served) = (&key.1.0, key.1.1, false);
+        let states = &key.1.0;
+        let carry = key.1.1;
+        let mut served = false;
         for choice in 0..1u32 << (2 * states.len()) {
             let inputs = (0..states.len()).map(|part| choice >> (2 * part) & 3);
             let carry =

@@ -86,7 +86,8 @@ impl Bitmap {
 
     /// Takes away one point, which must fit, and says whether it was there.
     pub fn take(&mut self, (heap, value): Point) -> bool {
-        let (word, bit) = (&mut self.words[heap as usize / 64 * self.values + value as usize], 1 << (heap % 64));
+        let word = &mut self.words[heap as usize / 64 * self.values + value as usize];
+        let bit = 1 << (heap % 64);
         std::mem::replace(word, *word & !bit) & bit != 0
     }
 
@@ -109,7 +110,8 @@ impl Bitmap {
         };
         let merge = [merge::<0>, merge::<1>, merge::<2>, merge::<3>][flip as usize % GROUP];
         for (index, target) in (-shift.div_euclid(64)..).zip(self.words.chunks_mut(self.values)) {
-            let (same, earlier) = (strip(index), strip(index - 1));
+            let same = strip(index);
+            let earlier = strip(index - 1);
             if same.is_some() || earlier.is_some() {
                 let from = [same.unwrap_or(&blank), earlier.unwrap_or(&blank)];
                 merge(target, from, shift.rem_euclid(64) as u32, flip as usize / GROUP);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::column::{Column, Trimmings};
+use super::column::{Column, SmallParts};
 use super::formula::Formula;
 use super::meter::{Interruption, Meter};
 use super::options::ColumnOptions;
@@ -41,7 +41,7 @@ pub fn decide(
     run().or_else(|halt| Ok(Decision::Undecided(halt.cause()?.into()))).map(Some)
 }
 
-/// Whether Theorem 3 applies.
+/// Whether the automaton theorem applies.
 pub(super) fn covers(game: &Game, block: BlockSize) -> bool {
     let rules = Rules::of(game);
     rules.is_finite() && rules.most_taken(u64::MAX) <= block.heaps.into()
@@ -51,13 +51,13 @@ pub(super) fn covers(game: &Game, block: BlockSize) -> bool {
 pub(super) struct Checker<'a> {
     game: &'a Game,
     options: ColumnOptions,
-    trimmings: Option<Trimmings>,
+    small_parts: Option<SmallParts>,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(game: &'a Game, block: BlockSize) -> Result<Self, Interruption> {
         assert!(covers(game, block), "the theorem does not apply");
-        Ok(Checker { game, options: ColumnOptions::new(Rules::of(game), block)?, trimmings: None })
+        Ok(Checker { game, options: ColumnOptions::new(Rules::of(game), block)?, small_parts: None })
     }
 
     /// A proof, or the first column in which the automaton is wrong.
@@ -85,15 +85,15 @@ impl<'a> Checker<'a> {
         meter: &mut Meter,
     ) -> Result<Vec<u128>, Interruption> {
         let block = automaton.block();
-        let trimmings = match &mut self.trimmings {
-            Some(trimmings) => trimmings,
+        let small_parts = match &mut self.small_parts {
+            Some(small_parts) => small_parts,
             none => {
                 let first = automaton.values(0).take(block.heaps as usize).map(|value| value?.try_into().ok());
                 let first = first.collect::<Option<Vec<u32>>>().ok_or(Interruption::TooLarge)?;
-                none.insert(Trimmings::new(&first, block, &self.options, meter)?)
+                none.insert(SmallParts::new(&first, block, &self.options, meter)?)
             }
         };
-        Column::compute(automaton, column, trimmings, &mut self.options, meter)
+        Column::compute(automaton, column, small_parts, &mut self.options, meter)
     }
 
     /// Looks for the heap in the first `column` that is wrong.
@@ -108,7 +108,8 @@ impl<'a> Checker<'a> {
 
     /// The true values of column 0, as far as a heap that the automaton has wrong.
     fn first_column(&self, automaton: &Automaton, meter: &mut Meter) -> Result<Vec<u128>, Interruption> {
-        let (mut values, heaps) = (Values::default(), automaton.block().heaps as usize);
+        let mut values = Values::default();
+        let heaps = automaton.block().heaps as usize;
         let agree =
             |values: &Values| values.iter().zip(automaton.values(0)).all(|(ours, its)| its == Some(ours.into()));
         while values.len() < heaps && agree(&values) {

@@ -12,16 +12,16 @@ use super::splits::{SplitId, StateSplit, StateSplits};
 use crate::pattern::automaton::{Automaton, BlockSize, Point, StateId};
 
 /// What a move can take from a heap besides one part: counters, and up to two parts in column 0, with their nim-sum.
-pub(super) struct Trimmings(Bitmap);
+pub(super) struct SmallParts(Bitmap);
 
-impl Trimmings {
+impl SmallParts {
     /// `first` holds the values of column 0.
     pub fn new(
         first: &[u32],
         block: BlockSize,
         options: &ColumnOptions,
         meter: &mut Meter,
-    ) -> Result<Trimmings, Interruption> {
+    ) -> Result<SmallParts, Interruption> {
         let values = first.iter().fold(block.values as usize, |most, &value| most.max(value as usize + 1));
         if first.len() as u64 * values as u64 / 16 > MAX_WORDS {
             return Err(Interruption::TooLarge);
@@ -35,7 +35,7 @@ impl Trimmings {
             options.terms.takes[others].iter().for_each(|&k| more.insert((k, 0)));
             sums = more;
         }
-        Ok(Trimmings(sums))
+        Ok(SmallParts(sums))
     }
 }
 
@@ -53,7 +53,7 @@ struct Node {
 pub(super) struct Column<'a, 'm> {
     column: u128,
     block: BlockSize,
-    trimmings: &'a Bitmap,
+    small_parts: &'a Bitmap,
     options: &'a mut ColumnOptions,
     meter: &'a mut Meter<'m>,
     splits: StateSplits,
@@ -73,11 +73,12 @@ impl<'a, 'm> Column<'a, 'm> {
     pub fn compute(
         automaton: &Automaton,
         column: u128,
-        trimmings: &'a Trimmings,
+        small_parts: &'a SmallParts,
         options: &'a mut ColumnOptions,
         meter: &'a mut Meter<'m>,
     ) -> Result<Vec<u128>, Interruption> {
-        let (block, count) = (automaton.block(), automaton.states().len() as StateId);
+        let block = automaton.block();
+        let count = automaton.states().len() as StateId;
         let plain = automaton.states().iter().map(|state| state.next);
         let marked = plain.clone().map(|[a, b, c, d]| [a.map(|to| to + count), b.map(|to| to + count), c, d]);
         let mut contents = options.terms.pieces.cut(automaton, meter)?;
@@ -85,7 +86,7 @@ impl<'a, 'm> Column<'a, 'm> {
         let mut this = Column {
             column,
             block,
-            trimmings: &trimmings.0,
+            small_parts: &small_parts.0,
             options,
             meter,
             splits: StateSplits::new(plain.chain(marked).collect(), count),
@@ -183,7 +184,7 @@ impl<'a, 'm> Column<'a, 'm> {
             let mut gives = |&part: &usize| {
                 steps += 4;
                 let rest = u32::try_from(value ^ self.values[part]);
-                rest.is_ok_and(|rest| self.trimmings.contains((heap - part as u32, rest)))
+                rest.is_ok_and(|rest| self.small_parts.contains((heap - part as u32, rest)))
             };
             let last = self.witnesses.get(&value).copied();
             match last.filter(&mut gives).or_else(|| (0..heap as usize).find(gives)) {

@@ -32,20 +32,20 @@ const MAX_SETTLED: usize = 24;
 const MAX_COUNTED: usize = 20_000;
 
 /// A window that is regular enough to learn from, cut into blocks. All the games with these values can share it.
-pub struct Clue {
+pub struct RegularWindow {
     known: Known,
     heaps: usize,
 }
 
-impl Clue {
+impl RegularWindow {
     /// `None` unless few heaps break the nearest period, or most blocks are repeats. `lenient` asks for less of both.
-    pub fn of(values: &Values, lenient: bool) -> Option<Clue> {
+    pub fn of(values: &Values, lenient: bool) -> Option<RegularWindow> {
         let near = near(values)?;
         let mut sizes = std::iter::successors(Some(cell(near)), |block| Some(block.doubled()));
         let known = Known::of_values(sizes.find(|block| block.heaps >= MIN_HEAPS)?, &values.to_vec());
         let (breaks, novelty) = if lenient { (5.0, 80) } else { (1.0, 30) };
         (100.0 * near.share() <= breaks || 100 * known.distinct_blocks() as u128 <= novelty * known.columns())
-            .then_some(Clue { known, heaps: values.len() })
+            .then_some(RegularWindow { known, heaps: values.len() })
     }
 
     /// How large an automaton must be to give these values, on the smallest blocks that are tried.
@@ -60,10 +60,10 @@ impl Clue {
 ///
 /// If none is proved, the answer is about the last that gave a wrong value, or else says why none was decided.
 /// Fails with [`crate::Error::Cancelled`] once `goes_on` says no.
-pub fn discover(game: &Game, clue: &Clue, steps: u64, goes_on: &dyn Fn() -> bool) -> Result<Decision> {
+pub fn discover(game: &Game, regular: &RegularWindow, steps: u64, goes_on: &dyn Fn() -> bool) -> Result<Decision> {
     let mut learner =
-        Learner { game, known: clue.known.clone(), meter: Meter::new(steps, goes_on), last_mistake: None };
-    let cause = match learner.run(clue.heaps) {
+        Learner { game, known: regular.known.clone(), meter: Meter::new(steps, goes_on), last_mistake: None };
+    let cause = match learner.run(regular.heaps) {
         Ok(Some(decision)) => return Ok(decision),
         Ok(None) => "no automaton that fits the values is small enough to check",
         Err(halt) => halt.cause()?,
@@ -116,7 +116,8 @@ impl Learner<'_> {
     }
 
     fn with_these_blocks(&mut self) -> Result<Option<Decision>, Interruption> {
-        let (block, meter) = (self.known.block(), &mut self.meter);
+        let block = self.known.block();
+        let meter = &mut self.meter;
         if !covers(self.game, block) {
             return Ok(None);
         }

@@ -1,4 +1,9 @@
 //! Deciding an automaton, and finding one. `docs/automaton-theorem.md` states and proves the theorems.
+//!
+//! An automaton reads the bits of a heap and of a value side by side, and says whether the value is that heap's. One
+//! that accepts only equal bits says that `G(n) = n`. The claim is true if every heap obeys the mex rule under it.
+//! Three parts can be read side by side too, with the carry of their sum, so the moves of all heaps fall into finitely
+//! many kinds. [`search`] lists those kinds, and tests the mex rule once for each.
 
 mod bitmap;
 mod checker;
@@ -21,14 +26,14 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub use checker::decide;
-pub use discover::{Clue, discover};
+pub use discover::{RegularWindow, discover};
 pub use formula::{Case, Fault, Formula, Notation};
 
 use super::chained::Chained;
 use crate::Proved;
 use crate::pattern::automaton::Automaton;
 
-/// The name of Theorem 3, as in the census's `proof` column.
+/// The name of the theorem, as in the census's `proof` column.
 pub const THEOREM: &str = "automaton";
 
 /// The checker's answer about an automaton.
@@ -117,12 +122,12 @@ impl Automatic {
         &self.proof.automaton
     }
 
-    /// The same sequence in closed form, if it has one of the kinds that saltus knows.
+    /// The sequence in closed form, if it has one of the kinds that saltus knows.
     pub fn formula(&self) -> Option<&Formula> {
         self.formula.as_deref()
     }
 
-    /// With the same sequence as a twisted period, which serves as its closed form if it has no formula.
+    /// Keeps `form`, which is of the same game, as the closed form of a sequence that has no formula.
     pub fn with_twisted_form(self, form: &Chained) -> Automatic {
         Automatic { twisted: (self.formula.is_none() && form.has_ended()).then(|| form.clone()), ..self }
     }

@@ -88,8 +88,10 @@ impl ColumnOptions {
         meter.spend(4 * left.words() + 100 * terms.len())?;
         // The fullest first, since they leave the least to do, and first among them those that are at hand.
         terms.sort_by_cached_key(|&term| Reverse((self.terms.moves(term).ilog2() / 2, self.terms.is_at_hand(term))));
-        let (mut terms, mut used) = (terms.into_iter(), Vec::new());
-        let (mut count, few) = (left.len(), left.words() / LIST_BELOW);
+        let mut terms = terms.into_iter();
+        let mut used = Vec::new();
+        let mut count = left.len();
+        let few = left.words() / LIST_BELOW;
         while count > few {
             let Some(term) = terms.next() else { return Ok(Missing::Many(left)) };
             let gone = self.terms.strike_bitmap(&mut left, term, meter)?;
@@ -109,7 +111,8 @@ impl ColumnOptions {
     }
 
     fn bitmap(&self, needs: Needs) -> Bitmap {
-        let (block, points) = (self.terms.block, |piece| self.terms.pieces.points(piece).iter());
+        let block = self.terms.block;
+        let points = |piece| self.terms.pieces.points(piece).iter();
         match needs {
             Needs::Everything => Bitmap::under(block, (0..block.heaps).map(|heap| (heap, block.values))),
             Needs::AllValues(piece) => Bitmap::under(block, points(piece).map(|point| (point.0, block.values))),
@@ -155,7 +158,8 @@ impl SplitTerms {
         meter: &mut Meter,
     ) -> Result<Vec<TermId>, Interruption> {
         self.known.resize(splits.len(), None);
-        let (mut all, mut steps) = (Vec::new(), 50);
+        let mut all = Vec::new();
+        let mut steps = 50;
         for &id in set {
             let terms = self.known[id as usize].get_or_insert_with(|| {
                 steps += 800;

@@ -1,4 +1,4 @@
-//! Decides whether a proved automaton's sequence has a pattern: Theorem 4 of `docs/automaton-theorem.md`.
+//! Decides whether a proved automaton's sequence has a pattern: the period test of `docs/automaton-theorem.md`.
 
 use std::collections::BTreeSet;
 
@@ -31,7 +31,9 @@ pub(super) fn least_pattern(automaton: &Automaton, meter: &mut Meter) -> Result<
     }
     meter.spend(100 * count as usize)?;
     let g: Option<Vec<u64>> = automaton.values(0).take(count as usize).map(|value| value?.try_into().ok()).collect();
-    let (g, long, start) = (g.ok_or(Interruption::TooLarge)?, period as usize, preperiod as usize);
+    let g = g.ok_or(Interruption::TooLarge)?;
+    let long = period as usize;
+    let start = preperiod as usize;
     let holds = |n: usize, p: usize| u128::from(g[n + p]) * period == u128::from(g[n]) * period + saltus * p as u128;
     // The least period divides every other.
     let p = (1..long).find(|&p| long % p == 0 && (start..start + long).all(|n| holds(n, p))).unwrap_or(long);
@@ -113,7 +115,8 @@ fn depth_of_repetition(
             Some((automaton.state(first).next[input]?, second.and_then(|second| automaton.state(second).next[input])))
         })
     };
-    let (mut earlier, mut words) = (FxHashSet::default(), 0);
+    let mut earlier = FxHashSet::default();
+    let mut words = 0;
     while !pairs.iter().all(holds) {
         meter.spend(pairs.len() * (200 + automaton.block().heaps as usize))?;
         words += 4 * pairs.len() as u64;

@@ -1,4 +1,4 @@
-//! Checks the three conditions of Theorem 3 in `docs/automaton-theorem.md`, column by column.
+//! Checks the three conditions of the automaton theorem in `docs/automaton-theorem.md`, column by column.
 
 use std::collections::BTreeMap;
 

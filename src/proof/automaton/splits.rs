@@ -56,7 +56,8 @@ impl StateSplits {
         option_bit: u32,
         meter: &mut Meter,
     ) -> Result<Vec<SplitId>, Interruption> {
-        let (mut stepped, mut steps) = (Vec::new(), 100);
+        let mut stepped = Vec::new();
+        let mut steps = 100;
         for &id in set {
             if self.successors[id as usize].is_none() {
                 self.successors[id as usize] = Some(self.follow(self.get(id))?);
@@ -80,7 +81,8 @@ impl StateSplits {
     fn follow(&mut self, split: StateSplit) -> Result<Box<[Vec<SplitId>; 4]>, Interruption> {
         let mut successors: [Vec<SplitId>; 4] = Default::default();
         for (input, next) in successors_of(&self.next, split) {
-            let (id, known) = (self.list.insert_full(next).0 as SplitId, &mut successors[input]);
+            let id = self.list.insert_full(next).0 as SplitId;
+            let known = &mut successors[input];
             if !known.contains(&id) {
                 known.push(id);
             }

@@ -61,7 +61,8 @@ impl Terms {
             return Err(Interruption::TooLarge);
         }
         let takes = |parts| rules.takes(parts, u64::MAX).map(|take| take as u32).collect();
-        let (takes, pieces) = (std::array::from_fn(takes), Pieces::new(block));
+        let takes = std::array::from_fn(takes);
+        let pieces = Pieces::new(block);
         Ok(Terms { block, takes, pieces, list: IndexSet::default(), sums: FxHashMap::default(), sum_words: 0 })
     }
 
@@ -90,7 +91,8 @@ impl Terms {
 
     /// Whether the range of the heaps that have such moves meets the block.
     fn meets_block(&self, term: Term) -> bool {
-        let (takes, start) = (&self.takes[term.parts()], term.carry * self.block.heaps);
+        let takes = &self.takes[term.parts()];
+        let start = term.carry * self.block.heaps;
         let points = term.pieces.map(|piece| self.pieces.points(piece));
         let least: u32 = points.iter().map(|points| points[0].0).sum();
         let most: u32 = points.iter().map(|points| points[points.len() - 1].0).sum();
@@ -138,7 +140,9 @@ impl Terms {
 
     /// Takes the options of a term out of `points`, which are in rising order, and says how many there were.
     pub fn strike(&mut self, points: &mut Vec<Point>, id: TermId, meter: &mut Meter) -> Result<usize, Interruption> {
-        let (term, before, words) = (self.list[id as usize], points.len(), self.block.area() as usize / 64);
+        let term = self.list[id as usize];
+        let before = points.len();
+        let words = self.block.area() as usize / 64;
         let [first, second, third] = term.pieces;
         let pair = Sum::Pair(term.parts(), first, second);
         let by_points = LOOKUP * before * self.pieces.points(third).len();
@@ -156,8 +160,10 @@ impl Terms {
                 points.retain(|point| gone.binary_search(point).is_err());
             }
         } else {
-            let (pair, mut lookups) = (self.sum(pair, meter)?, 0);
-            let (start, third) = (term.carry * self.block.heaps, self.pieces.points(third));
+            let pair = self.sum(pair, meter)?;
+            let mut lookups = 0;
+            let start = term.carry * self.block.heaps;
+            let third = self.pieces.points(third);
             points.retain(|&(heap, value)| {
                 let total = start + heap;
                 let fitting = &third[..third.partition_point(|part| part.0 <= total)];

@@ -10,7 +10,7 @@ use super::meter::Meter;
 use super::options::{ColumnOptions, Missing, Needs, SplitTerms};
 use super::period::least_pattern;
 use super::splits::{StateSplit, StateSplits};
-use super::{Clue, Decision, Formula, Mistake, decide, discover};
+use super::{Decision, Formula, Mistake, RegularWindow, decide, discover};
 use crate::engine::direct;
 use crate::game::Rules;
 use crate::pattern::automaton::{Automaton, BlockSize, Known, State, StateId, learn};
@@ -83,20 +83,23 @@ fn stepping_gives_the_splits_and_they_give_the_options() {
     let mut rng = Rng::with_seed(1);
     let sizes = [(4, 1, 12), (4, 4, 12), (5, 8, 9), (6, 4, 9), (48, 32, 4), (80, 128, 3)];
     for (heaps, side, columns) in sizes.into_iter().cycle().take(48) {
-        let (game, block) = (random_game(&mut rng), BlockSize { heaps, values: side });
+        let game = random_game(&mut rng);
+        let block = BlockSize { heaps, values: side };
         let values = random_values(&mut rng, block, columns);
-        let (automaton, meter) = (fitted(block, &values), &mut meter());
+        let automaton = fitted(block, &values);
+        let meter = &mut meter();
         let mut options = ColumnOptions::new(Rules::of(&game), block).unwrap();
         let mut terms = SplitTerms::new(options.terms.pieces.cut(&automaton, meter).unwrap(), 0);
         let mut splits = StateSplits::new(automaton.states().iter().map(|state| state.next).collect(), 0);
-        let (column, bits) = (rng.u32(..columns), block.bits(columns.into()));
+        let column = rng.u32(..columns);
+        let bits = block.bits(columns.into());
         let expected = splits_by_row(&automaton, column);
         let moves: Vec<_> = (0..heaps).map(|x| options_of(&game, &values, (column * heaps + x) as usize)).collect();
         for row in 0..1 << bits {
             let step = |set: Vec<u32>, bit: u32| splits.step(&set, column >> bit & 1, row >> bit & 1, meter).unwrap();
             let set = (0..bits).rev().fold(vec![StateSplits::FIRST], step);
             let found: BTreeSet<StateSplit> = set.iter().map(|&id| splits.get(id)).collect();
-            assert_eq!(found, expected.get(&row).cloned().unwrap_or_default(), "Lemma 9");
+            assert_eq!(found, expected.get(&row).cloned().unwrap_or_default(), "Lemma 3");
 
             let terms = terms.of(&set, &splits, &mut options, meter).unwrap();
             let points = (0..heaps).flat_map(|x| (0..side).map(move |y| (x, y)));
@@ -106,19 +109,20 @@ fn stepping_gives_the_splits_and_they_give_the_options() {
             let mut sample: Vec<_> = points.filter(|_| rng.u32(..side) == 0).collect();
             let kept: Vec<_> = sample.iter().copied().filter(|point| absent.binary_search(point).is_ok()).collect();
             terms.iter().for_each(|&term| _ = options.terms.strike(&mut sample, term, meter).unwrap());
-            assert_eq!(sample, kept, "Lemma 8 for {game}");
+            assert_eq!(sample, kept, "Lemma 2 for {game}");
             let missing = match options.missing(Needs::Everything, terms, meter).unwrap() {
                 Missing::Many(bitmap) => bitmap.points(),
                 Missing::Few(points) => points,
             };
-            assert_eq!(missing, absent, "Lemma 8 for {game}");
+            assert_eq!(missing, absent, "Lemma 2 for {game}");
         }
     }
 }
 
 /// `automaton` with one point or one transition changed, unless that makes it no automaton.
 fn mutated(rng: &mut Rng, automaton: &Automaton) -> Option<Automaton> {
-    let (block, mut states) = (automaton.block(), automaton.states().to_vec());
+    let block = automaton.block();
+    let mut states = automaton.states().to_vec();
     let count = states.len() as StateId;
     let State { next, points } = &mut states[rng.usize(..count as usize)];
     let at = rng.usize(..=points.len());
@@ -151,7 +155,9 @@ fn given(automaton: &Automaton, heap: u32) -> Vec<u32> {
 #[test]
 fn the_checker_finds_the_first_wrong_heap() {
     const DEPTH: usize = 200;
-    let (mut rng, mut proved, mut past_window) = (Rng::with_seed(2), 0, 0);
+    let mut rng = Rng::with_seed(2);
+    let mut proved = 0;
+    let mut past_window = 0;
     for _ in 0..250 {
         let game = random_game(&mut rng);
         let truth = direct::values(&game, DEPTH);
@@ -185,7 +191,8 @@ fn a_column_is_computed_from_those_before_it() {
     for _ in 0..60 {
         let (game, (heaps, values)) =
             (random_game(&mut rng), rng.choice([(4, 4), (7, 2), (9, 16), (40, 32), (70, 32)]).unwrap());
-        let (block, column) = (BlockSize { heaps, values }, rng.usize(1..(200 / heaps as usize).min(12)));
+        let block = BlockSize { heaps, values };
+        let column = rng.usize(1..(200 / heaps as usize).min(12));
         let truth = direct::values(&game, (column + 1) * heaps as usize - 1);
         let (known, next) = truth.split_at(column * heaps as usize);
         let found = Checker::new(&game, block).unwrap().column(&fitted(block, known), column as u128, &mut meter());
@@ -207,12 +214,14 @@ fn no_column_past_the_bound_has_a_new_pair_or_type() {
         let (mut pairs, mut types, mut last_new) =
             (BTreeSet::new(), Vec::<(StateId, bool, BTreeSet<StateSplit>)>::new(), 0);
         for column in 0..=2 * bound + 8 {
-            let (sets, before) = (splits_by_row(&automaton, column), pairs.len() + types.len());
+            let sets = splits_by_row(&automaton, column);
+            let before = pairs.len() + types.len();
             for (state, row) in automaton.column(column.into()) {
                 assert_eq!(state_of(&automaton, column, row as u32), Some(state));
                 pairs.extend(sets.get(&(row as u32)).into_iter().flatten().map(|&split| (state, split)));
                 for option in 0..=row as u32 {
-                    let (below, set) = (option < row as u32, sets.get(&option).cloned().unwrap_or_default());
+                    let below = option < row as u32;
+                    let set = sets.get(&option).cloned().unwrap_or_default();
                     if !types.iter().any(|listed| (listed.0, listed.1) == (state, below) && listed.2.is_subset(&set)) {
                         types.push((state, below, set));
                     }
@@ -220,7 +229,7 @@ fn no_column_past_the_bound_has_a_new_pair_or_type() {
             }
             last_new = if pairs.len() + types.len() > before { column } else { last_new };
         }
-        assert_eq!(last_new, bound, "Lemma 10 for {code}");
+        assert_eq!(last_new, bound, "Lemma 4 for {code}");
     }
 }
 
@@ -238,7 +247,8 @@ fn automaton_of(block: (u32, u32), value: impl Fn(u32) -> u32) -> Automaton {
 fn a_period_is_told_from_a_near_miss() {
     let mut rng = Rng::with_seed(4);
     for _ in 0..40 {
-        let (period, preperiod) = (rng.u32(1..7), rng.u32(1..20));
+        let period = rng.u32(1..7);
+        let preperiod = rng.u32(1..20);
         let saltus = rng.u32(0..=period);
         let start: Vec<u32> = (0..preperiod + period).map(|heap| rng.u32(..=heap.min(3))).collect();
         let value = |heap: u32| {
@@ -318,11 +328,13 @@ fn peaks_and_partitions_are_those_of_the_values() {
         let (heaps, side) = rng.choice([(1, 1), (3, 2), (4, 8), (7, 4)]).unwrap();
         let block = BlockSize { heaps, values: side };
         let values = random_values(&mut rng, block, 56 / heaps);
-        let (automaton, total) = (fitted(block, &values), rng.usize(..values.len()));
+        let automaton = fitted(block, &values);
+        let total = rng.usize(..values.len());
         let (value, heap) = values[..=total].iter().copied().collect::<Values>().peak();
         assert_eq!(automaton.peak(total as u64), Some((value.into(), heap as u64)));
 
-        let (count, target) = (rng.usize(1..4), rng.u32(..=values[total]));
+        let count = rng.usize(1..4);
+        let target = rng.u32(..=values[total]);
         let triples =
             (0..=total).flat_map(|a| (a..=total).filter_map(move |b| Some([a, b, total.checked_sub(a + b)?])));
         let fitting = triples
@@ -341,15 +353,15 @@ fn peaks_and_partitions_are_those_of_the_values() {
 #[test]
 fn wrong_values_prove_nothing_and_a_search_can_be_stopped() {
     let game: Game = "0.83c".parse().unwrap();
-    let identity = Clue::of(&(0..2000).collect(), true).unwrap();
+    let identity = RegularWindow::of(&(0..2000).collect(), true).unwrap();
     let answer = discover(&game, &identity, 100_000_000, &|| true);
     assert!(matches!(answer, Ok(Decision::Refuted(Mistake::At { heap: 1, actual: 0 }))), "{answer:?}");
     let mut values = Values::default();
     crate::engine::extend(&game, &mut values, 4096, &|_| true).unwrap();
-    let clue = Clue::of(&values, true).unwrap();
-    assert!(matches!(discover(&game, &clue, 100_000_000, &|| true), Ok(Decision::Automatic(_))));
-    assert!(matches!(discover(&game, &clue, 1000, &|| true), Ok(Decision::Undecided(_))));
-    assert!(matches!(discover(&game, &clue, 100_000_000, &|| false), Err(crate::Error::Cancelled)));
+    let regular = RegularWindow::of(&values, true).unwrap();
+    assert!(matches!(discover(&game, &regular, 100_000_000, &|| true), Ok(Decision::Automatic(_))));
+    assert!(matches!(discover(&game, &regular, 1000, &|| true), Ok(Decision::Undecided(_))));
+    assert!(matches!(discover(&game, &regular, 100_000_000, &|| false), Err(crate::Error::Cancelled)));
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use rustc_hash::FxHashMap;
+
 use super::form::Setting;
 use super::moves::Moves;
 use super::plain::{Blocks, Plain, Point};
@@ -30,6 +32,8 @@ pub struct Chain {
     pub(super) twist: Twist,
     /// In rising order.
     pub(super) exceptions: Vec<Exception>,
+    /// The value of each exception, by its heap.
+    by_heap: FxHashMap<i64, i64>,
     /// No heap has a lower [`Self::weight`] than this.
     least_weight: i128,
 }
@@ -39,7 +43,14 @@ impl Chain {
     pub(super) fn start(setting: &Setting) -> Chain {
         let plain = setting.plain.clone();
         let laps = Blocks::new(&plain, plain.saltus);
-        let mut chain = Chain { plain, laps, twist: setting.twist.clone(), exceptions: Vec::new(), least_weight: 0 };
+        let mut chain = Chain {
+            plain,
+            laps,
+            twist: setting.twist.clone(),
+            exceptions: Vec::new(),
+            by_heap: FxHashMap::default(),
+            least_weight: 0,
+        };
         let weights = chain.laps.points.iter().map(|point| chain.weight(point.place, point.low));
         chain.least_weight = weights.fold(i128::MAX, i128::min);
         let exceptions = setting.first_heaps().filter(|&(heap, _)| !setting.is_plain(heap));
@@ -50,6 +61,7 @@ impl Chain {
     pub(super) fn push(&mut self, exception: Exception) {
         self.least_weight = self.least_weight.min(self.weight(exception.heap, exception.value));
         self.exceptions.push(exception);
+        self.by_heap.insert(exception.heap, exception.value);
     }
 
     /// The non-empty heaps that lack their plain values, in rising order.
@@ -109,14 +121,24 @@ impl Chain {
         Pattern { period: plain.period() as u64 * (saltus / plain.saltus as u64), saltus, preperiod }
     }
 
+    /// `twist`, and what the rule of `setting` gives each further bit that some heap before `end` has reached.
+    pub(super) fn extended_twist(&self, setting: &Setting, mut twist: Twist, end: i64) -> Twist {
+        let Setting { blocks, group, .. } = setting;
+        loop {
+            let bit = 1 << twist.0.len();
+            let mut heaps = blocks.first_heap(blocks.block_of(bit)).max(setting.start())..end;
+            let Some(first) = heaps.find(|&heap| self.untwisted(heap) >= bit) else { return twist };
+            twist.0.push(group.twist_of_new_bit(self.plain.at(first) - bit));
+        }
+    }
+
     /// Whether an integer is a non-empty heap with its plain value.
     pub(super) fn is_plain(&self, heap: i64) -> bool {
-        heap >= 1 && self.exceptions.binary_search_by_key(&heap, |exception| exception.heap).is_err()
+        heap >= 1 && !self.by_heap.contains_key(&heap)
     }
 
     pub(super) fn untwisted(&self, heap: i64) -> i64 {
-        let found = self.exceptions.binary_search_by_key(&heap, |exception| exception.heap);
-        found.map_or_else(|_| self.plain.at(heap), |index| self.exceptions[index].value)
+        self.by_heap.get(&heap).copied().unwrap_or_else(|| self.plain.at(heap))
     }
 
     /// Whether three plain heaps make the untwisted `value` an option of `heap`. Nearly every option is one so.
@@ -144,7 +166,7 @@ impl Chain {
             return Continue(());
         }
         if unchosen == 1 {
-            return if self.untwisted(total) == target { report(parts, chosen, &[total], found) } else { Continue(()) };
+            return self.last_part(parts, total, target, found);
         }
         self.plain_parts(parts, chosen, total, target, found)?;
         let least = parts[..chosen].last().map_or(0, |&part| part as i64);
@@ -153,9 +175,22 @@ impl Chain {
             self.exceptions[skipped..].iter().take_while(|exception| exception.heap < total)
         {
             parts[chosen] = heap as u64;
-            self.complete(parts, chosen + 1, total - heap, target ^ value, found)?;
+            match unchosen {
+                2 => self.last_part(parts, total - heap, target ^ value, found)?,
+                _ => self.complete(parts, chosen + 1, total - heap, target ^ value, found)?,
+            }
         }
         Continue(())
+    }
+
+    /// Takes `heap` as the last of `parts`, if it has the untwisted `value`. A search spends most of its time here.
+    #[inline]
+    fn last_part(&self, parts: &[u64], heap: i64, value: i64, found: OnParts) -> ControlFlow<()> {
+        let has_value = match self.by_heap.get(&heap) {
+            Some(&own) => own == value,
+            None => self.laps.is_owner(heap, value),
+        };
+        if has_value { report(parts, parts.len() - 1, &[heap], found) } else { Continue(()) }
     }
 
     /// Chooses the two or three `parts` from index `chosen` on among the plain heaps.

@@ -1,5 +1,6 @@
 //! From a guess to a proof: the search for the figures that the theorems need.
 
+use super::chain::{Chain, REACH};
 use super::follow::Follower;
 use super::form::{MAX_HORIZON, Setting};
 use super::learn::Guess;
@@ -20,7 +21,7 @@ pub fn discover(game: &Game, guess: &Guess) -> Option<Decision> {
     let search = Search { moves: Moves::of(game).ok()?, guess };
     let (block, followed) = search.follow_all()?;
     Some(match followed {
-        Decision::Followed(chain) => match search.any_proof(block) {
+        Decision::Followed(chain) => match search.any_proof(&chain, block) {
             Some(proof) => Decision::Chained(Chained { chain, proof: proof.into() }),
             None => Decision::Followed(chain),
         },
@@ -62,8 +63,8 @@ impl Search<'_> {
         Ok(Decision::of_followed(&setting, followed, evidence))
     }
 
-    /// A proof by the chain theorem, on blocks of at least `least_block` values.
-    fn any_proof(&self, least_block: i64) -> Option<Proof> {
+    /// A proof by the chain theorem, on blocks of at least `least_block` values, of the form that `chain` has.
+    fn any_proof(&self, chain: &Chain, least_block: i64) -> Option<Proof> {
         let horizons = HORIZONS.map(|multiple| (multiple * self.least_horizon()).min(MAX_HORIZON));
         let blocks = self.guess.blocks().skip_while(|&block| block < least_block).take(BLOCK_SIZES);
         let strength = |proof: &Proof| match proof.basis {
@@ -71,16 +72,21 @@ impl Search<'_> {
             Basis::ChainEnd { .. } => (proof.is_aperiodic, 0),
         };
         blocks.flat_map(|block| horizons.map(|horizon| (block, horizon))).find_map(|(block, horizon)| {
-            let whole = self.prove(self.guess.values.len(), block, horizon).ok()?;
-            let mut shorter = self.shorter_counts().filter_map(|count| self.prove(count, block, horizon).ok());
+            let whole = self.prove(chain, self.guess.values.len(), block, horizon).ok()?;
+            let mut shorter = self.shorter_counts().filter_map(|count| self.prove(chain, count, block, horizon).ok());
             Some(shorter.find(|shorter| strength(shorter) == strength(&whole)).unwrap_or(whole))
         })
     }
 
     /// Tries the chain theorem on the first `count` values, with all the steady residues that there can be.
-    fn prove(&self, count: usize, block: i64, horizon: i64) -> Result<Proof, Refusal> {
+    fn prove(&self, chain: &Chain, count: usize, block: i64, horizon: i64) -> Result<Proof, Refusal> {
         let mut evidence: Evidence = self.guess.evidence(count, block, horizon);
-        let steady = states::steady_residues(&Setting::new(&self.moves, &evidence.form, &evidence.values)?)?;
+        let setting = Setting::new(&self.moves, &evidence.form, &evidence.values)?;
+        // The closed form gives the twists of the chain and the rule of the proof, so those must agree.
+        if chain.extended_twist(&setting, setting.twist.clone(), REACH + 1) != chain.twist {
+            return Err(Refusal::Unmet("the later twists are not those of the chain".into()));
+        }
+        let steady = states::steady_residues(&setting)?;
         evidence.form.steady =
             (0..).zip(steady).filter_map(|(residue, is_steady)| is_steady.then_some(residue)).collect();
         Proof::by_states(&self.moves, evidence)

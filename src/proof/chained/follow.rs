@@ -21,7 +21,7 @@ const MOST_LINKS: (usize, usize) = (32, 8);
 /// Each pending value has suspects of its own, and a chain with more than these keeps gaining them.
 const MOST_PENDING: usize = 12;
 
-/// The most steps of following one chain, which take a second or two. A step tries one choice of parts.
+/// The most steps of following one chain, which take a few seconds at worst. A step tries one choice of parts.
 const MOST_STEPS: u64 = 600_000_000;
 
 /// Listing and ranking a suspect takes about as long as this many steps.
@@ -192,13 +192,8 @@ impl<'a> Follower<'a> {
 
     /// Gives a twist to each bit that some heap before `end` has reached.
     fn fix_twists(&mut self, end: i64) {
-        let Setting { plain, blocks, group, .. } = self.setting;
-        loop {
-            let bit = 1 << self.chain.twist.0.len();
-            let mut heaps = blocks.first_heap(blocks.block_of(bit)).max(self.setting.start())..end;
-            let Some(first) = heaps.find(|&heap| self.chain.untwisted(heap) >= bit) else { return };
-            self.chain.twist.0.push(group.twist_of_new_bit(plain.at(first) - bit));
-        }
+        let known = std::mem::take(&mut self.chain.twist);
+        self.chain.twist = self.chain.extended_twist(self.setting, known, end);
     }
 
     /// Block 0, and the blocks in which some plain value has lost an owner.

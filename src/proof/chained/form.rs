@@ -57,8 +57,8 @@ impl Form {
         let is_group = || self.group.iter().all(|a| *a < self.saltus && self.group.iter().all(|b| has(a ^ b)));
         Some(if !self.saltus.is_power_of_two() || !self.block.is_power_of_two() || self.block < self.saltus {
             "the saltus and the block must be powers of two, and the block at least the saltus"
-        } else if self.constants.is_empty() {
-            "it has no constants"
+        } else if self.constants.is_empty() || values.is_empty() {
+            "it must have constants and first values"
         } else if !rises(&self.group) || !has(0) || !is_group() {
             "the group must rise from 0, stay below the saltus, and be closed under the nim-sum"
         } else if self.twists.len() != bits as usize {
@@ -84,8 +84,11 @@ impl Form {
 }
 
 impl<'a> Setting<'a> {
-    /// The form must be well formed, and `values` must be the true first values of the game.
+    /// `values` must be the true first values of the game.
     pub fn new(moves: &'a Moves, form: &Form, values: &[u64]) -> Result<Self, Refusal> {
+        if let Some(rule) = form.malformation(values) {
+            return Err(Refusal::Unmet(rule.into()));
+        }
         form.ensure_small(values)?;
         let signed = |list: &[u64]| Vec::from_iter(list.iter().map(|&number| number as i64));
         let plain = Plain { saltus: form.saltus as i64, constants: form.constants.clone() };

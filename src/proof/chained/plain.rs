@@ -103,6 +103,13 @@ impl Blocks {
         self.places[(value & (self.values - 1)) as usize].iter().map(move |place| corner + place)
     }
 
+    /// Whether `heap` is among [`Self::owners`]. Unlike them it is safe for any value, however large.
+    #[inline]
+    pub fn is_owner(&self, heap: i64, value: i64) -> bool {
+        let corner = self.heaps.checked_mul(self.block_of(value));
+        corner.is_some_and(|corner| self.places[(value & (self.values - 1)) as usize].contains(&(heap - corner)))
+    }
+
     /// The last of [`Self::owners`].
     pub fn last_owner(&self, value: i64) -> i64 {
         self.owners(value).next_back().expect("a form's plain values leave none out")

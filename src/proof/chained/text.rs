@@ -171,8 +171,9 @@ impl Chained {
                 self.last_heap()
             ),
             Basis::ChainEnd { last_heap } => format!(
-                "Each exception was found from the earlier ones. There is none after heap {} up to heap {last_heap}, \
-                 which implies that there is none at all.",
+                "Past heap {}, each exception follows from the earlier ones. There is none after heap {} up to heap \
+                 {last_heap}, which implies that there is none at all.",
+                self.evidence().values.len() - 1,
                 self.chain.exceptions().next_back().unwrap_or(0)
             ),
         }
