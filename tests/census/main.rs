@@ -6,6 +6,7 @@ mod automata;
 mod bad_input;
 mod bench;
 mod cards;
+mod certificates;
 mod chains;
 #[cfg(unix)]
 mod cluster;
@@ -31,3 +32,5 @@ mod shards;
 mod sliding;
 mod support;
 mod tables;
+#[cfg(not(feature = "gpu"))]
+mod without_gpu;

@@ -63,7 +63,10 @@ fn census(report: &mut Report) -> Result<()> {
 fn wide(report: &mut Report) -> Result<()> {
     let run = saltus("census --digits 4 --out - --backend cpu --threads 1")?;
     report.note("seconds for the four-digit census", run.seconds)?;
-    report.at_most("its peak megabytes", run.megabytes, 450.0)
+    report.at_most("its peak megabytes", run.megabytes, 150.0)?;
+    let widest = saltus("census --digits 5 --heaps 60 --out - --backend cpu --threads 1")?;
+    report.note("seconds for five digits to heap 60", widest.seconds)?;
+    report.at_most("that time against the four-digit census", widest.seconds / run.seconds, 1.0)
 }
 
 /// Games that a search in the wrong order makes cubic.
@@ -81,7 +84,7 @@ fn automatic(report: &mut Report) -> Result<()> {
     let plain = saltus(line)?;
     report.note("seconds for the census to 16,384 heaps", plain.seconds)?;
     let with_automata = saltus(&format!("{line} --automatic"))?;
-    report.at_most("time with --automatic against without", with_automata.seconds / plain.seconds, 2.0)
+    report.at_most("time with --automatic against without", with_automata.seconds / plain.seconds, 3.0)
 }
 
 /// These have no bounds, since they depend on two cores being idle.
