@@ -1,4 +1,4 @@
-//! What version 0.1.0 promised: its library, its flags, its columns and the files that it wrote.
+//! What the releases promised: their library, their flags, their columns and the files that they wrote.
 //!
 //! Released builds wrote everything in `released/`. Never rewrite those files: add a later release's beside them.
 
