@@ -35,10 +35,10 @@ fn deep_games_are_proved_and_agree_far_past_their_window() {
 }
 
 #[test]
-fn chains_that_fit_any_window_stay_open() {
+fn chains_that_fit_any_window_get_no_automaton() {
     for heaps in [1024, 5000] {
         let outcome = Census::new(games("0.bf9 0.1e9 0.b33b")).heaps(heaps).automatic(true).run().unwrap();
-        assert_eq!(count(&outcome, "unsettled", "open"), 3);
+        assert_eq!([count(&outcome, "chained", "proved"), count(&outcome, "unsettled", "open")], [2, 1]);
     }
 }
 

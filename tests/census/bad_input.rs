@@ -9,7 +9,7 @@ use crate::support::Folder;
 fn refusals_name_the_cause_and_write_nothing() {
     let folder = Folder::new();
     for (line, cause) in [
-        ("census 0.7g", "'g' is not a digit"),
+        ("census 0.7%", "'%' is not a digit"),
         ("census 77", "did you mean 0.77?"),
         ("classify 3.1", "leading digit"),
         ("census --heaps 1e12", "limit"),

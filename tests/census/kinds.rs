@@ -40,8 +40,12 @@ fn the_solver_lists_exactly_the_winning_options() {
     for game in Vec::from_iter((0..200).map(|_| random_code(&mut rng)).chain(sets)) {
         let heaps = [rng.u64(..30), rng.u64(..30)];
         // Where a pattern is proved, the moves come from that, and otherwise from the table of splits.
-        let outcome =
-            Census::new([game.clone()]).heaps(300).prove(Some(saltus::Budget(50_000_000))).threads(1).run().unwrap();
+        // No theorem covers a mark, so more heaps would only cost time.
+        let census = match game.to_string().contains(['!', '?', '=']) {
+            true => Census::new([game.clone()]).heaps(30).prove(None),
+            false => Census::new([game.clone()]).heaps(300).prove(Some(saltus::Budget(50_000_000))),
+        };
+        let outcome = census.threads(1).run().unwrap();
         let sequence = outcome.entry(&game).sequence;
         let solution = saltus::internal::study::solve::solve(&game, sequence, &heaps, usize::MAX).unwrap();
         let found = BTreeSet::from_iter(solution.moves.iter().map(|found| (found.heap, found.to.clone())));

@@ -134,6 +134,6 @@ fn a_name_that_reads_as_a_date_or_a_truth_value_stays_text() {
     let folder = Folder::new();
     folder.write("codes", "code,name\n0.1,True\n0.2,Sept 3\n0.3,MAR1\n0.4,Marienbad 2\n0.5,May\n");
     let census = folder.run("census --codes codes --heaps 9 --out -");
-    let names = Vec::from_iter(census.lines().skip(1).filter_map(|line| line.rsplit(',').next()));
+    let names = Vec::from_iter(census.lines().skip(1).filter_map(|line| line.split(',').nth(17)));
     assert_eq!(names, ["'True", "'Sept 3", "'MAR1", "Marienbad 2", "May"]);
 }
