@@ -115,7 +115,11 @@ impl<'a> Decider<'a> {
 
     /// `finding`, unless the decision on a `chain` tells more.
     fn of_chain(&self, chain: chained::Decision, finding: Finding) -> Finding {
+        // What became of a pattern that fills the window is the verdict of a census, so it stands here too.
+        let is_of_whole_window = finding.pattern().is_some()
+            || finding.refutation().is_some_and(|refuted| refuted.heap > self.job.heaps as u64);
         match chain {
+            chained::Decision::Followed(_) if is_of_whole_window => finding,
             chained::Decision::Chained(chained) => Finding::Chained(chained),
             chained::Decision::Periodic(proved) if self.allows(proved.pattern()) => Finding::Proved(proved),
             chained::Decision::Followed(chain) if !self.job.aim.is_census() && self.job.aim != Aim::Prove => {

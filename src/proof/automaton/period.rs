@@ -36,7 +36,7 @@ pub(super) fn least_pattern(automaton: &Automaton, meter: &mut Meter) -> Result<
     let start = preperiod as usize;
     let holds = |n: usize, p: usize| u128::from(g[n + p]) * period == u128::from(g[n]) * period + saltus * p as u128;
     // The least period divides every other.
-    let p = (1..long).find(|&p| long % p == 0 && (start..start + long).all(|n| holds(n, p))).unwrap_or(long);
+    let p = (1..long).find(|&p| long.is_multiple_of(p) && (start..start + long).all(|n| holds(n, p))).unwrap_or(long);
     let e = (0..start).rfind(|&n| !holds(n, p)).map_or(0, |n| n + 1);
     Ok(Some(Pattern { period: p as u64, saltus: g[e + p] - g[e], preperiod: e as u64 }))
 }

@@ -162,7 +162,7 @@ fn false_forms_are_refused() {
     }
     assert!(is_unmet(&moves, &|form| form.steady = vec![0, 1, 2, 4, 6]));
     assert!(is_unmet(&moves, &|form| form.twists[3] = 0));
-    assert!(is_unmet(&Moves::of(&"c.2".parse().unwrap()).unwrap(), &|_| {}));
+    assert!(is_unmet(&Moves::of(&"c.002".parse().unwrap()).unwrap(), &|_| {}));
 }
 
 #[test]

@@ -47,7 +47,7 @@ impl Report {
             lacking.contains(&true) && lacking.contains(&false) && fits(*value, seat.start as usize)
         };
         let all_fit = values.iter().zip(known..).all(|(&value, heap)| fits(value, heap));
-        (all_fit && dispute.as_ref().is_none_or(is_real)).then(|| Advance {
+        (all_fit && dispute.as_ref().is_none_or(is_real)).then_some(Advance {
             values,
             halted: seat.status != RUNNING,
             dispute,
