@@ -27,7 +27,7 @@ fn refusals_name_the_cause_and_write_nothing() {
         ("census --values ./census.csv", "overwrite"),
         ("census --backend cpu --adapter any", "--adapter"),
         ("census 0.7f --heaps 1e5 --memory 20MB", "needs about"),
-        ("values 0.7f --heaps 1e9", "needs about"),
+        ("values 0.1d9 --heaps 1e9", "needs about"),
         ("values 0.77 --from 2000", "past the last heap"),
     ] {
         folder.refuses(line, cause);

@@ -119,6 +119,14 @@ impl Worker for Faulty {
         self.0.needs(class, heaps)
     }
 
+    fn shares_host_memory(&self) -> bool {
+        self.0.shares_host_memory()
+    }
+
+    fn misfit(&self, class: &Class, heaps: usize, memory: u64) -> Option<String> {
+        self.0.misfit(class, heaps, memory)
+    }
+
     fn keeps(&self, class: &Class) -> bool {
         self.0.keeps(class)
     }
