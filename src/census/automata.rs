@@ -93,9 +93,7 @@ impl<'a> AutomatonSearch<'a> {
         // The checker trusts no value, so a difference shows that these are wrong.
         let is_right = match &best {
             Decision::Automatic(automatic) => values.iter().zip(automatic.values(0)).all(|(a, b)| u64::from(a) == b),
-            Decision::Periodic(proved) => {
-                (0..).zip(values.iter()).all(|(heap, a)| proved.value(heap) == Some(a.into()))
-            }
+            Decision::Periodic(proved) => proved.gives(values),
             &Decision::Refuted(Mistake::At { heap, actual }) => {
                 heap >= values.len() as u128 || actual == values.at(heap as usize).into()
             }

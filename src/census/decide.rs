@@ -9,13 +9,14 @@ use rustc_hash::FxHashMap;
 
 use super::automata::AutomatonSearch;
 use super::chains::ChainSearch;
+use super::late::LateSearch;
 use super::saved::{mismatch, recompute};
 use super::{Aim, Finding, Job};
 use crate::engine::{Class, Monitor};
 use crate::pattern::{detect, detect_broken};
 use crate::proof::automaton::{Automatic, Decision};
 use crate::proof::{Prover, chained};
-use crate::{Budget, Error, Game, Pattern, Result, Values, Verdict};
+use crate::{Budget, Error, Game, Pattern, Proved, Result, Values, Verdict};
 
 /// Short windows suggest many false patterns, and computing on is cheaper than a hard decision.
 const SHORT_WINDOW: usize = 2048;
@@ -39,6 +40,20 @@ pub(super) enum Standing {
     Open,
 }
 
+/// What the searches make of a game whose window has no proved pattern.
+struct Regularity {
+    chain: Option<chained::Decision>,
+    automaton: Option<Decision>,
+    /// A period that only computing past the window shows.
+    late: Option<Proved>,
+}
+
+impl Regularity {
+    fn is_unexplained(&self) -> bool {
+        self.chain.is_none() && !matches!(self.automaton, Some(Decision::Automatic(_) | Decision::Periodic(_)))
+    }
+}
+
 /// Finds the patterns of classes and decides them.
 pub(super) struct Decider<'a> {
     job: &'a Job,
@@ -48,6 +63,7 @@ pub(super) struct Decider<'a> {
     full: Prover,
     automata: AutomatonSearch<'a>,
     chains: ChainSearch<'a>,
+    late: LateSearch<'a>,
     /// The latest verdict on each game that is still being computed.
     earlier: Mutex<FxHashMap<Game, (Pattern, Verdict)>>,
 }
@@ -58,7 +74,8 @@ impl<'a> Decider<'a> {
         let [quick, full] = [budget.min(QUICK_BUDGET), budget].map(|steps| Prover::new(Budget(steps)));
         let automata = AutomatonSearch::new(job, monitor);
         let chains = ChainSearch::new(job, monitor);
-        Decider { job, monitor, provenance, quick, full, automata, chains, earlier: Mutex::default() }
+        let late = LateSearch::new(job, monitor);
+        Decider { job, monitor, provenance, quick, full, automata, chains, late, earlier: Mutex::default() }
     }
 
     /// Whether `class`, which is short of the window's end, needs no more computing.
@@ -71,10 +88,13 @@ impl<'a> Decider<'a> {
             return Ok(by_pattern);
         }
         let mut findings = Vec::new();
-        for decisions in self.beyond_patterns(&class.games, &class.values)? {
-            findings.push(match decisions {
-                (chain, Some(Decision::Automatic(automatic))) => with_form(automatic, chain),
-                (Some(chain), _) if self.chains.spares_computing(&chain, class) => {
+        for regularity in self.beyond_patterns(&class.games, &class.values)? {
+            findings.push(match regularity {
+                Regularity { automaton: Some(Decision::Automatic(automatic)), chain, .. } => {
+                    with_form(automatic, chain)
+                }
+                Regularity { late: Some(proved), .. } => Finding::Proved(proved),
+                Regularity { chain: Some(chain), .. } if self.chains.spares_computing(&chain, class) => {
                     self.of_chain(chain, Finding::Nothing)
                 }
                 _ => return Ok(by_pattern),
@@ -89,12 +109,8 @@ impl<'a> Decider<'a> {
         Ok(if findings.iter().all(is_one_sequence) { Standing::Proved(findings) } else { by_pattern })
     }
 
-    /// For each of `games`, which share `values`, what is known of its chain and of its automaton.
-    fn beyond_patterns(
-        &self,
-        games: &[Game],
-        values: &Values,
-    ) -> Result<Vec<(Option<chained::Decision>, Option<Decision>)>> {
+    /// For each of `games`, which share `values`, what the searches find.
+    fn beyond_patterns(&self, games: &[Game], values: &Values) -> Result<Vec<Regularity>> {
         let chains = self.chains.decide(games, values, self.provenance)?;
         // An automaton says more than a chain does, but it is far dearer to look for.
         let wants_automaton = |chain: &Option<chained::Decision>| match chain {
@@ -108,9 +124,16 @@ impl<'a> Decider<'a> {
         let mut automata = self.automata.decide(&wanting, values)?.into_iter();
         let with_automaton = |chain| {
             let automaton = if wants_automaton(&chain) { automata.next().flatten() } else { None };
-            (chain, automaton)
+            Regularity { chain, automaton, late: None }
         };
-        Ok(chains.into_iter().map(with_automaton).collect())
+        let mut found = Vec::from_iter(chains.into_iter().map(with_automaton));
+
+        let unexplained = games.iter().zip(&mut found).filter(|(_, regularity)| regularity.is_unexplained());
+        let (games, unexplained): (Vec<_>, Vec<_>) = unexplained.unzip();
+        for (regularity, late) in unexplained.into_iter().zip(self.late.decide(&games, values, &self.full)?) {
+            regularity.late = late.filter(|proved| self.allows(proved.pattern()));
+        }
+        Ok(found)
     }
 
     /// `finding`, unless the decision on a `chain` tells more.
@@ -168,13 +191,18 @@ impl<'a> Decider<'a> {
         }
         let open = class.games.iter().zip(&mut findings).filter(|(_, finding)| finding.proved().is_none());
         let (games, open): (Vec<Game>, Vec<_>) = open.map(|(game, finding)| (game.clone(), finding)).unzip();
-        for ((game, finding), decisions) in games.iter().zip(open).zip(self.beyond_patterns(&games, &class.values)?) {
-            *finding = match decisions {
-                (chain, Some(Decision::Automatic(automatic))) => with_form(automatic, chain),
-                (chain, automaton) => match (self.improved(finding.clone(), game, automaton)?, chain) {
-                    (finding, Some(chain)) if finding.proved().is_none() => self.of_chain(chain, finding),
-                    (finding, _) => finding,
-                },
+        for ((game, finding), regularity) in games.iter().zip(open).zip(self.beyond_patterns(&games, &class.values)?) {
+            *finding = match regularity {
+                Regularity { automaton: Some(Decision::Automatic(automatic)), chain, .. } => {
+                    with_form(automatic, chain)
+                }
+                Regularity { late: Some(proved), .. } => Finding::Proved(proved),
+                Regularity { chain, automaton, .. } => {
+                    match (self.improved(finding.clone(), game, automaton)?, chain) {
+                        (finding, Some(chain)) if finding.proved().is_none() => self.of_chain(chain, finding),
+                        (finding, _) => finding,
+                    }
+                }
             };
         }
         Ok(findings)

@@ -7,6 +7,7 @@ mod decide;
 mod distribution;
 mod finding;
 mod job;
+mod late;
 mod lockstep;
 mod memory;
 mod merge;

@@ -26,6 +26,14 @@ pub fn detect_broken(values: &Values, max_period: usize) -> Option<Pattern> {
     with_cells!(&values.0, cells => windows.find_map(|last| detect_in(&cells[..=last], max_period.min(last / 4))))
 }
 
+/// The pattern that the last eighth of the window shows, with its least preperiod. That may lie in the second half.
+pub fn detect_late(values: &Values) -> Option<Pattern> {
+    let Pattern { period, saltus, .. } = detect(&values.part(values.len() / 8 * 7..values.len()), usize::MAX)?;
+    let breaks = |&heap: &usize| u64::from(values.at(heap + period as usize)) != u64::from(values.at(heap)) + saltus;
+    let last_break = (0..values.len() - period as usize).rfind(breaks);
+    Some(Pattern { period, saltus, preperiod: last_break.map_or(0, |heap| heap as u64 + 1) })
+}
+
 /// A limit on the period that `g` can show. Detection takes four bytes for each period that it tries, and this
 /// spares them where the last differences have not occurred before.
 fn longest_period<T: Copy + Into<i64>>(g: &[T], max_period: usize) -> usize {
@@ -108,6 +116,15 @@ mod tests {
             found += usize::from(expected.is_some());
         }
         assert!((500..4500).contains(&found));
+    }
+
+    #[test]
+    fn a_late_pattern_must_fill_a_sixteenth_of_the_window() {
+        let with_drop_at = |drop| Values::from_iter((0..1600).map(|heap| if heap == drop { 7 } else { heap / 3 }));
+        let pattern = |preperiod| Some(Pattern { period: 3, saltus: 1, preperiod });
+        assert_eq!(detect_late(&with_drop_at(9999)), pattern(0));
+        assert_eq!(detect_late(&with_drop_at(1490)), pattern(1491));
+        assert_eq!(detect_late(&with_drop_at(1510)), None);
     }
 
     #[test]

@@ -13,7 +13,7 @@ use crate::Values;
 
 pub use band::{Band, band};
 pub use complexity::complexity;
-pub use detect::{detect, detect_broken};
+pub use detect::{detect, detect_broken, detect_late};
 pub use near::{Near, near};
 
 /// The claim that `G(n + period) = G(n) + saltus` for every `n >= preperiod`.

@@ -24,6 +24,9 @@ const MAX_EXACT_PERIOD: usize = 1 << 16;
 /// How many rules are counted at every heap, besides the fractions of the best.
 const COUNTED_IN_FULL: usize = 6;
 
+/// A rule that is broken at more than one heap in so many should not have kept every sample.
+const POOR: usize = 16;
+
 const MILLION: u64 = 1_000_000;
 
 /// A rule `G(n) = G(n - period) + saltus`, and how often the second half of a window breaks it.
@@ -67,7 +70,7 @@ fn near_in<T: Copy + Ord + Into<u32>>(g: &[T]) -> Option<Near> {
     let half = g.len() / 2;
     let longest = g.len() / 8;
     let compared = g.len() - half;
-    // Steps of the golden ratio fall in with no period.
+    // Steps of the golden ratio seldom fall in with a period.
     let spread =
         |i: u64| half + ((u128::from(i.wrapping_mul(0x9e37_79b9_7f4a_7c15)) * compared as u128) >> 64) as usize;
     let samples: Vec<usize> = (1..=SAMPLES as u64).map(spread).collect();
@@ -76,15 +79,18 @@ fn near_in<T: Copy + Ord + Into<u32>>(g: &[T]) -> Option<Near> {
 
     let mut rules = with_saltus(g, &samples[..VOTERS], longest);
     rules.extend(without_saltus(g, &samples, longest.min(MAX_EXACT_PERIOD)));
-    rules.sort_by_cached_key(|&(period, saltus)| {
-        (samples.iter().filter(|&&n| breaks(g[n], g[n - period], saltus)).count(), period, saltus)
-    });
-    rules.truncate(COUNTED_IN_FULL);
+    let sampled = |(period, saltus): Rule| samples.iter().filter(|&&n| breaks(g[n], g[n - period], saltus)).count();
+    rules.sort_by_cached_key(|&rule| (sampled(rule), rule));
     let count = |(period, saltus): Rule| {
         let pairs = g[half..].iter().zip(&g[half - period..]);
         (pairs.map(|(&value, &earlier)| u32::from(breaks(value, earlier, saltus))).sum::<u32>(), (period, saltus))
     };
-    let counted: Vec<(u32, Rule)> = rules.into_iter().map(count).collect();
+    let (best, others) = rules.split_at(COUNTED_IN_FULL.min(rules.len()));
+    let mut counted = Vec::from_iter(best.iter().copied().map(count));
+    // If the samples all lie in a few residues of the true period, poor rules can keep them all and crowd it out.
+    if counted.iter().all(|&(broken, _)| broken as usize > compared / POOR) {
+        counted.extend(others.iter().copied().take_while(|&rule| sampled(rule) == 0).map(count));
+    }
     let &(fewest, (period, saltus)) = counted.iter().min()?;
 
     // A fraction of the best rule has its slope, and may have half as many breaks again. Another rule may have only a
@@ -154,6 +160,16 @@ mod tests {
             assert_eq!((found.period, found.saltus), (period.into(), saltus.into()));
             let breaks = (2000..4000).filter(|&n| g[n] != g[n - period as usize] + saltus).count();
             assert_eq!(found.share(), breaks as f64 / 2000.0);
+        }
+    }
+
+    #[test]
+    fn samples_that_miss_the_irregular_residues_hide_no_rule() {
+        // In the window of 12,801 heaps, no sample has a residue from 8 to 14.
+        let value = |n: u32| n / 17 * 16 + [0, 1, 2, 3, 4, 5, 6, 7, 8, 6, 9, 10, 11, 12, 13, 14, 15][n as usize % 17];
+        for len in 12_700..12_900 {
+            let found = near(&(0..len).map(value).collect()).unwrap();
+            assert_eq!((found.period, found.saltus, found.share()), (17, 16, 0.0), "{len}");
         }
     }
 

@@ -116,4 +116,9 @@ impl Proved {
         let laps = heap.saturating_sub(preperiod) / period;
         laps.checked_mul(saltus)?.checked_add(chain.value(heap - laps * period)?)
     }
+
+    /// Whether these are the first values of the game.
+    pub(crate) fn gives(&self, values: &Values) -> bool {
+        (0..).zip(values.iter()).all(|(heap, value)| self.value(heap) == Some(value.into()))
+    }
 }

@@ -52,6 +52,15 @@ fn a_chain_that_ends_past_the_window_gives_a_period() {
 }
 
 #[test]
+fn a_chain_that_shifts_its_phase_is_computed_to_its_end() {
+    let folder = Folder::new();
+    let row = folder.run("census 0.7f8 --automatic --out -");
+    assert!(row.contains("arithmetic,proved,17,16,115332,chain-end,1600,"), "{row}");
+    let row = folder.run("census 0.7f8 --automatic --budget 1e8 --out -");
+    assert!(row.contains("unsettled,open,"), "{row}");
+}
+
+#[test]
 fn certificates_are_written_and_checked() {
     let folder = Folder::new();
     for (arguments, claim) in [

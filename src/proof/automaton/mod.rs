@@ -3,7 +3,7 @@
 //! An automaton reads the bits of a heap and of a value side by side, and says whether the value is that heap's. One
 //! that accepts only equal bits says that `G(n) = n`. The claim is true if every heap obeys the mex rule under it.
 //! Three parts can be read side by side too, with the carry of their sum, so the moves of all heaps fall into finitely
-//! many kinds. [`search`] lists those kinds, and tests the mex rule once for each.
+//! many kinds. `search` lists those kinds, and tests the mex rule once for each.
 
 mod bitmap;
 mod checker;

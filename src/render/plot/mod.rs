@@ -1,4 +1,4 @@
-//! Pictures of value against heap. [`chart`] lays out a [`Scene`] of plain shapes, which is written as SVG, PNG or PDF.
+//! Pictures of value against heap. `chart` lays out a [`Scene`] of plain shapes, which is written as SVG, PNG or PDF.
 
 mod axis;
 mod chart;

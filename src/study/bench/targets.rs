@@ -1,7 +1,7 @@
 //! The speeds, sizes and counts that a change must keep: `saltus bench --targets`.
 //!
 //! A target runs this program as a user would. Its times are ratios from one run, so that a bound holds on any machine.
-//! To add one, write its function and list it in [`TARGETS`]. A bound leaves room for noise below what is measured
+//! To add one, write its function and list it in `TARGETS`. A bound leaves room for noise below what is measured
 //! today; the goals that lie beyond are in `docs/performance.md`.
 
 use std::io::Write;
