@@ -14,12 +14,15 @@ use crate::{Error, Pattern, Proved, Result, Values};
 /// The largest heap that can be asked about.
 pub const MAX_HEAP: u64 = 1_000_000_000_000_000_000;
 
+/// A chain that ends later than this gives its values itself, so that its preperiod need not be written out.
+const LONGEST_WRITTEN_PREPERIOD: u64 = 1 << 20;
+
 /// The exact values of a game. Once a proof gives the later ones, they take no memory.
 ///
 /// A pattern that is only observed is never used.
 #[derive(Clone, Debug)]
 pub struct Sequence {
-    /// With a proved pattern, these cover its preperiod and two periods.
+    /// With a proved pattern, these cover its preperiod and two periods, or else the whole window.
     computed: Values,
     continuation: Option<Continuation>,
     /// How many heaps the window has.
@@ -35,11 +38,12 @@ pub(crate) enum Continuation {
 }
 
 impl Continuation {
-    /// `computed` says how many values there are already.
-    fn of(finding: &Finding, computed: usize) -> Option<Continuation> {
-        let is_late = |Pattern { period, preperiod, .. }| preperiod + 2 * period > computed as u64;
+    fn of(finding: &Finding) -> Option<Continuation> {
         match finding {
-            Finding::Proved(proved) if let Some(chain) = proved.chain().filter(|_| is_late(proved.pattern())) => {
+            Finding::Proved(proved)
+                if let Some(chain) =
+                    proved.chain().filter(|_| proved.pattern().preperiod > LONGEST_WRITTEN_PREPERIOD) =>
+            {
                 Some(Continuation::Chain(chain.clone()))
             }
             Finding::Proved(proved) => Some(Continuation::Pattern(proved.clone())),
@@ -67,11 +71,21 @@ impl Continuation {
     }
 }
 
+/// How many heaps the preperiod and two periods take.
+fn two_periods(proved: &Proved) -> u64 {
+    proved.pattern().preperiod + 2 * proved.pattern().period
+}
+
 impl Sequence {
     /// The window `0..=heaps`, or as much of it as `computed` fills if `proof` does not give the rest.
     pub(super) fn new(mut computed: Values, proof: Option<&Finding>, heaps: usize) -> Sequence {
         computed.truncate(heaps + 1);
-        let continuation = proof.and_then(|proof| Continuation::of(proof, computed.len()));
+        let continuation = proof.and_then(Continuation::of);
+        if let Some(Continuation::Pattern(proved)) = &continuation {
+            // A late period can be proved before the computing has reached it.
+            let lacking = computed.len() as u64..two_periods(proved).min(heaps as u64 + 1);
+            computed.extend(lacking.map(|heap| proved.value(heap).expect("no value passes twice its heap") as u32));
+        }
         let len = if continuation.is_some() { heaps + 1 } else { computed.len() };
         Sequence { computed, continuation, len }
     }
@@ -113,9 +127,12 @@ impl Sequence {
         self.continuation.as_ref()
     }
 
-    /// The proved pattern that gives the later values, if there is one.
+    /// The proved pattern that gives the later values, if there is one and the window holds two of its periods.
     pub fn proved(&self) -> Option<&Proved> {
-        if let Some(Continuation::Pattern(proved)) = &self.continuation { Some(proved) } else { None }
+        match &self.continuation {
+            Some(Continuation::Pattern(proved)) if two_periods(proved) <= self.computed.len() as u64 => Some(proved),
+            _ => None,
+        }
     }
 
     /// The automaton that gives the later values, if there is one.

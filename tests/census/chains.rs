@@ -54,8 +54,12 @@ fn a_chain_that_ends_past_the_window_gives_a_period() {
 #[test]
 fn a_chain_that_shifts_its_phase_is_computed_to_its_end() {
     let folder = Folder::new();
-    let row = folder.run("census 0.7f8 --automatic --out -");
-    assert!(row.contains("arithmetic,proved,17,16,115332,chain-end,1600,"), "{row}");
+    // The game retires long before its period begins, so the proof has to give the heaps between.
+    let row = folder.run("census 0.7f8 --automatic --heaps 3e5 --out - --values values.txt");
+    assert!(row.contains("arithmetic,proved,17,16,115332,chain-end,300000,"), "{row}");
+    let values = String::from_utf8(folder.read("values.txt")).unwrap();
+    let value = |heap: usize| values.split_whitespace().nth(heap + 1).unwrap();
+    assert_eq!([74_710, 84_865, 115_331].map(value), ["28893", "70308", "79866"]);
     let row = folder.run("census 0.7f8 --automatic --budget 1e8 --out -");
     assert!(row.contains("unsettled,open,"), "{row}");
 }
