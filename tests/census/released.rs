@@ -8,6 +8,7 @@ use std::ops::ControlFlow;
 use saltus::internal::store::checkpoint::Checkpoint;
 use saltus::{Backend, Break, Budget, Census, Error, Game, Outcome, Pattern, Progress, Proved, Row, Values, Verdict};
 
+use crate::sliding::{narrow, same_rows, slide};
 use crate::support::{Folder, assert_direct, games};
 
 const CENSUS: &str = "census 0.28 0.29 0.1e9 0.1ea 0.77 4.0 4.4 0.f6 0.3f3 grundy lasker --heaps 200 --budget 2e6";
@@ -76,6 +77,31 @@ fn checkpoints_open() {
     assert_eq!(folder.run(&format!("{census} --checkpoint census.checkpoint")), folder.run(census));
     let stats = folder.run("stats 0.6 kayles 0.28 --heaps 700 --checkpoint stats.checkpoint");
     assert_extends(&stats, &folder, "stats.csv");
+}
+
+#[test]
+fn a_sliding_window_goes_on_from_where_it_was_saved() {
+    let folder = released();
+    let path = folder.path("window.checkpoint");
+    assert_eq!(folder.read("window.checkpoint")[16], 2, "the format");
+    assert_direct(&Checkpoint::open(&path).unwrap().load(&games("0.7d4")).unwrap().unwrap());
+    let run = |heaps| {
+        let mut job = narrow("0.454", heaps, 1024);
+        job.resources.checkpoint = Some(path.clone());
+        job
+    };
+    // Only the file can have taken the window past the heaps that are asked for.
+    assert_eq!(slide(&run(20_000)).len(), 30_001);
+    same_rows(&run(50_000), &[]);
+}
+
+#[test]
+fn certificates_pass() {
+    let folder = released();
+    for theorem in ["exact-period", "carry-types", "no-split", "automaton"] {
+        let verdict = folder.run(&format!("check {theorem}.json"));
+        assert!(verdict.starts_with("true: ") && verdict.contains(&format!("by the {theorem} theorem")), "{verdict}");
+    }
 }
 
 #[test]

@@ -12,13 +12,13 @@ use saltus::{Error, Pattern, Progress, Resources, Saving, Values};
 
 use crate::support::{Folder, games};
 
-fn narrow(code: &str, heaps: usize, width: usize) -> Job {
+pub fn narrow(code: &str, heaps: usize, width: usize) -> Job {
     let mut resources = Resources::default();
     resources.threads = 1;
     Job { narrowest_window: Some(width), ..Job::of(Aim::Stats, games(code), heaps, &resources) }
 }
 
-fn slide(job: &Job) -> SlidingWindow {
+pub fn slide(job: &Job) -> SlidingWindow {
     job.run(unwatched).unwrap().window().expect("the game gets a window").clone()
 }
 
@@ -29,7 +29,7 @@ fn values(code: &str, heaps: usize) -> Values {
 }
 
 /// Asserts that both ways give the same rows, and gives the one with the best mask.
-fn same_rows(job: &Job, masks: &[&str]) -> Stats {
+pub fn same_rows(job: &Job, masks: &[&str]) -> Stats {
     let slid = job.run(unwatched).unwrap();
     let whole = Job { narrowest_window: None, resources: Resources::default(), ..job.clone() }.run(unwatched).unwrap();
     assert!(slid.window().is_some() && whole.window().is_none());
