@@ -760,6 +760,14 @@ def check(text: bytes) -> str:
     number(field(data, "format"), "`format`", 1, 1)
     field(data, "version", str)
     theorem = field(data, "theorem", str)
+    twisted = data.get("twisted")
+    if twisted is not None:
+        fits = (theorem, field(twisted, "theorem"), field(twisted, "code")) == (
+            "automaton",
+            "chain-end",
+            field(data, "code"),
+        )
+        form(fits, "`twisted` needs an automaton, and must be of the same code by the chain-end theorem")
     if theorem in OTHER_MODULES:
         return hand_on(data, OTHER_MODULES[theorem])
     code = Code(field(data, "code", str))
@@ -787,6 +795,9 @@ def check(text: bytes) -> str:
     what = f"has the pattern {pattern.p}/{pattern.s}/{pattern.e}" if pattern else "is automatic"
     if data.get("formula") is not None:
         what += " with the given formula"
+    if twisted is not None:
+        check(json.dumps(twisted).encode())
+        what += " with the given twisted form"
     return f"{data['code']} {what}, by the {theorem} theorem with last heap {bound}"
 
 

@@ -233,7 +233,10 @@ STATES = "evidence.automaton.states"
             ("0.77", "code", code, MALFORMED)
             for code in ("kayles", ".77", "0.770", "0.7F", "1.77", "0.7[7]", "0.[33]", "0.77[0]", "4!.0", "0.", 0.77)
         ),
-        *(("S(2,5,100)", "code", code, MALFORMED) for code in ("S(5,2,100)", "S(2, 5, 100)", "S(2,5)", "S(1000001)")),
+        *(
+            ("S(2,5,100)", "code", code, MALFORMED)
+            for code in ("S(5,2,100)", "S(2, 5, 100)", "S(2,5)", "S(1000000001)")
+        ),
         ("0.77", "format", 2, MALFORMED),
         ("0.77", "theorem", "trust", MALFORMED),
         ("0.77", "theorem", "automaton", MALFORMED),
@@ -277,3 +280,11 @@ def test_the_script_needs_only_the_standard_library(tmp_path):
     (tmp_path / "true.json").write_text(written("0.28"))
     (tmp_path / "false.json").write_text(json.dumps(changed("0.28", "code", "0.38")))
     assert [status("true.json"), status("false.json"), status("absent.json")] == [TRUE, FALSE, MALFORMED]
+
+
+def test_the_twisted_form_of_an_automaton_is_checked(judge):
+    assert "with the given twisted form" in judge(written("0.700b").encode(), TRUE)
+    assert "twisted" not in judge(changed("0.700b", "twisted", MISSING), TRUE)
+    judge(changed("0.700b", "twisted.evidence.form.constants.3", lambda constant: constant + 2), FALSE)
+    judge(changed("0.700b", "twisted.code", "0.712f"), MALFORMED)
+    judge(changed("0.700b", "twisted.theorem", "automaton"), MALFORMED)

@@ -2,7 +2,7 @@
 #![allow(missing_docs, reason = "each module stands for the floor of its name")]
 
 pub mod game {
-    pub use crate::game::{Family, Roster, Rules, spreadsheet_warning};
+    pub use crate::game::{Family, Roster, Rules, is_family_of_sets, spreadsheet_warning};
 }
 
 pub mod engine {

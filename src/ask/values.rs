@@ -8,6 +8,7 @@ use crate::census::{Aim, Cutoff, Job, MAX_HEAP};
 use crate::engine::MAX_HEAPS;
 use crate::engine::subtraction::{has_few_losing_heaps, losing_heaps};
 use crate::game::Rules;
+use crate::proof::unmet_need;
 use crate::{Backend, Budget, Entry, Error, Game, Progress, Resources, Result, Sequence};
 
 /// Up to this heap, computing every value is quicker than looking for a proof.
@@ -91,6 +92,11 @@ pub(super) fn search(
 ) -> Result<Sequence> {
     if heap > MAX_HEAP {
         return Err(Error::Input(format!("the limit is 1e18 counters, not {heap}")));
+    }
+    if let Some(need) = unmet_need(game).filter(|_| heap > MAX_HEAPS as u64) {
+        return Err(Error::Undecided(format!(
+            "the limit for {game} is heap {MAX_HEAPS}. Only a proof gives later values, and each theorem needs {need}."
+        )));
     }
     let job = Job::of(Aim::Search, [game.clone()], heap.min(MAX_HEAPS as u64) as usize, resources);
     let began = Instant::now();

@@ -119,6 +119,15 @@ fn row(game: Game, finding: &Finding, shared: &Row) -> Row {
     }
 }
 
+impl Entry<'_> {
+    /// The first `most` values of the period that starts at the preperiod, which may lie past the window.
+    pub(crate) fn periodic_part(&self, most: u64) -> Option<Vec<u64>> {
+        let Pattern { period, preperiod, .. } = self.finding.pattern()?;
+        let value = |heap| self.sequence.value(heap).or_else(|| self.finding.proved()?.value(heap));
+        Some((preperiod..preperiod + period.min(most)).filter_map(value).collect())
+    }
+}
+
 impl Outcome {
     pub(super) fn new(
         job: &Job,

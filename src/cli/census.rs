@@ -41,7 +41,7 @@ pub struct Args {
     moves: games::MovesFlag,
     #[command(flatten)]
     window: WindowFlags,
-    /// Also look for an automaton of each unsettled game, and prove it
+    /// Also look for a chain, an automaton or a late period of each unsettled game, and prove it
     #[arg(long, conflicts_with = "no_prove")]
     automatic: bool,
     /// Where to write the CSV; - is stdout [default: census.csv, and an older one is kept beside it]

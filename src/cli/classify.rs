@@ -15,7 +15,7 @@ use super::sink::Sink;
 use super::source::Source;
 use super::window::WindowFlags;
 
-/// Say in words whether a game is periodic, arithmetic-periodic, automatic or unsettled, and why
+/// Say in words whether a game is periodic, arithmetic-periodic, automatic, chained or unsettled, and why
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  saltus classify kayles 0.3f 0.f6 'S(2,5,7)'")]
 pub struct Args {

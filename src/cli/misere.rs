@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use saltus::ask::{self, Limit, MisereCensusRequest, MisereRequest, OnProgress};
-use saltus::internal::game::Family;
+use saltus::internal::game::{Family, Roster, is_family_of_sets};
 use saltus::internal::render::{json, misere};
 use saltus::{Budget, Error, Game, Progress, Result};
 
@@ -71,6 +71,7 @@ impl Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let allowance = args.limits.resources().allowance();
+    let mut roster = Roster::new(args.octal);
     let games = match args.digits {
         Some(digits) => {
             allowance.admit(Game::count(digits, args.octal)?)?;
@@ -79,12 +80,13 @@ pub fn run(args: Args) -> Result<Status> {
         None => {
             let families = args.moves.applied_to(&args.games, false)?;
             allowance.admit(families.iter().map(|family| family.count(args.octal)).sum::<Result<_>>()?)?;
-            games::roster(&families, args.octal, false)?.games()
+            roster = games::roster(&families, args.octal, false)?;
+            roster.games()
         }
     };
     match &games[..] {
         [game] => one_game(game, &args),
-        _ => census(games, &args),
+        _ => census(games, &roster, &args),
     }
 }
 
@@ -115,7 +117,7 @@ fn one_game(game: &Game, args: &Args) -> Result<Status> {
     }))
 }
 
-fn census(games: Vec<Game>, args: &Args) -> Result<Status> {
+fn census(games: Vec<Game>, roster: &Roster, args: &Args) -> Result<Status> {
     if args.certificate.is_some() || args.format.is_some_and(|format| format != Format::Csv) {
         let cause = "--certificate, --format text and --format latex are for one game, and a census is CSV or --json";
         return Err(Error::Input(cause.into()));
@@ -126,7 +128,8 @@ fn census(games: Vec<Game>, args: &Args) -> Result<Status> {
     request.budget = args.budget.map_or(request.budget, Budget);
     request.resources = args.limits.resources();
     let began = Instant::now();
-    let rows = ask::misere_census(&request, with_bar("of the codes"))?;
+    let mut rows = ask::misere_census(&request, with_bar("of the codes"))?;
+    rows.iter_mut().for_each(|row| row.shows_set = is_family_of_sets(roster.name(&row.game)));
     out.write(|out| match args.json {
         true => Ok(rows.iter().try_for_each(|row| json::write_line(out, row))?),
         false => misere::write_csv(out, &rows),

@@ -23,7 +23,7 @@ const SHORTEST: f64 = 151.0;
 const LONGEST: f64 = 3780.0;
 
 /// No value is larger, with or without its trend.
-const Y_RANGE: std::ops::RangeInclusive<i64> = -(1 << 32)..=1 << 32;
+const LARGEST_ORDINATE: u64 = 1 << 32;
 
 /// Draw value against heap, as SVG, PNG or PDF
 #[derive(clap::Args)]
@@ -46,10 +46,10 @@ pub struct Args {
     #[arg(long, default_value = "auto")]
     view: View,
     /// The bottom of the vertical axis [default: the lowest point]
-    #[arg(long, value_name = "V", allow_negative_numbers = true, value_parser = clap::value_parser!(i64).range(Y_RANGE))]
+    #[arg(long, value_name = "V", allow_negative_numbers = true, value_parser = ordinate)]
     y_min: Option<i64>,
     /// The top of the vertical axis [default: the highest point]
-    #[arg(long, value_name = "V", allow_negative_numbers = true, value_parser = clap::value_parser!(i64).range(Y_RANGE))]
+    #[arg(long, value_name = "V", allow_negative_numbers = true, value_parser = ordinate)]
     y_max: Option<i64>,
     /// The picture's width, in mm, cm, in, pt or px [default: 85mm for a PDF, else 960px]
     #[arg(long, value_name = "LENGTH", value_parser = length)]
@@ -84,6 +84,12 @@ fn length(text: &str) -> Result<usize, String> {
         SHORTEST..=LONGEST => Ok(pixels as usize),
         _ => Err("a side must be from 4cm to 100cm long, or 151px to 3780px".into()),
     }
+}
+
+/// A count with an optional minus sign.
+fn ordinate(text: &str) -> Result<i64, String> {
+    let (sign, size) = text.strip_prefix('-').map_or((1, text), |size| (-1, size));
+    Ok(sign * args::count_in(size, 0..=LARGEST_ORDINATE, || "the limit is 2^32 either way".into())? as i64)
 }
 
 pub fn run(args: Args) -> Result<Status> {

@@ -15,7 +15,7 @@ use super::sink::Sink;
 use super::source::SlidingSource;
 use super::{Status, args, tell};
 
-/// Decide whether G(n + P) = G(n) + S for every n >= E, or find a pattern or an automaton and prove that
+/// Decide whether G(n + P) = G(n) + S for every n >= E, or find a pattern, a chain or an automaton and prove that
 ///
 /// The first word of the answer is proved (exit status 0), refuted (3) or undecided (4).
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub struct Args {
     /// A code such as 0.77, a set such as 'S(2,5,7)', an id such as g0_77, or a name such as kayles
     #[arg(value_parser = super::games::game)]
     code: Game,
-    /// The pattern, as period/saltus/preperiod [default: look for a pattern or an automaton]
+    /// The pattern, as period/saltus/preperiod [default: look for a pattern, a chain or an automaton]
     #[arg(value_name = "P/S/E", value_parser = pattern, conflicts_with_all = ["period", "saltus", "preperiod"])]
     pattern: Option<Pattern>,
     /// How many heaps one repetition takes

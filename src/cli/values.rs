@@ -26,7 +26,7 @@ pub struct Args {
     /// The first heap
     #[arg(long, value_name = "N", default_value = "0", value_parser = args::heap)]
     from: u64,
-    /// The last heap: up to 2^31 − 1, or 1e18 in a game with a proved pattern or automaton
+    /// The last heap: up to 2^31 − 1, or 1e18 in a game with a proved pattern, an automaton or a chain
     #[arg(long, value_name = "N", default_value = "1600", value_parser = args::heap)]
     heaps: u64,
     /// Count by the sizes on the named game's own board, such as the cells of a strip in treblecross

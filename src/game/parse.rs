@@ -16,7 +16,9 @@ impl FromStr for Game {
         let lower = text.to_lowercase();
         parse(&lower).map_err(|cause| {
             let cause = match family::is_family(text) {
-                true => "an x makes it a family, which only census, classify and stats take".into(),
+                true => {
+                    "an x makes it a family, which only census, classify, stats, misere and find --among take".into()
+                }
                 false => hints::likely_mistake(&lower).unwrap_or(cause),
             };
             let shown: String = text.chars().take(MAX_DIGITS + 8).collect();

@@ -82,9 +82,11 @@ impl Case<'_, '_> {
                 true => ("any budget", self.in_vain()),
                 false => ("the budget", self.prover.budget),
             };
-            let modulus = blocks.family.modulus;
-            return self
-                .give_up(format!("the types of carry modulo {modulus} cannot be listed within {within}"), search);
+            let types = match blocks.family.modulus {
+                1 if dimensions.parts > 3 => format!("for {} parts", dimensions.parts),
+                modulus => format!("modulo {modulus}"),
+            };
+            return self.give_up(format!("the types of carry {types} cannot be listed within {within}"), search);
         };
         let bound = blocks.bound(types.last_block());
         let theorem = Theorem::CarryTypes { types: types.list.len(), height: blocks.height, last_heap: bound };

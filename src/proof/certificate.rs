@@ -28,6 +28,9 @@ pub struct Certificate {
     /// A further claim, that this gives the values of the automaton.
     #[serde(skip_serializing_if = "Option::is_none")]
     formula: Option<Box<Formula>>,
+    /// The certificate of a twisted period, for an automaton that has no formula.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    twisted: Option<Box<Certificate>>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -84,7 +87,8 @@ impl Certificate {
         let proof = automatic.proof();
         let bare =
             Certificate::new(game, Claim::Automatic {}, automaton::THEOREM, proof.last_heap(), Grounds::of(proof));
-        Certificate { formula: automatic.formula().cloned().map(Box::new), ..bare }
+        let twisted = automatic.twisted_form().map(|form| Box::new(Certificate::of_chained(game, form)));
+        Certificate { formula: automatic.formula().cloned().map(Box::new), twisted, ..bare }
     }
 
     /// Of a chained sequence.
@@ -104,6 +108,7 @@ impl Certificate {
             last_heap,
             evidence,
             formula: None,
+            twisted: None,
         }
     }
 
@@ -133,6 +138,13 @@ impl Certificate {
         if self.formula.is_some() && self.theorem != automaton::THEOREM {
             return malformed("a formula needs an automaton".into());
         }
+        if let Some(twisted) = &self.twisted
+            && (self.theorem != automaton::THEOREM || twisted.theorem != CHAIN_END_THEOREM || twisted.code != self.code)
+        {
+            return malformed(
+                "`twisted` needs an automaton, and must be of the same code by the chain-end theorem".into(),
+            );
+        }
         if matches!(self.claim, Claim::Chained { .. }) || [CHAIN_THEOREM, CHAIN_END_THEOREM].contains(&&*self.theorem) {
             return self.check_chain(&game, pattern, goes_on);
         }
@@ -140,10 +152,16 @@ impl Certificate {
         match (&self.evidence, pattern, on_values) {
             (Grounds { automaton: Some(automaton), .. }, ..) if self.theorem == automaton::THEOREM => {
                 let checked = self.check_automaton(&game, pattern, automaton, budget, goes_on)?;
-                match (checked, &self.formula) {
-                    (Checked::True(claim), Some(formula)) => check_formula(formula, automaton, claim),
-                    (checked, _) => Ok(checked),
-                }
+                let checked = match (checked, &self.formula) {
+                    (Checked::True(claim), Some(formula)) => check_formula(formula, automaton, claim)?,
+                    (checked, _) => checked,
+                };
+                let (Checked::True(claim), Some(twisted)) = (&checked, &self.twisted) else { return Ok(checked) };
+                Ok(match twisted.check(budget, goes_on)? {
+                    Checked::True(_) => Checked::True(format!("{claim}. Its twisted form is true as well")),
+                    Checked::False(cause) => Checked::False(format!("in its twisted form, {cause}")),
+                    undecided => undecided,
+                })
             }
             (Grounds { values: Some(values), .. }, Some(pattern), Some(theorem)) => {
                 if pattern.preperiod.checked_add(pattern.period) != Some(values.len() as u64) {

@@ -60,6 +60,11 @@ pub fn prove(game: &Game, pattern: Pattern, budget: Budget) -> Result<Verdict> {
     Ok(Prover::new(budget).decide(&[game], pattern, &Values::default(), &|_| true)?.remove(0))
 }
 
+/// What `game` lacks, if no theorem on patterns covers it.
+pub(crate) fn unmet_need(game: &Game) -> Option<&'static str> {
+    theorem::Dimensions::of(game).err()
+}
+
 /// Decides patterns, and keeps the tables that decisions share.
 #[derive(Default)]
 pub struct Prover {

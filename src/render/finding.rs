@@ -36,10 +36,7 @@ struct Classified<'a> {
 }
 
 /// What is known of a game that the user called `name`.
-pub fn json<'a>(entry @ Entry { row, finding, sequence }: Entry<'a>, name: &'a str) -> impl Serialize + use<'a> {
-    let one_period = |Pattern { period, preperiod, .. }| {
-        (preperiod..preperiod + period.min(SHOWN)).filter_map(|heap| sequence.value(heap)).collect()
-    };
+pub fn json<'a>(entry @ Entry { row, finding, .. }: Entry<'a>, name: &'a str) -> impl Serialize + use<'a> {
     Classified {
         code: row.game.to_string(),
         id: row.game.id(),
@@ -54,7 +51,7 @@ pub fn json<'a>(entry @ Entry { row, finding, sequence }: Entry<'a>, name: &'a s
         max_value: row.max_value,
         max_heap: row.max_heap,
         note: &row.note,
-        periodic_part: row.pattern.map(one_period),
+        periodic_part: entry.periodic_part(SHOWN),
         refuted: refutation(finding),
         formula: finding.closed_form(),
         near: row.near.map(|near| json!({"period": near.period, "saltus": near.saltus, "breaks": near.share()})),

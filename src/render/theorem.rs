@@ -4,7 +4,8 @@ use super::markup::Markup;
 use crate::Pattern;
 use crate::ask::Proof;
 use crate::census::Finding;
-use crate::proof::automaton::{Case, Formula, Notation};
+use crate::proof::automaton::{Automatic, Case, Formula, Notation};
+use crate::proof::chained::Chained;
 
 /// A pattern's values are stated if its preperiod and period together are no longer than this, which fills some pages.
 const MOST_VALUES: u64 = 2000;
@@ -26,8 +27,10 @@ enum Block {
 /// The statement, and a sentence on how it was proved. `None` if nothing is proved.
 pub fn theorem(proof: &Proof, markup: Markup) -> Option<String> {
     let Proof { game, finding, .. } = proof;
-    let method = proof.theorem()?;
+    let twisted = finding.automatic().and_then(Automatic::twisted_form);
+    let method = twisted.map(Chained::theorem).or(proof.theorem())?;
     let (claim, formula) = match finding {
+        _ if let Some(twisted) = twisted => (twisted.statement(), None),
         Finding::Automatic(automatic) => (AUTOMATIC.into(), automatic.formula().cloned()),
         Finding::Chained(chained) => (chained.statement(), None),
         _ => {
@@ -40,10 +43,18 @@ pub fn theorem(proof: &Proof, markup: Markup) -> Option<String> {
     let opening =
         format!("Let $G(n)$ be the Sprague–Grundy value of a heap of $n$ counters in the game {name}.\n{claim}");
     let cases = formula.as_ref().map_or(Vec::new(), cases);
-    let proof = format!(
+    let mut proof = format!(
         "This was proved by computer: saltus {} checked the conditions of its {method} theorem.",
         env!("CARGO_PKG_VERSION")
     );
+    // The certificate of a chain that goes on does not hold its links, so they stand outside the theorem.
+    if let Some(chained) = finding.chained().filter(|chained| !chained.has_ended()) {
+        let links = format!("Following the exceptions one by one gives {}.", chained.closed_form_tex(usize::MAX));
+        proof += &match markup {
+            Markup::Markdown => format!("\n\n{links}"),
+            Markup::Latex => format!("\n\n{{\\raggedright {links}\\par}}"),
+        };
+    }
     Some(match markup {
         Markup::Markdown => markdown(&opening, &cases, &proof),
         Markup::Latex => latex(&opening, &cases, &proof).replace('–', "--"),

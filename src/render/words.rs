@@ -30,7 +30,7 @@ pub(super) fn deeper(game: &Game, heaps: u64) -> String {
 }
 
 /// Says whether the game is periodic, arithmetic-periodic, automatic, chained or unsettled, and why.
-pub fn describe(entry @ Entry { row, finding, sequence }: Entry, out: &mut dyn Write) -> io::Result<()> {
+pub fn describe(entry @ Entry { row, finding, .. }: Entry, out: &mut dyn Write) -> io::Result<()> {
     let Row { game, heaps, max_value, max_heap, .. } = row;
     match finding {
         Finding::Proved(proved) => {
@@ -88,8 +88,7 @@ pub fn describe(entry @ Entry { row, finding, sequence }: Entry, out: &mut dyn W
         writeln!(out, "The outcomes, win or loss, have period {period} from heap {preperiod}.")?;
     }
     write!(out, "One period, from heap {preperiod}:")?;
-    let mut values = (preperiod..preperiod + period.min(SHOWN)).filter_map(|heap| sequence.value(heap));
-    values.try_for_each(|value| write!(out, " {value}"))?;
+    entry.periodic_part(SHOWN).into_iter().flatten().try_for_each(|value| write!(out, " {value}"))?;
     match period.saturating_sub(SHOWN) {
         0 => writeln!(out),
         more => writeln!(out, " and {more} more, which `saltus values` lists"),

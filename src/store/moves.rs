@@ -23,6 +23,8 @@ fn parse(mut text: Text) -> Result<Game> {
     let mut lines = 0;
     let mut grouped = None;
     let mut is_under_header = false;
+    let mut has_title = false;
+    let mut are_pairs = true;
     while let Some(line) = text.next_line()? {
         let whole = cell::trim(&line.content);
         let content =
@@ -34,10 +36,16 @@ fn parse(mut text: Text) -> Result<Game> {
         };
         // Titles and a header stand before the first number. Right under a column's name, a word is a spoilt number.
         if lines == 0 && first.starts_with(char::is_alphabetic) && !is_under_header {
+            if is_labelled_list(content) {
+                let cause = "it could be a title or some moves; remove its first word, or begin it with #";
+                return Err(text.name.refuse_line(line.number, cause));
+            }
+            has_title = true;
             is_under_header = first == content.trim_matches(is_gap);
             continue;
         }
         lines += 1;
+        are_pairs &= words.clone().count() == 2;
         let add = |moves: Result<Moves>, word: &str| {
             let mut moves = moves?;
             let added = range(word).and_then(|range| moves.add(range));
@@ -67,9 +75,21 @@ fn parse(mut text: Text) -> Result<Game> {
     let moves = match (as_b_file, grouped) {
         (Some(moves), _) if lines >= SHORTEST_B_FILE => moves,
         (_, Some(doubt)) if lines > 1 => Err(doubt),
+        _ if are_pairs && as_list.is_ok() && lines > 1 && lines + usize::from(has_title) >= SHORTEST_B_FILE => {
+            Err(text
+                .name
+                .refuse("the first of each line's two numbers could be a move or an index; put one move on a line"))
+        }
         _ => as_list,
     };
     moves?.into_game().map_err(|cause| text.name.refuse(cause))
+}
+
+/// Whether `line` is a word and then only moves, such as `moves: 2` or `S(2,5)`. A title such as `Table 1` is not.
+fn is_labelled_list(line: &str) -> bool {
+    let words = Vec::from_iter(line.split(|c| is_gap(c) || ":=".contains(c)).filter(|word| !word.is_empty()));
+    let is_list = words.len() > 2 || words.len() == 2 && line.contains([':', '=', '(']);
+    is_list && words[1..].iter().all(|word| range(word).is_ok())
 }
 
 /// A spreadsheet may write a whole number as `70.0` or `7.0E+01`.
@@ -98,6 +118,7 @@ mod tests {
             "2\n3\n100\n",
             "\u{feff}Some moves, up to 100\r\n\r\nmove\r\n100\r\n\"2\"\r\n3 # odd\r\n3",
             "[2, 3, 100]",
+            "Table 1\n2, 3\n100",
             "2,3,100",
             "2.0\n3.0\n1e+02\n",
             "2..3;1E2",
@@ -120,6 +141,10 @@ mod tests {
             ("5\n#N/A\n", "line 2"),
             ("5\n-7\n", "line 2"),
             ("2000000000\n", "limit of 1000000000 counters"),
+            ("moves: 2, 5, 70\n80, 90\n", "line 1: it could be a title or some moves"),
+            ("S(70)\n80\n", "line 1: it could be a title or some moves"),
+            ("1 2\n2 3\n4 5\n5 70\n", "a move or an index"),
+            ("n,a(n)\n1,2\n2,70\n", "a move or an index"),
             ("move\n", "it has no moves"),
         ] {
             let refusal = read(content).unwrap_err();

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use crate::census::{Aim, Job};
-use crate::proof::automaton::Formula;
+use crate::proof::automaton::{Automatic, Formula};
+use crate::proof::chained::Chained;
 use crate::store::CensusFile;
 use crate::{Error, GameClass, Outcome, Pattern, Resources, Result, Row, Values};
 
@@ -33,6 +34,8 @@ pub struct Group<'a> {
     pub sequence: Option<Repetition>,
     /// The closed form of its first game, if that is automatic and has one.
     pub formula: Option<Formula>,
+    /// The closed form of its first game, if that is chained or twisted.
+    pub chained: Option<Chained>,
 }
 
 /// A sequence with a pattern.
@@ -85,7 +88,7 @@ impl Repetition {
 impl<'a> Group<'a> {
     fn new(mut rows: Vec<&'a Row>, sequence: Option<Repetition>) -> Self {
         rows.sort_by_key(|row| &row.game);
-        Group { rows, first_cousin: 0, shift: 0, sequence, formula: None }
+        Group { rows, first_cousin: 0, shift: 0, sequence, formula: None, chained: None }
     }
 
     /// The class of all its games.
@@ -128,13 +131,16 @@ pub fn survey<'a>(
     for rows in others.into_values() {
         groups.push(Group { first_cousin: groups.len(), ..Group::new(rows, None) });
     }
-    let automatic = Vec::from_iter(groups.iter_mut().filter(|group| group.class() == GameClass::Automatic));
-    if !automatic.is_empty() {
-        let games = automatic.iter().map(|group| group.rows[0].game.clone());
+    let with_form =
+        Vec::from_iter(groups.iter_mut().filter(|group| group.is_settled() && group.rows[0].pattern.is_none()));
+    if !with_form.is_empty() {
+        let games = with_form.iter().map(|group| group.rows[0].game.clone());
         let window = heaps.min(LONGEST_WINDOW) as usize;
         let outcome = run(Job::of(Aim::Census { automatic: true }, games, window, resources))?;
-        for group in automatic {
-            group.formula = outcome.entry(&group.rows[0].game).finding.automatic().and_then(|it| it.formula().cloned());
+        for group in with_form {
+            let finding = outcome.entry(&group.rows[0].game).finding;
+            group.formula = finding.automatic().and_then(Automatic::formula).cloned();
+            group.chained = finding.chained().or(finding.automatic().and_then(Automatic::twisted_form)).cloned();
         }
     }
     Ok(Survey { heaps, groups })

@@ -45,3 +45,10 @@ fn a_closed_pipe_is_not_an_error() {
         assert!(output.status.success() && output.stderr.is_empty(), "{line}: {output:?}");
     }
 }
+
+#[test]
+fn a_game_that_no_theorem_covers_is_not_searched_for_a_proof() {
+    let folder = Folder::new();
+    folder.refuses("values S(squares) --equal 0 --heaps 2^40 --seconds 1000", "is heap 2147483647");
+    assert!(folder.fails("solve 4!.3 1e18 --seconds 1000", 4).contains("is heap 2147483647"));
+}

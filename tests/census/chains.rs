@@ -49,6 +49,8 @@ fn a_chain_that_ends_past_the_window_gives_a_period() {
     let again = folder.run("census --codes late.csv --heaps 300 --automatic --out -");
     assert!(again.contains("arithmetic,proved,7,4,691,chain-end,"), "{again}");
     folder.run("diff late.csv late.csv");
+    let computed = classified(&folder, "0.13b8 --heaps 1600");
+    assert_eq!(classified(&folder, "0.13b8 --heaps 300")["periodic_part"], computed["periodic_part"]);
 }
 
 #[test]

@@ -87,7 +87,11 @@ fn a_survey_takes_chains_and_patterns_that_start_past_the_window() {
     let folder = Folder::new();
     folder.run("census 0.13b8 0.7f --automatic --heaps 300");
     let table = folder.run("survey census.csv");
-    assert!(table.contains("| 7 | 4 | 691 | a chain |") && table.contains("## Chained: 1 game"), "{table}");
+    assert!(table.contains("| 7 | 4 | 691 | not listed |") && table.contains("## Chained: 1 game"), "{table}");
+    assert!(
+        table.contains("except that $G(4) = 1$, $G(30) = ") && table.contains("$P(8k + r) = 4k + c(r)$"),
+        "{table}"
+    );
 }
 
 #[test]

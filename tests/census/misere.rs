@@ -129,3 +129,9 @@ fn the_published_results_are_what_saltus_finds() {
     assert_eq!(census.lines().count(), 33);
     census.lines().for_each(|row| assert!(published.lines().any(|line| line == row), "{row}"));
 }
+
+#[test]
+fn a_family_of_sets_leads_with_its_sets() {
+    let csv = Folder::new().run("misere S(x,x) --moves 3");
+    assert_eq!(crate::support::column(&csv, "code"), ["S(2,3)", "S(1,3)", "S(1,2)"]);
+}

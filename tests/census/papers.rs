@@ -104,6 +104,41 @@ fn a_theorem_as_printed_gives_every_value_once() {
     assert!(folder.fails("prove 0.77 12/0/70 --format latex", 3).contains("No theorem is written"));
 }
 
+/// Reads the closed form of a twisted or chained game, and gives the value of each heap up to `last`.
+fn twisted_values_of(theorem: &str, last: i64) -> Vec<i64> {
+    let form = &theorem[theorem.rfind("$G(n) = ").unwrap()..];
+    let numbers = |text: &str| Vec::from_iter(text.split(['$', '(', ')', ' ']).filter_map(|it| it.parse::<i64>().ok()));
+    let between = |start: &str, end: &str| form.split_once(start)?.1.split(end).next();
+    let exceptions = numbers(between("except that ", ". Here").unwrap());
+    let equation = format!("G{}", between("Here $P", "$").unwrap());
+    let constants = between(r"\dots = ", ", and").map_or(vec![0], numbers);
+    let plain = (0..).zip(constants).flat_map(|(r, c)| instances(&equation, 0.., [r, c], last));
+    let run = |run: &str| match numbers(run)[..] {
+        [first] => first..=if run.contains(r"\ge") { 62 } else { first },
+        [first, last] => first..=last,
+        _ => panic!("{run}"),
+    };
+    let twisted =
+        Vec::from_iter(between("$t(k) = 1$ for ", ", and").iter().flat_map(|runs| runs.split(", ")).flat_map(run));
+    let twist = |value: i64| twisted.iter().fold(value, |sum, bit| sum ^ (value >> bit & 1));
+    let mut values = BTreeMap::from_iter(plain.map(|(heap, value)| (heap, twist(value))));
+    values.extend(exceptions.chunks(2).map(|pair| (pair[0], pair[1])).filter(|&(heap, _)| heap <= last));
+    values.into_values().collect()
+}
+
+const TWISTED: [&str; 4] = ["0.700b", "0.7f", "c.0", "0.b33b"];
+
+#[test]
+fn a_twisted_or_chained_form_as_printed_gives_every_value() {
+    let folder = Folder::new();
+    for code in TWISTED {
+        let computed = Census::new(games(code)).heaps(6000).prove(None).run().unwrap();
+        let computed = Vec::from_iter(computed.values(&games(code)[0]).unwrap().iter().map(i64::from));
+        let theorem = folder.run(&format!("prove {code} --heaps 4096 --format markdown"));
+        assert!(twisted_values_of(&theorem, 6000) == computed, "{theorem}");
+    }
+}
+
 /// Compiles `name.tex` and gives its `.aux` file, or `None` if there is no LaTeX.
 fn compile(folder: &Folder, name: &str) -> Option<String> {
     let mut latex = Command::new("pdflatex");
@@ -128,7 +163,7 @@ fn document(body: &str) -> String {
 fn surveys_and_theorems_compile_and_fit_the_page() {
     let folder = Folder::new();
     folder.write("codes.csv", "code,name\n0.3,\\end{x} $_&% 中\n");
-    folder.run("census 0.xx 0.83c 0.2048 --codes codes.csv --automatic");
+    folder.run("census 0.xx 0.83c 0.2048 0.700b 0.b33b --codes codes.csv --automatic");
     folder.run("survey census.csv --out whole.tex");
     folder.run("survey census.csv --fragment --out tables.tex");
     let tables = String::from_utf8(folder.read("tables.tex")).unwrap();
@@ -137,7 +172,8 @@ fn surveys_and_theorems_compile_and_fit_the_page() {
     {
         assert!(tables.contains(part), "{part}");
     }
-    let theorems = THEOREMS.map(|code| folder.run(&format!("prove {code} --heaps 4096 --format latex")));
+    let theorem = |code| folder.run(&format!("prove {code} --heaps 4096 --format latex"));
+    let theorems = Vec::from_iter(THEOREMS.iter().chain(&TWISTED).map(theorem));
     folder.write("paper.tex", document(&format!("{}\n\\input{{tables}}", theorems.join("\n"))));
     compile(&folder, "whole").and_then(|_| compile(&folder, "paper"));
 }

@@ -57,6 +57,8 @@ pub struct MisereRow {
     /// The game's proved class in normal play, if it has a tail but no period. An unsettled game is solved only as far
     /// as its normal values are known.
     pub normal: Option<GameClass>,
+    /// Whether the column `code` has the game's set, if it has one.
+    pub shows_set: bool,
 }
 
 impl MisereRow {
@@ -79,6 +81,7 @@ impl MisereRow {
             first_wild: found.first_wild,
             limit: found.limit.or((!found.is_solved()).then_some(Limit::Heaps)),
             normal: None,
+            shows_set: false,
         }
     }
 }
@@ -86,7 +89,8 @@ impl MisereRow {
 impl Serialize for MisereRow {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut row = serializer.serialize_struct("MisereRow", 12)?;
-        row.serialize_field("code", &self.game.to_string())?;
+        let set = self.shows_set.then(|| self.game.as_set()).flatten();
+        row.serialize_field("code", &set.unwrap_or_else(|| self.game.to_string()))?;
         row.serialize_field("id", &self.game.id())?;
         row.serialize_field("status", self.status.name())?;
         row.serialize_field("order", &self.order)?;

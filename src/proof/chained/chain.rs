@@ -79,6 +79,16 @@ impl Chain {
         self.plain.period() as u64
     }
 
+    /// The rise of the plain values for each heap.
+    pub fn slope(&self) -> f64 {
+        self.plain.saltus as f64 / self.period() as f64
+    }
+
+    /// Whether some bit has a twist.
+    pub fn is_twisted(&self) -> bool {
+        self.twist.top_bit().is_some()
+    }
+
     /// `G(heap)`, up to heap 10^18.
     pub fn value(&self, heap: u64) -> Option<u64> {
         match heap {

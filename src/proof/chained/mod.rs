@@ -24,6 +24,7 @@ mod states;
 mod sums;
 #[cfg(test)]
 mod tests;
+mod tex;
 mod text;
 mod twist;
 mod witnesses;

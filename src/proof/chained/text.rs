@@ -1,7 +1,9 @@
 //! A chained form in sentences and formulas.
 
+use std::convert::identity;
+
 use super::chain::Chain;
-use super::{Basis, Chained, Evidence};
+use super::{Basis, Chained};
 
 /// So many numbers of a long list go on one line. Those near 10^18 then fill about 100 columns.
 const PER_LINE: usize = 5;
@@ -12,23 +14,31 @@ const LONGEST_SUMMARY_PERIOD: usize = 40;
 impl Chain {
     /// The closed form up to heap 10^18, a line each. A line that starts with spaces goes on from the one before.
     pub fn clauses(&self) -> Vec<String> {
-        self.clauses_with("Up to heap 10^18", &self.twisted_bits(false))
+        self.clauses_with("Up to heap 10^18", &self.twisted_bits(false, identity))
     }
 
     /// The plain values as a formula.
-    fn plain_rule(&self) -> String {
-        match (self.plain.saltus, &self.plain.constants[..]) {
-            (_, [0]) => "P(n) = n".into(),
-            (_, &[constant]) => format!("P(n) = n {} {}", if constant < 0 { '-' } else { '+' }, constant.abs()),
-            (saltus, constants) => {
-                let climb = if saltus == 1 { String::new() } else { saltus.to_string() };
-                format!("P({}k + r) = {climb}k + c(r) with c = ({})", constants.len(), joined(constants, ", "))
-            }
+    pub(super) fn plain_rule(&self) -> String {
+        match &self.plain.constants[..] {
+            [0] => "P(n) = n".into(),
+            &[constant] => format!("P(n) = n {} {}", if constant < 0 { '-' } else { '+' }, constant.abs()),
+            constants => format!("{} with c = ({})", self.plain_equation(), joined(constants, ", ")),
         }
     }
 
-    /// Which bits have which twist. With `goes_on`, every later bit has the twist of the last.
-    fn twisted_bits(&self, goes_on: bool) -> String {
+    /// The plain values in terms of their constants.
+    pub(super) fn plain_equation(&self) -> String {
+        let climb = if self.plain.saltus == 1 { String::new() } else { self.plain.saltus.to_string() };
+        format!("P({}k + r) = {climb}k + c(r)", self.period())
+    }
+
+    /// Heap 0 and its value, if that is not plain. It is never among the exceptions that are kept.
+    pub(super) fn zero_exception(&self) -> Option<[u64; 2]> {
+        (self.plain.at(0) != 0).then_some([0, 0])
+    }
+
+    /// Which bits have which twist. With `goes_on`, every later bit has the twist of the last. `math` sets each formula.
+    pub(super) fn twisted_bits(&self, goes_on: bool, math: impl Fn(String) -> String) -> String {
         let twists = &self.twist.0;
         let mut lows = Vec::from_iter(twists.iter().copied().filter(|&low| low != 0));
         lows.sort_unstable();
@@ -36,12 +46,15 @@ impl Chain {
         let bits = Vec::from_iter(0..twists.len());
         let with = |low: i64| {
             let runs = bits.chunk_by(|&a, &b| twists[a] == twists[b]).filter(|run| twists[run[0]] == low);
-            let name = |run: &[usize]| match *run {
-                [first, ..] if goes_on && run.ends_with(&[twists.len() - 1]) => format!("k ≥ {first}"),
-                [first, .., last] => format!("k = {first} to {last}"),
-                _ => format!("k = {}", run[0]),
+            let name = |(index, run): (usize, &[usize])| {
+                let first = math(format!("{}{}", if index == 0 { "k = " } else { "" }, run[0]));
+                match *run {
+                    [first, ..] if goes_on && run.ends_with(&[twists.len() - 1]) => math(format!("k ≥ {first}")),
+                    [_, .., last] => format!("{first} to {}", math(last.to_string())),
+                    _ => first,
+                }
             };
-            format!("t(k) = {low} for {}", joined(runs.map(name), ", ").replace(", k = ", ", "))
+            format!("{} for {}", math(format!("t(k) = {low}")), joined(runs.enumerate().map(name), ", "))
         };
         joined(lows.into_iter().map(with), "; ")
     }
@@ -58,10 +71,8 @@ impl Chain {
         let all = &self.exceptions;
         let follows_on = |index: &usize| all[*index].value == self.plain.at(all[index - 1].heap);
         let listed = (1..all.len()).rev().take_while(follows_on).last().unwrap_or(all.len());
-        // Heap 0 is never among the exceptions that are kept.
-        let zero = (self.plain.at(0) != 0).then_some(0);
-        let single = zero.into_iter().chain(self.exceptions().take(listed));
-        let single = Vec::from_iter(single.filter_map(|heap| Some(format!("G({heap}) = {}", self.value(heap)?))));
+        let single = self.zero_exception().into_iter().chain(self.links_from(1).take(listed));
+        let single = Vec::from_iter(single.map(|[heap, value]| format!("G({heap}) = {value}")));
         lines.push(format!(
             "{scope}, G(n) = {}{}",
             value_of("n"),
@@ -84,7 +95,7 @@ impl Chained {
     /// The whole closed form, in lines as those of [`Chain::clauses`].
     pub fn clauses(&self) -> Vec<String> {
         let Basis::Chain { most_pending, .. } = self.proof.basis else {
-            return self.chain.clauses_with("For every heap", &self.chain.twisted_bits(true));
+            return self.chain.clauses_with("For every heap", &self.chain.twisted_bits(true, identity));
         };
         let mut lines = self.chain.clauses();
         lines.push(format!(
@@ -112,54 +123,14 @@ impl Chained {
 
     /// The form on one line, without its links.
     pub fn summary(&self) -> String {
-        let Chain { plain, twist, exceptions, .. } = &*self.chain;
+        let Chain { plain, exceptions, .. } = &*self.chain;
         let rule = match plain.constants.len() {
             ..=LONGEST_SUMMARY_PERIOD => self.chain.plain_rule(),
             period => format!("period {period} with saltus {}", plain.saltus),
         };
-        let twisted = if twist.top_bit().is_some() { ", twisted" } else { "" };
+        let twisted = if self.chain.is_twisted() { ", twisted" } else { "" };
         let scope = if self.has_ended() { "in all" } else { "up to heap 10^18" };
         format!("{}: {rule}{twisted}; exceptions {scope}: {}", self.periodicity(), exceptions.len())
-    }
-
-    /// What is proved, in sentences for a paper, with the mathematics in TeX between dollar signs.
-    pub fn statement(&self) -> String {
-        let Evidence { form, values } = self.evidence();
-        let listed = |numbers: &[u64]| format!("${}$", joined(numbers, "$, $"));
-        let mut sentences = vec![format!(
-            r"For all integers $k$ and $0 \le r < {period}$, put $P({period}k + r) = {}k + c(r)$, where $c(0), c(1), \dots$ are ${}$.",
-            form.saltus,
-            joined(&form.constants, "$, $"),
-            period = form.constants.len(),
-        )];
-        let is_twisted = self.chain.twist.top_bit().is_some() || form.group.len() > 1;
-        if is_twisted {
-            sentences.push(format!(
-                r"Let $L(v)$ be the nim-sum of $v$ and of $t_i$ for each bit $2^i$ of $v$. Here $t_0, t_1, \dots$ begin {}. A later $t_i$ is $P(n) - 2^i$ if that is among {}, and otherwise $0$, where $n$ is the first heap of value $2^i$.",
-                listed(&form.twists),
-                listed(&form.group),
-            ));
-        }
-        let value_of = |heap: &str| if is_twisted { format!("L(P({heap}))") } else { format!("P({heap})") };
-        sentences.push(format!(r"Then $G(0), \dots, G({})$ are {}.", values.len() - 1, listed(values)));
-        let exceptions = match self.all_links() {
-            Some(links) if links.is_empty() => String::new(),
-            Some(links) => {
-                format!(
-                    ", except that {}",
-                    joined(links.iter().map(|[heap, value]| format!("$G({heap}) = {value}$")), ", ")
-                )
-            }
-            None => format!(
-                r", or else $G(n) = {0}$ for an integer $m < n$ that is not a non-empty heap of value ${0}$",
-                value_of("m")
-            ),
-        };
-        sentences.push(format!("Every later heap has $G(n) = {}${exceptions}.", value_of("n")));
-        if self.is_aperiodic() {
-            sentences.push("The sequence is neither eventually periodic nor eventually arithmetic-periodic.".into());
-        }
-        sentences.join("\n")
     }
 
     /// Why the form holds, in sentences.
@@ -180,6 +151,6 @@ impl Chained {
     }
 }
 
-fn joined(items: impl IntoIterator<Item: ToString>, separator: &str) -> String {
+pub(super) fn joined(items: impl IntoIterator<Item: ToString>, separator: &str) -> String {
     Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(separator)
 }

@@ -40,8 +40,10 @@ pub fn write_words(out: &mut dyn Write, misere: &Misere) -> io::Result<()> {
 fn verdict(row: &MisereRow) -> Vec<String> {
     let MisereRow { order, p_portion, last_heap, .. } = row;
     let mut sentences = vec![match (row.status, row.first_wild) {
-        (MisereStatus::Open, Some(heap)) => format!("is open in misère play. It is wild, first at heap {heap}."),
-        (MisereStatus::Open, None) => format!("is open in misère play. It is tame up to heap {last_heap}."),
+        (MisereStatus::Open, Some(heap)) => {
+            format!("is open at heap {last_heap} in misère play. It is wild, first at heap {heap}.")
+        }
+        (MisereStatus::Open, None) => format!("is open at heap {last_heap} in misère play. It is tame that far."),
         (_, Some(heap)) => format!("is solved in misère play. It is wild, first at heap {heap}."),
         (_, None) => "is solved in misère play. It is tame.".into(),
     }];

@@ -5,6 +5,7 @@ use std::iter::once;
 use std::ops::{Range, RangeInclusive};
 
 use crate::census::{Entry, Finding, Sequence};
+use crate::proof::Chain;
 use crate::render::markup::grouped;
 use crate::{Error, Game, Pattern, Result};
 
@@ -36,6 +37,8 @@ pub struct Subject<'a> {
     pub(super) heaps: usize,
     /// The pattern of the window, unless it was refuted.
     pub(super) pattern: Option<Pattern>,
+    /// The rise for each heap, if a pattern or a chain gives it.
+    exact_slope: Option<f64>,
     /// The pattern and its standing, in words.
     pub(super) verdict: String,
     max_value: u64,
@@ -64,15 +67,26 @@ impl<'a> Subject<'a> {
                 format!("unsettled: the pattern {pattern} breaks at heap {}", grouped(at.heap))
             }
             Finding::Automatic(_) => "automatic, proved".into(),
-            Finding::Chained(_) => "chained, proved: a period but for a chain of exceptions".into(),
-            Finding::Chain(_) => "unsettled: a period but for a chain of exceptions".into(),
+            Finding::Chained(chained) => format!("chained, proved: {}", rule(chained.chain())),
+            Finding::Chain(chain) => format!("unsettled: {}", rule(chain)),
             Finding::Overlong(_) | Finding::FalseAutomaton(_) | Finding::NoAutomaton(_) | Finding::Nothing => {
                 format!("no pattern in {} heaps", grouped(row.heaps))
             }
         };
         let pattern = finding.pattern();
+        let exact_slope =
+            pattern.map(|it| it.saltus as f64 / it.period as f64).or(finding.chain().map(|it| it.slope()));
         let max_value = sequence.peak_up_to(last).0;
-        Ok(Subject { game, from: from as usize, heaps: last as usize, pattern, verdict, max_value, sequence })
+        Ok(Subject {
+            game,
+            from: from as usize,
+            heaps: last as usize,
+            pattern,
+            exact_slope,
+            verdict,
+            max_value,
+            sequence,
+        })
     }
 
     /// By rising heap.
@@ -113,10 +127,10 @@ impl<'a> Subject<'a> {
         self.sequence.value(heap as u64).expect("the sequence reaches the last heap") as f64
     }
 
-    /// The rise for each heap: the pattern's, or else a trimmed mean of slopes, which rare drops do not move.
+    /// The rise for each heap: the exact one, or else a trimmed mean of slopes, which rare drops do not move.
     pub(super) fn slope(&self) -> f64 {
-        if let Some(Pattern { period, saltus, .. }) = self.pattern {
-            return saltus as f64 / period as f64;
+        if let Some(slope) = self.exact_slope {
+            return slope;
         }
         let span = (self.heaps - self.from).div_ceil(2);
         let starts = self.heaps - self.from - span + 1;
@@ -136,6 +150,10 @@ impl<'a> Subject<'a> {
             None => self.slope() * self.heaps as f64 > 0.7 * self.max_value as f64,
         }
     }
+}
+
+fn rule(chain: &Chain) -> String {
+    format!("a {}period but for a chain of exceptions", if chain.is_twisted() { "twisted " } else { "" })
 }
 
 fn class(pattern: Pattern) -> &'static str {

@@ -11,6 +11,7 @@ pub use records::{write_csv, write_json};
 use super::markup::{DOT_ABOVE, Markup, counted, cut, grouped};
 use crate::game::{Family, is_family_of_sets};
 use crate::proof::automaton::{Case, Formula, Notation};
+use crate::proof::chained::Chained;
 use crate::study::survey::{Group, Repetition, Survey};
 use crate::{GameClass, Row};
 
@@ -20,6 +21,9 @@ const LONGEST_NAME: usize = 68;
 /// A period of single digits is written in groups of this many, once it is longer than a column is wide.
 const DIGITS_A_GROUP: usize = 10;
 const UNBROKEN_DIGITS: usize = 12;
+
+/// The links of a chain soon have many digits, and `saltus classify` lists them all.
+const MOST_LINKS: usize = 12;
 
 const LEGEND: [&str; 4] = [
     "The games of a row have the same values. Where the row says “theorem”, that holds at every heap, since each \
@@ -138,10 +142,14 @@ impl Style {
             cells.extend([pattern.period, pattern.saltus, pattern.preperiod].map(|figure| self.words(figure)));
             cells.extend(match &group.sequence {
                 Some(sequence) => [self.values(&sequence.exceptions()), self.periodic_part(sequence)],
-                None => [self.words("a chain"), self.words("past the census’s heaps")],
+                None => [self.words("not listed"), self.words("past the census’s heaps")],
             });
         } else if group.is_settled() {
-            cells.push(group.formula.as_ref().map_or_else(|| self.words(&first.note), |formula| self.formula(formula)));
+            cells.push(match (&group.formula, &group.chained) {
+                (Some(formula), _) => self.formula(formula),
+                (_, Some(chained)) => self.chained(chained),
+                _ => self.words(&first.note),
+            });
         } else {
             let refuted = first.refuted.map(|it| format!("{} breaks at heap {}", it.pattern, it.heap));
             cells.push(self.values(&[(first.max_heap, first.max_value)]));
@@ -210,6 +218,18 @@ impl Style {
         let others = clauses.len() - 1;
         clauses[..others].iter_mut().filter_map(|clause| clause.last_mut()).for_each(|end| end.push(';'));
         clauses.concat()
+    }
+
+    fn chained(self, chained: &Chained) -> Cell {
+        let form = chained.closed_form_tex(self.limit.min(MOST_LINKS));
+        let text = format!("With {}: {form}.", chained.periodicity());
+        // A cell may be cut between two phrases, so a formula has to be a single one.
+        let mut is_math = false;
+        let is_gap = |c: char| {
+            is_math ^= c == '$';
+            c == ' ' && !is_math
+        };
+        text.split(is_gap).map(String::from).collect()
     }
 }
 

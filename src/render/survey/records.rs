@@ -6,6 +6,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Group, Survey, dotted, equality, with_saltus};
+use crate::proof::automaton::Formula;
+use crate::proof::chained::Chained;
 use crate::render::json::write_line;
 use crate::store::guarded;
 use crate::{Pattern, Result, Row};
@@ -117,7 +119,7 @@ pub fn write_json(survey: &Survey, with_unsettled: bool, out: &mut dyn Write) ->
             exceptions: group.sequence.as_ref().map(|sequence| sequence.exceptions()),
             periodic_part: group.sequence.as_ref().map(|sequence| sequence.periodic_part()),
             note: note(group),
-            formula: group.formula.as_ref().map(|formula| formula.clauses()),
+            formula: group.formula.as_ref().map(Formula::clauses).or(group.chained.as_ref().map(Chained::clauses)),
         }
     });
     Ok(write_line(out, &Vec::from_iter(records))?)
