@@ -49,8 +49,8 @@ struct Regularity {
 }
 
 impl Regularity {
-    fn is_unexplained(&self) -> bool {
-        self.chain.is_none() && !matches!(self.automaton, Some(Decision::Automatic(_) | Decision::Periodic(_)))
+    fn may_be_late(&self) -> bool {
+        self.chain.is_none() && !matches!(self.automaton, Some(Decision::Automatic(_)))
     }
 }
 
@@ -128,9 +128,9 @@ impl<'a> Decider<'a> {
         };
         let mut found = Vec::from_iter(chains.into_iter().map(with_automaton));
 
-        let unexplained = games.iter().zip(&mut found).filter(|(_, regularity)| regularity.is_unexplained());
-        let (games, unexplained): (Vec<_>, Vec<_>) = unexplained.unzip();
-        for (regularity, late) in unexplained.into_iter().zip(self.late.decide(&games, values, &self.full)?) {
+        let candidates = games.iter().zip(&mut found).filter(|(_, regularity)| regularity.may_be_late());
+        let (games, candidates): (Vec<_>, Vec<_>) = candidates.unzip();
+        for (regularity, late) in candidates.into_iter().zip(self.late.decide(&games, values, &self.full)?) {
             regularity.late = late.filter(|proved| self.allows(proved.pattern()));
         }
         Ok(found)

@@ -9,6 +9,7 @@ use std::sync::{Mutex, MutexGuard};
 use rustc_hash::FxHashMap;
 
 use super::saved::mismatch;
+use super::stages::SECOND_LOOK;
 use super::{DEFAULT_HEAPS, Job};
 use crate::engine::{Method, Monitor, Together};
 use crate::pattern::{detect, detect_late, near};
@@ -17,9 +18,6 @@ use crate::{Error, Game, Proved, Result, Values, Verdict};
 
 /// No budget takes the search further, since its tables are outside the memory plan.
 const LONGEST_WINDOW: usize = 1 << 18;
-
-/// A job that goes further than that makes the search at this heap, by which most automata have been found.
-const EARLY_LOOK: usize = 1 << 14;
 
 /// The most heaps of a window's second half that may break its nearest rule. One shift of phase makes about 20.
 const MOST_BREAKS: f64 = 48.0;
@@ -39,7 +37,8 @@ impl<'a> LateSearch<'a> {
     /// For each of `games`, which share `values`, its late period if `prover` proves one.
     pub fn decide(&self, games: &[&Game], values: &Values, prover: &Prover) -> Result<Vec<Option<Proved>>> {
         let is_covered = |game: &Game| Method::of(game) == Method::ThreeHeap;
-        let is_due = values.len() > self.job.heaps || self.job.heaps > LONGEST_WINDOW && values.len() > EARLY_LOOK;
+        // A long job makes the search before it can be refused as too large, and a short one at its end.
+        let is_due = values.len() > if self.job.heaps > LONGEST_WINDOW { SECOND_LOOK } else { self.job.heaps };
         let is_promising = is_due
             && games.iter().any(|game| is_covered(game))
             && values.len() > DEFAULT_HEAPS

@@ -246,13 +246,13 @@ fn check(row: &Row) -> Result<(), String> {
             Err(format!("this row is {}, and only an unsettled one has a refuted_period", row.class()))
         }
         None if row.proof.is_some() && is_unsettled => Err("this row has a proof but no pattern".into()),
-        // A chain can end at any heap, and so leave a pattern that starts far past the window.
-        Some(p) if p.period > 0 && p.saltus > 0 && row.proof.as_deref() == Some("chain-end") => Ok(()),
-        Some(p) if p.period == 0 || p.preperiod.saturating_add(p.period) > heaps || p.saltus > row.max_value => {
-            Err(format!("the pattern {p} cannot show in {heaps} heaps with values up to {}", row.max_value))
-        }
         Some(p) if p.saltus > 0 && row.proof.as_deref() == Some("exact-period") => {
             Err(format!("proof is exact-period, but the pattern {p} has a saltus"))
+        }
+        // A proof may find a pattern that starts far past the window.
+        Some(p) if p.period > 0 && row.proof.is_some() && row.pattern_in_window().is_none() => Ok(()),
+        Some(p) if p.period == 0 || row.pattern_in_window().is_none() || p.saltus > row.max_value => {
+            Err(format!("the pattern {p} cannot show in {heaps} heaps with values up to {}", row.max_value))
         }
         _ => Ok(()),
     }

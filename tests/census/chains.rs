@@ -62,6 +62,8 @@ fn a_chain_that_shifts_its_phase_is_computed_to_its_end() {
     let values = String::from_utf8(folder.read("values.txt")).unwrap();
     let value = |heap: usize| values.split_whitespace().nth(heap + 1).unwrap();
     assert_eq!([74_710, 84_865, 115_331].map(value), ["28893", "70308", "79866"]);
+    assert!(folder.run("solve 0.7788 1e18 1e17").contains("preperiod 10716 (proved: chain-end)"));
+    assert_eq!(folder.run("values 0.7788 --from 1e9 --heaps 1e9").lines().count(), 1);
     let row = folder.run("census 0.7f8 --automatic --budget 1e8 --out -");
     assert!(row.contains("unsettled,open,"), "{row}");
 }

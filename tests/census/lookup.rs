@@ -85,6 +85,8 @@ fn a_survey_claims_no_theorem_for_an_observed_pattern() {
 #[test]
 fn a_survey_takes_chains_and_patterns_that_start_past_the_window() {
     let folder = Folder::new();
+    folder.run("census 0.35ea --automatic --out late.csv");
+    assert!(folder.run("survey late.csv").contains("| 9 | 8 | 2068 | not listed |"));
     folder.run("census 0.13b8 0.7f --automatic --heaps 300");
     let table = folder.run("survey census.csv");
     assert!(table.contains("| 7 | 4 | 691 | not listed |") && table.contains("## Chained: 1 game"), "{table}");

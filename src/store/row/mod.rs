@@ -103,7 +103,7 @@ impl Row {
         self.proof_status().name()
     }
 
-    /// The pattern, unless its first period lies past the window, as it may after a chain of exceptions.
+    /// The pattern, unless its first period lies past the window, as that of a late period does.
     pub(crate) fn pattern_in_window(&self) -> Option<Pattern> {
         self.pattern.filter(|pattern| pattern.preperiod.saturating_add(pattern.period) <= self.heaps)
     }

@@ -60,7 +60,9 @@ pub fn solve(game: &Game, sequence: &Sequence, heaps: &[u64], limit: usize) -> R
         Rules::Finite(_) | Rules::Repeating { .. } | Rules::Subtraction(_) | Rules::Grundy => None,
     };
     let options = Options::new(game, sequence.computed(), sequence.proved().map(|proved| proved.pattern()));
-    let each = |heap: u64, parts: usize, target: u64, found: OnOption| match (sequence.automatic(), sequence.chain()) {
+    // The search under a pattern takes the square of the preperiod, which is long after a chain.
+    let chain = sequence.chain().or(sequence.proved().and_then(|proved| Some(&**proved.chain()?)));
+    let each = |heap: u64, parts: usize, target: u64, found: OnOption| match (sequence.automatic(), chain) {
         (Some(automatic), _) if parts > 0 => Rules::of(game)
             .takes(parts, heap)
             .try_for_each(|take| automatic.automaton().partitions(heap - take, parts, target, found)),
