@@ -2,7 +2,7 @@
 
 use std::io::IsTerminal;
 use std::ops::ControlFlow;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use saltus::ask::OnProgress;
 use saltus::internal::census::Milestone;
@@ -11,6 +11,9 @@ use saltus::{Game, Progress, Resources, Result, Saving};
 use super::forecast::Timeline;
 use super::progress::{Bar, duration};
 use super::{interrupt, tell};
+
+/// No save is made while proofs are looked for, so a log gets a line once a save is this late.
+const LATE_SAVE: Duration = Duration::from_secs(120);
 
 /// A run's bar, and the estimate behind it.
 struct Display {
@@ -47,6 +50,7 @@ impl Display {
         self.estimate = left.map(|left| (done.max(self.seconds() / (self.seconds() + left)), left));
         self.bar.show_with(self.estimate.map_or(done, |estimate| estimate.0), left, || match &self.game {
             _ if second_pass => format!("finding the depth, heap {reached} of {heap}"),
+            _ if done >= 1.0 => "looking for proofs".into(),
             Some(game) => format!("{game}: heap {reached}"),
             None => format!("to heap {heap}, with {sequences} still open"),
         });
@@ -106,15 +110,24 @@ pub fn follow<T>(
     let mut display = Display::new(game.cloned());
     let is_log = !std::io::stderr().is_terminal();
     let mut last_line = Instant::now();
+    let saves = resources.checkpoint.is_some() && resources.saving != Saving::Nothing;
+    let silence = if saves { resources.save_every.saturating_add(LATE_SAVE) } else { resources.save_every };
     let mut stop = None;
     let answer = work(&mut |progress: Progress| {
         display.show(progress);
-        let saves = resources.checkpoint.is_some() && resources.saving != Saving::Nothing;
         match progress.milestone {
             Some(milestone) if milestone.stopped => stop = Some(milestone),
-            Some(milestone) if is_log => tell(display.milestone(milestone)),
-            _ if is_log && !saves && progress.sequences > 0 && last_line.elapsed() >= resources.save_every => {
-                let place = display.place(progress.sequences, &format!("about heap {}", progress.reached));
+            Some(milestone) if is_log => {
+                tell(display.milestone(milestone));
+                last_line = Instant::now();
+            }
+            _ if is_log && progress.sequences > 0 && last_line.elapsed() >= silence => {
+                let mut place = display.place(progress.sequences, &format!("about heap {}", progress.reached));
+                // The forecast covers only the values, so it says nothing of how long the proofs will take.
+                if progress.done >= 1.0 {
+                    place += ", looking for proofs";
+                    display.estimate = None;
+                }
                 tell(display.line("Running", &place));
                 last_line = Instant::now();
             }
