@@ -5,8 +5,8 @@
 //! default window too, so what that proves stays proved.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard};
 
+use super::memo::Memo;
 use super::saved::mismatch;
 use super::{Aim, DEFAULT_HEAPS, Job};
 use crate::engine::{Method, Monitor};
@@ -21,6 +21,10 @@ const SECOND_WINDOW: usize = 4096;
 const LONGEST_WINDOW: usize = 1 << 22;
 const LONGEST_OCTAL_WINDOW: usize = 1 << 16;
 
+/// From this window on, every automatic game that is known looks plainly regular. Hundreds of others look faintly
+/// regular there, so only `prove` still tries those.
+const TELLING_WINDOW: usize = 1 << 14;
+
 /// A try may take twice the steps that its window is charged, and at least these.
 const LEAST_STEPS: u64 = 20_000_000;
 
@@ -30,22 +34,20 @@ const KEEN_STEPS: u64 = 1_000_000_000;
 /// Where only values are wanted, a try may take one step in so many of those that it would save.
 const SHARE_OF_SAVING: u64 = 8;
 
-/// For each game, the last window tried, and the most telling answer so far.
-type Tried = HashMap<Game, (usize, Option<Decision>)>;
-
-/// What each window of one sequence offers, to a keen try or to another.
+/// What each window of one sequence offers, to a lenient try or to a strict one.
 type Windows = HashMap<(usize, bool), Option<RegularWindow>>;
 
 /// Makes each try once.
 pub(super) struct AutomatonSearch<'a> {
     job: &'a Job,
     monitor: &'a Monitor,
-    tried: Mutex<Tried>,
+    /// The last window tried, and the most telling answer so far.
+    tried: Memo<(usize, Option<Decision>)>,
 }
 
 impl<'a> AutomatonSearch<'a> {
     pub fn new(job: &'a Job, monitor: &'a Monitor) -> Self {
-        AutomatonSearch { job, monitor, tried: Mutex::default() }
+        AutomatonSearch { job, monitor, tried: Memo::new() }
     }
 
     /// For each of `games`, which share `values`: the first proof from a window that those fill, or else the last
@@ -64,7 +66,7 @@ impl<'a> AutomatonSearch<'a> {
         if Method::of(game).has_few_options() && values.len() <= self.job.heaps {
             return Ok(None);
         }
-        let (mut last, mut best) = self.tried().get(game).cloned().unwrap_or_default();
+        let (mut last, mut best) = self.tried.get(game).unwrap_or_default();
         for window in self.windows(game).take_while(|&window| window < values.len()) {
             if window <= last || matches!(best, Some(Decision::Automatic(_) | Decision::Periodic(_))) {
                 continue;
@@ -73,9 +75,10 @@ impl<'a> AutomatonSearch<'a> {
             let is_last = self.windows(game).last() == Some(window);
             let thorough = is_last && self.job.aim == Aim::Prove;
             let is_keen = is_last || window == DEFAULT_HEAPS;
+            let is_lenient = thorough || is_keen && window < TELLING_WINDOW;
             let start = || values.iter().take(window + 1).collect();
             let Some(regular) =
-                windows.entry((window, is_keen)).or_insert_with(|| RegularWindow::of(&start(), is_keen))
+                windows.entry((window, is_lenient)).or_insert_with(|| RegularWindow::of(&start(), is_lenient))
             else {
                 continue;
             };
@@ -88,7 +91,7 @@ impl<'a> AutomatonSearch<'a> {
                 decision => Some(decision),
             };
         }
-        self.tried().insert(game.clone(), (last, best.clone()));
+        self.tried.set(game, (last, best.clone()));
         let Some(best) = best else { return Ok(None) };
         // The checker trusts no value, so a difference shows that these are wrong.
         let is_right = match &best {
@@ -121,9 +124,5 @@ impl<'a> AutomatonSearch<'a> {
             false => KEEN_STEPS.min(charge(self.job.heaps) / SHARE_OF_SAVING),
         };
         charge(window).saturating_mul(2).max(least)
-    }
-
-    fn tried(&self) -> MutexGuard<'_, Tried> {
-        self.tried.lock().expect("nothing panics under this lock")
     }
 }

@@ -3,11 +3,8 @@
 //! Each try starts afresh from one window, and the first that follows a chain counts. So stages, classes and checkpoints
 //! cannot change what is found.
 
-use std::sync::{Mutex, MutexGuard};
-
-use rustc_hash::FxHashMap;
-
 use super::decide::Provenance;
+use super::memo::Memo;
 use super::saved::{mismatch, recompute};
 use super::stages::SECOND_LOOK;
 use super::{Aim, DEFAULT_HEAPS, Job};
@@ -22,19 +19,17 @@ const LONGEST_WINDOW: usize = SECOND_LOOK;
 /// Computing this many heaps takes no longer than following a chain may.
 const QUICK_WINDOW: usize = 1 << 16;
 
-/// For each game with a guess, the last window tried and what came of it.
-type Tried = FxHashMap<Game, (usize, Option<Decision>)>;
-
 /// Makes each try once.
 pub(super) struct ChainSearch<'a> {
     job: &'a Job,
     monitor: &'a Monitor,
-    tried: Mutex<Tried>,
+    /// For each game with a guess, the last window tried and what came of it.
+    tried: Memo<(usize, Option<Decision>)>,
 }
 
 impl<'a> ChainSearch<'a> {
     pub fn new(job: &'a Job, monitor: &'a Monitor) -> Self {
-        ChainSearch { job, monitor, tried: Mutex::default() }
+        ChainSearch { job, monitor, tried: Memo::new() }
     }
 
     /// For each of `games`, which share `values`, the decision from the first window that gives one.
@@ -51,10 +46,7 @@ impl<'a> ChainSearch<'a> {
             }
         }
         for (game, decision) in games.iter().zip(&decisions) {
-            let agrees = |decision: &Decision| {
-                (0..).zip(values.iter()).all(|(heap, value)| decision.chain().value(heap) == Some(value.into()))
-            };
-            if !decision.as_ref().is_none_or(agrees) {
+            if decision.as_ref().is_some_and(|decision| !values.follow(|heap| decision.chain().value(heap))) {
                 return Err(mismatch(game));
             }
         }
@@ -74,8 +66,8 @@ impl<'a> ChainSearch<'a> {
     }
 
     fn one(&self, game: &Game, start: &Values, guess: &Guess, provenance: Provenance) -> Result<Option<Decision>> {
-        if let Some((_, decision)) = self.tried().get(game).filter(|(last, _)| start.len() <= *last) {
-            return Ok(decision.clone());
+        if let Some((_, decision)) = self.tried.get(game).filter(|(last, _)| start.len() <= *last) {
+            return Ok(decision);
         }
         if self.monitor.is_cancelled() {
             return Err(Error::Cancelled);
@@ -87,7 +79,7 @@ impl<'a> ChainSearch<'a> {
         if self.job.budget.is_none() {
             decision = decision.map(|decision| Decision::Followed(decision.chain().clone()));
         }
-        self.tried().insert(game.clone(), (start.len(), decision.clone()));
+        self.tried.set(game, (start.len(), decision.clone()));
         Ok(decision)
     }
 
@@ -101,9 +93,5 @@ impl<'a> ChainSearch<'a> {
         };
         let second = (heaps > DEFAULT_HEAPS).then_some(heaps.min(LONGEST_WINDOW));
         [heaps.min(DEFAULT_HEAPS)].into_iter().chain(second).filter(move |_| is_of_use)
-    }
-
-    fn tried(&self) -> MutexGuard<'_, Tried> {
-        self.tried.lock().expect("nothing panics under this lock")
     }
 }

@@ -3,13 +3,10 @@
 //! A finding depends on the whole window's values alone, however they were found. That is why retiring early,
 //! resuming and sharding cannot change it.
 
-use std::sync::{Mutex, MutexGuard};
-
-use rustc_hash::FxHashMap;
-
 use super::automata::AutomatonSearch;
 use super::chains::ChainSearch;
 use super::late::LateSearch;
+use super::memo::Memo;
 use super::saved::{mismatch, recompute};
 use super::{Aim, Finding, Job};
 use crate::engine::{Class, Monitor};
@@ -65,7 +62,7 @@ pub(super) struct Decider<'a> {
     chains: ChainSearch<'a>,
     late: LateSearch<'a>,
     /// The latest verdict on each game that is still being computed.
-    earlier: Mutex<FxHashMap<Game, (Pattern, Verdict)>>,
+    earlier: Memo<(Pattern, Verdict)>,
 }
 
 impl<'a> Decider<'a> {
@@ -75,7 +72,7 @@ impl<'a> Decider<'a> {
         let automata = AutomatonSearch::new(job, monitor);
         let chains = ChainSearch::new(job, monitor);
         let late = LateSearch::new(job, monitor);
-        Decider { job, monitor, provenance, quick, full, automata, chains, late, earlier: Mutex::default() }
+        Decider { job, monitor, provenance, quick, full, automata, chains, late, earlier: Memo::new() }
     }
 
     /// Whether `class`, which is short of the window's end, needs no more computing.
@@ -178,8 +175,9 @@ impl<'a> Decider<'a> {
         }
         let refuted = verdicts.iter().all(|verdict| matches!(verdict, Verdict::Refuted(_)));
         let kept = |(_, verdict): &(&Game, Verdict)| !hurried || !matches!(verdict, Verdict::Undecided(_));
-        let verdicts = class.games.iter().zip(verdicts).filter(kept);
-        self.earlier().extend(verdicts.map(|(game, verdict)| (game.clone(), (pattern, verdict))));
+        for (game, verdict) in class.games.iter().zip(verdicts).filter(kept) {
+            self.earlier.set(game, (pattern, verdict));
+        }
         Ok(if refuted { Standing::Open } else { Standing::Undecided(pattern) })
     }
 
@@ -250,7 +248,7 @@ impl<'a> Decider<'a> {
 
     /// What the stages have found out about `game`, with no further work.
     pub fn so_far(&self, game: &Game, values: &Values) -> Finding {
-        match self.earlier().remove(game) {
+        match self.earlier.get(game) {
             Some((pattern, verdict @ Verdict::Refuted(_))) => Finding::of(pattern, verdict),
             Some((pattern, verdict)) if detect(values, usize::MAX) == Some(pattern) => Finding::of(pattern, verdict),
             _ => Finding::Nothing,
@@ -288,11 +286,7 @@ impl<'a> Decider<'a> {
     }
 
     fn recall(&self, game: &Game, pattern: Pattern) -> Option<Verdict> {
-        self.earlier().get(game).filter(|(earlier, _)| *earlier == pattern).map(|(_, verdict)| verdict.clone())
-    }
-
-    fn earlier(&self) -> MutexGuard<'_, FxHashMap<Game, (Pattern, Verdict)>> {
-        self.earlier.lock().expect("nothing panics under this lock")
+        self.earlier.get(game).filter(|(earlier, _)| *earlier == pattern).map(|(_, verdict)| verdict)
     }
 }
 

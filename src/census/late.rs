@@ -4,10 +4,7 @@
 //! chain cannot be followed. Such a game is simply computed on for as long as its breaks stay few, in case they end.
 //! The search starts from heap 0 and ignores the job's window, so every job that makes it gets the same answer.
 
-use std::sync::{Mutex, MutexGuard};
-
-use rustc_hash::FxHashMap;
-
+use super::memo::Memo;
 use super::saved::mismatch;
 use super::stages::SECOND_LOOK;
 use super::{DEFAULT_HEAPS, Job};
@@ -26,12 +23,12 @@ const MOST_BREAKS: f64 = 48.0;
 pub(super) struct LateSearch<'a> {
     job: &'a Job,
     monitor: &'a Monitor,
-    tried: Mutex<FxHashMap<Game, Option<Proved>>>,
+    tried: Memo<Option<Proved>>,
 }
 
 impl<'a> LateSearch<'a> {
     pub fn new(job: &'a Job, monitor: &'a Monitor) -> Self {
-        LateSearch { job, monitor, tried: Mutex::default() }
+        LateSearch { job, monitor, tried: Memo::new() }
     }
 
     /// For each of `games`, which share `values`, its late period if `prover` proves one.
@@ -48,9 +45,8 @@ impl<'a> LateSearch<'a> {
             if !is_promising || !is_covered(game) {
                 return Ok(None);
             }
-            let earlier = self.tried().get(game).cloned();
-            let proved = earlier.map_or_else(|| self.search(game, &mut together, prover), Ok)?;
-            self.tried().insert(game.clone(), proved.clone());
+            let proved = self.tried.get(game).map_or_else(|| self.search(game, &mut together, prover), Ok)?;
+            self.tried.set(game, proved.clone());
             if proved.as_ref().is_none_or(|proved| proved.gives(values)) { Ok(proved) } else { Err(mismatch(game)) }
         };
         games.iter().map(decide).collect()
@@ -81,10 +77,6 @@ impl<'a> LateSearch<'a> {
             }
         }
         Ok(None)
-    }
-
-    fn tried(&self) -> MutexGuard<'_, FxHashMap<Game, Option<Proved>>> {
-        self.tried.lock().expect("nothing panics under this lock")
     }
 }
 

@@ -9,6 +9,7 @@ mod finding;
 mod job;
 mod late;
 mod lockstep;
+mod memo;
 mod memory;
 mod merge;
 mod outcome;

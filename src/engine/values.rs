@@ -116,6 +116,11 @@ impl Values {
         })
     }
 
+    /// Whether `rule` gives the value of every heap.
+    pub(crate) fn follow(&self, rule: impl Fn(u64) -> Option<u64>) -> bool {
+        (0..).zip(self.iter()).all(|(heap, value)| rule(heap) == Some(value.into()))
+    }
+
     /// Orders sequences by the first heap at which they differ.
     pub(crate) fn compare(&self, other: &Values) -> Ordering {
         match (&self.0, &other.0) {

@@ -119,6 +119,6 @@ impl Proved {
 
     /// Whether these are the first values of the game.
     pub(crate) fn gives(&self, values: &Values) -> bool {
-        (0..).zip(values.iter()).all(|(heap, value)| self.value(heap) == Some(value.into()))
+        values.follow(|heap| self.value(heap))
     }
 }

@@ -26,6 +26,12 @@ fn published_games_are_proved_and_agree_far_past_their_window() {
 }
 
 #[test]
+fn a_long_window_is_tried_if_it_is_plainly_regular() {
+    let outcome = Census::new(games("0.184 0.18d")).heaps(1 << 14).automatic(true).run().unwrap();
+    assert_eq!(count(&outcome, "automatic", "proved"), 2);
+}
+
+#[test]
 #[ignore = "computes four games to heap 2^18"]
 fn deep_games_are_proved_and_agree_far_past_their_window() {
     let games = games("0.3c8 0.184 0.195 0.18d");

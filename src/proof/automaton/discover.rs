@@ -28,6 +28,9 @@ const MOST_STEPS_PER_TRIPLE: u64 = 1_000_000;
 /// More states than this have too many types to list, unless the check soon fails.
 const MAX_SETTLED: usize = 24;
 
+/// Past this many points in a block, a false automaton takes longer to refute than a longer window takes to compute.
+const LARGE_BLOCK: u64 = 1 << 24;
+
 /// States are counted up to this many, for a message.
 const MAX_COUNTED: usize = 20_000;
 
@@ -95,6 +98,14 @@ fn last_resort(known: &Known) -> Option<u64> {
     is_settled.then_some((states as u64).pow(3) * MOST_STEPS_PER_TRIPLE)
 }
 
+/// The most states that an automaton may have to be worth a check of at most `steps`.
+fn max_states(known: &Known, steps: u64) -> usize {
+    let affordable = (1..).take_while(|states: &u64| states.pow(3) * STEPS_PER_TRIPLE <= steps).count();
+    // With more states than columns, an automaton only stores the window, and is likely to fail just past it.
+    let is_large = known.block().area() > LARGE_BLOCK;
+    if is_large { known.columns().min(affordable as u128) as usize } else { affordable }
+}
+
 struct Learner<'a> {
     game: &'a Game,
     known: Known,
@@ -125,7 +136,7 @@ impl Learner<'_> {
         let usual = STEPS_PER_CHECK + STEPS_PER_WORD * block.area() / 64;
         // Blocks that are much larger may still save states, so most of the budget is left for them.
         let allowance = last_resort(&self.known).filter(|&steps| steps <= meter.left() / 3).unwrap_or(0).max(usual);
-        let max_states = (1..).take_while(|states: &u64| states.pow(3) * STEPS_PER_TRIPLE <= allowance).count();
+        let max_states = max_states(&self.known, allowance);
         let enough = meter.spent() + CHECKS_PER_SIZE * usual;
         while let Some(automaton) = learn(&self.known, max_states).filter(|_| meter.spent() <= enough) {
             let column = match meter.within(allowance, |meter| checker.check(&automaton, meter))? {
@@ -146,5 +157,22 @@ impl Learner<'_> {
             self.known.push(truth.into_iter());
         }
         Ok(None)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn large_blocks_are_checked_only_for_an_automaton_that_sums_up_the_window() {
+        let is_checked = |heaps: u32, noise: u32| {
+            let mut rng = fastrand::Rng::with_seed(1);
+            let values = Vec::from_iter((0..12 * heaps).map(|heap| (heap / 2).saturating_sub(rng.u32(..=noise))));
+            let known = Known::of_values(BlockSize { heaps, values: heaps / 2 }, &values);
+            learn(&known, max_states(&known, 100_000_000_000)).is_some()
+        };
+        assert!(is_checked(4096, 3) && is_checked(8192, 0));
+        assert!(!is_checked(8192, 3));
     }
 }

@@ -84,7 +84,7 @@ fn automatic(report: &mut Report) -> Result<()> {
     let plain = saltus(line)?;
     report.note("seconds for the census to 16,384 heaps", plain.seconds)?;
     let with_automata = saltus(&format!("{line} --automatic"))?;
-    report.at_most("time with --automatic against without", with_automata.seconds / plain.seconds, 5.0)
+    report.at_most("time with --automatic against without", with_automata.seconds / plain.seconds, 3.0)
 }
 
 /// These have no bounds, since they depend on two cores being idle.
