@@ -61,6 +61,9 @@ pub fn run(args: Args) -> Result<Status> {
     let board = args.code.board(args.board)?;
     games::note(args.code.board_note(args.board));
     let heap = |size| board.map_or(size, |board| board.heap(size));
+    if let Some(smallest) = board.map(|board| board.size(0)).filter(|&smallest| args.heaps < smallest) {
+        return Err(Error::Input(format!("the sizes of this board start at {smallest}, past --heaps {}", args.heaps)));
+    }
     let heaps = heap(args.from)..=heap(args.heaps);
     let mut request = ValuesRequest::new(args.code.game.clone(), *heaps.end());
     request.prove = !args.no_prove;

@@ -178,6 +178,7 @@ fn a_board_has_sizes_of_its_own() {
     assert!(folder.run("solve treblecross 6 --board").contains("The second player wins"));
     assert_eq!(folder.run("values treblecross --board --equal 0 --heaps 12"), "0\n6\n12\n");
     assert_eq!(folder.run("values couples-are-forever --board --heaps 4"), "1 0\n2 0\n3 1\n4 2\n");
+    folder.refuses("values couples-are-forever --board --heaps 0", "start at 1");
     let moves =
         |line: &str| folder.run(&format!("solve {line} --board --json")).parse::<Value>().unwrap()["moves"].clone();
     assert_eq!(moves("treblecross 7"), json!([{"heap": 0, "from": 7, "to": [1, 1]}]));
