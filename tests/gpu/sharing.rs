@@ -65,9 +65,9 @@ pub fn a_failed_allocation_is_tried_with_less(adapter: &Adapter) {
     assert_eq!(classes, expected);
 }
 
-/// Runs ever longer censuses on one core and the crew's cards, until a card has `taken_part`. A core that finishes
-/// before a card is ready is no fault. Each must give the core's own CSV.
-fn shared_census(crew: impl Fn() -> Crew, taken_part: impl Fn(&Outcome) -> bool) -> Outcome {
+/// Runs ever longer censuses, from `heaps` on, on one core and the crew's cards, until a card has `taken_part`. A core
+/// that finishes before a card is ready is no fault. Each must give the core's own CSV.
+fn shared_census(heaps: usize, crew: impl Fn() -> Crew, taken_part: impl Fn(&Outcome) -> bool) -> Outcome {
     let run = |heaps| {
         let mut job = Job { heaps, ..Job::new([Game::hexadecimal(2).unwrap(), games("grundy nim")].concat()) };
         job.resources.threads = 1;
@@ -75,12 +75,12 @@ fn shared_census(crew: impl Fn() -> Crew, taken_part: impl Fn(&Outcome) -> bool)
         assert_eq!(csv(&outcome), csv(&job.run_on(&mut Crew::cpu(), go_on).unwrap()));
         outcome
     };
-    [3000, 6000, 12_000, 24_000].into_iter().map(run).find(taken_part).expect("the card takes part")
+    (0..4).map(|doublings| run(heaps << doublings)).find(taken_part).expect("the card takes part")
 }
 
 pub fn cores_and_a_card_share_a_census(adapter: &Adapter) {
     let crew = || Crew::cpu().with_cards(vec![Ok(Box::new(open(adapter)))]);
-    let outcome = shared_census(crew, |outcome| !outcome.backend().contains(" 0 values audited"));
+    let outcome = shared_census(3000, crew, |outcome| !outcome.backend().contains(" 0 values audited"));
     let summary = outcome.backend();
     assert_eq!(summary.matches("% of the work").count(), 2, "{summary}");
     assert!(summary.contains(&adapter.to_string()), "{summary}");
@@ -154,10 +154,11 @@ pub fn a_failing_card_costs_a_warning(adapter: &Adapter) {
         let crew = || {
             WARNINGS.lock().unwrap().clear();
             let faulty = Box::new(Faulty(open(adapter), fault));
-            let crew = Crew::cpu().warning_by(|warning| WARNINGS.lock().unwrap().push(warning.into()));
+            // Beside a fast core, a software adapter may never finish a class that is deep enough for its fault.
+            let crew = Crew::direct().warning_by(|warning| WARNINGS.lock().unwrap().push(warning.into()));
             crew.with_cards(vec![Err(Error::Failed("cannot open it".into())), Ok(faulty)])
         };
-        shared_census(crew, |outcome| outcome.backend().contains("dismissed"));
+        shared_census(600, crew, |outcome| outcome.backend().contains("dismissed"));
         let warnings = std::mem::take(&mut *WARNINGS.lock().unwrap());
         assert!(matches!(&warnings[..], [a, b] if a.contains("cannot open") && b.contains(cause)), "{warnings:?}");
     }
