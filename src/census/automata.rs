@@ -21,8 +21,8 @@ const SECOND_WINDOW: usize = 4096;
 const LONGEST_WINDOW: usize = 1 << 22;
 const LONGEST_OCTAL_WINDOW: usize = 1 << 16;
 
-/// From this window on, every automatic game that is known looks plainly regular. Hundreds of others look faintly
-/// regular there, so only `prove` still tries those.
+/// From this window on, many games look faintly regular, and no known proof comes from one of those. So only `prove`
+/// still tries them.
 const TELLING_WINDOW: usize = 1 << 14;
 
 /// A try may take twice the steps that its window is charged, and at least these.

@@ -52,7 +52,7 @@ impl Repetition {
     fn of(pattern: Pattern, values: &Values) -> Option<Repetition> {
         let start = values.iter().take((pattern.preperiod + pattern.period) as usize).map(u64::from).collect();
         let sequence = Repetition { pattern, start };
-        (0..).zip(values.iter()).all(|(heap, value)| sequence.value(heap) == u64::from(value)).then_some(sequence)
+        values.follow(|heap| Some(sequence.value(heap))).then_some(sequence)
     }
 
     fn value(&self, heap: u64) -> u64 {

@@ -88,14 +88,19 @@ fn values_of(theorem: &str, last: i64) -> Vec<i64> {
     values.into_values().collect()
 }
 
+/// The value of each heap up to `last`, with no proof.
+fn computed(code: &str, last: usize) -> Vec<i64> {
+    let outcome = Census::new(games(code)).heaps(last).prove(None).run().unwrap();
+    Vec::from_iter(outcome.values(&games(code)[0]).unwrap().iter().map(i64::from))
+}
+
 const THEOREMS: [&str; 8] = ["0.83c", "0.3c88", "0.205200c", "0.11af", "0.123456789", "0.77", "0.28", "0.[3]"];
 
 #[test]
 fn a_theorem_as_printed_gives_every_value_once() {
     let folder = Folder::new();
     for code in THEOREMS {
-        let computed = Census::new(games(code)).heaps(6000).prove(None).run().unwrap();
-        let computed = Vec::from_iter(computed.values(&games(code)[0]).unwrap().iter().map(i64::from));
+        let computed = computed(code, 6000);
         for format in ["latex", "markdown"] {
             let theorem = folder.run(&format!("prove {code} --heaps 4096 --format {format}"));
             assert!(values_of(&theorem, 6000) == computed, "{theorem}");
@@ -132,8 +137,7 @@ const TWISTED: [&str; 4] = ["0.700b", "0.7f", "c.0", "0.b33b"];
 fn a_twisted_or_chained_form_as_printed_gives_every_value() {
     let folder = Folder::new();
     for code in TWISTED {
-        let computed = Census::new(games(code)).heaps(6000).prove(None).run().unwrap();
-        let computed = Vec::from_iter(computed.values(&games(code)[0]).unwrap().iter().map(i64::from));
+        let computed = computed(code, 6000);
         let theorem = folder.run(&format!("prove {code} --heaps 4096 --format markdown"));
         assert!(twisted_values_of(&theorem, 6000) == computed, "{theorem}");
     }
